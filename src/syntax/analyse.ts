@@ -1,0 +1,22 @@
+import type { Facts } from "../model/index-tables.ts";
+import type { Outline } from "./outline.ts";
+import type { Reader } from "./readers.ts";
+
+/** Everything that is derived from one file's content. */
+export interface Analysis {
+  outline: Outline;
+  facts: Facts;
+}
+
+/** Parses once, for both the outline and the facts. */
+export async function analyse(reader: Reader, text: string): Promise<Analysis> {
+  if (reader.type === "manifest") {
+    const factReader = await reader.language.factReader();
+    return { outline: { symbols: [], imports: [], errors: [] }, facts: factReader.readManifest(reader.kind, text) };
+  }
+  const [parser, factReader] = await Promise.all([reader.language.parser(), reader.language.factReader()]);
+  return parser.parse(text, reader.extension, (tree, outline) => ({
+    outline,
+    facts: factReader.readSource(tree, text, outline),
+  }));
+}

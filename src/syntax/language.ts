@@ -1,0 +1,25 @@
+import type { EditRules } from "./editing/rules.ts";
+import type { FactReader, ResolutionRules } from "./facts/rules.ts";
+import type { MergeRules } from "./merge-rules.ts";
+import type { Outline } from "./outline.ts";
+
+export interface Parser<Tree> {
+  /** Parses `text` and lends the tree to `use`; it may be freed as soon as that returns. */
+  parse<Result>(text: string, extension: string, use: (tree: Tree, outline: Outline) => Result): Result;
+}
+
+/** One language. Each part loads on first use, so that a command pays only for what it needs. */
+export interface Language<Tree = unknown> {
+  id: string;
+  /** From an extension in lower case, with its dot, to the name that people know. The longest match wins. */
+  extensions: Readonly<Record<string, string>>;
+  /** Whether the symbols of one folder form a module together, instead of each file's being one. */
+  folderIsModule: boolean;
+  /** For a file that has no symbols but shapes imports: its kind (`go.mod`), given its name without the folder. */
+  manifestKind(fileName: string): string | undefined;
+  parser(): Promise<Parser<Tree>>;
+  factReader(): Promise<FactReader<Tree>>;
+  resolution(): Promise<ResolutionRules>;
+  editing(): Promise<EditRules>;
+  merging(): Promise<MergeRules<Tree>>;
+}

@@ -1,0 +1,52 @@
+import type { Language } from "./language.ts";
+import { languages } from "./languages/index.ts";
+
+/** How a file is read. Two files with the same `key` and the same bytes have the same analysis. */
+export type Reader = SourceReader | ManifestReader;
+
+export interface SourceReader {
+  type: "source";
+  key: string;
+  language: Language;
+  extension: string;
+  /** `Go`, `TSX`, … */
+  displayName: string;
+}
+
+export interface ManifestReader {
+  type: "manifest";
+  key: string;
+  language: Language;
+  kind: string;
+}
+
+const sourceReaders = languages
+  .flatMap((language) =>
+    Object.entries(language.extensions).map(
+      ([extension, displayName]): SourceReader => ({
+        type: "source",
+        key: extension,
+        language,
+        extension,
+        displayName,
+      }),
+    ),
+  )
+  .sort((left, right) => right.extension.length - left.extension.length);
+
+export function readerOf(path: string): Reader | undefined {
+  const fileName = path.slice(path.lastIndexOf("/") + 1);
+  const lowerCase = fileName.toLowerCase();
+  const source = sourceReaders.find(({ extension }) => lowerCase.endsWith(extension));
+  if (source) return source;
+  for (const language of languages) {
+    const kind = language.manifestKind(fileName);
+    if (kind) return { type: "manifest", key: kind, language, kind };
+  }
+  return undefined;
+}
+
+export function sourceReaderOf(path: string): SourceReader | undefined {
+  const reader = readerOf(path);
+  return reader?.type === "source" ? reader : undefined;
+}
