@@ -1,0 +1,12 @@
+/** The line end that most lines of `text` have; undefined when it has none. */
+export function lineEndOf(text: string): string | undefined {
+  if (!text.includes("\r")) return text.includes("\n") ? "\n" : undefined;
+  const counts = new Map<string, number>();
+  for (const [end] of text.matchAll(/\r\n?|\n/g)) counts.set(end, (counts.get(end) ?? 0) + 1);
+  return [...counts].sort((left, right) => right[1] - left[1])[0]?.[0];
+}
+
+/** Turns the line ends `from` into `to`, and leaves any others as they are. */
+export function convertLineEnds(text: string, from: string | undefined, to: string | undefined): string {
+  return from && to && from !== to ? text.replace(/\r\n?|\n/g, (end) => (end === from ? to : end)) : text;
+}
