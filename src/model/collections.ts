@@ -30,3 +30,20 @@ export function once<Value>(make: () => Value): () => Value {
     return made.value;
   };
 }
+
+const BATCH_BYTES = 4_000_000;
+
+/** Groups items so that each group's contents fit in memory with ease. */
+export function* batchesBySize<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number): Generator<Item[]> {
+  let batch: Item[] = [];
+  let size = 0;
+  for (const item of items) {
+    batch.push(item);
+    size += sizeOf(item);
+    if (size < BATCH_BYTES) continue;
+    yield batch;
+    batch = [];
+    size = 0;
+  }
+  if (batch.length > 0) yield batch;
+}

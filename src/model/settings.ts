@@ -1,0 +1,20 @@
+/** A universe's settings. They live in its database, so a revision from a stranger cannot change them. */
+export interface Settings {
+  "limits.parse_bytes": number;
+  "limits.file_bytes": number;
+  "limits.lease_seconds": number;
+  "limits.depth": number;
+  "workspace.copy": string[];
+  "workspace.link": string[];
+  "workspace.setup": string;
+}
+
+export const DEFAULT_SETTINGS: Readonly<Settings> = {
+  "limits.parse_bytes": 2_000_000,
+  "limits.file_bytes": 100_000_000,
+  "limits.lease_seconds": 3600,
+  "limits.depth": 20,
+  "workspace.copy": [".env", ".env.*"],
+  "workspace.link": ["node_modules", ".venv", "venv"],
+  "workspace.setup": "",
+};

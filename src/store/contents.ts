@@ -1,0 +1,120 @@
+import { hash as digest } from "node:crypto";
+import { unique } from "../model/collections.ts";
+import { CosmError } from "../model/errors.ts";
+import { sha256 } from "../model/hash.ts";
+import { forLists, insertRows, pack, takeNumbers, unpack } from "./rows.ts";
+import type { Db } from "./schema.ts";
+
+/** A file's bytes, cut where its symbols start and end. */
+export interface NewContent {
+  hash: string;
+  bytes: Uint8Array;
+  /** Ascending byte offsets. Wrong ones would cost space, never bytes. */
+  cuts: readonly number[];
+}
+
+export function damagedError(what: string): CosmError {
+  const hint = "Run cosm fsck to see what is damaged, and restore a backup if it cannot be repaired.";
+  return new CosmError("damaged", `The universe is damaged: ${what}`, hint);
+}
+
+export async function storedContents(db: Db, hashes: readonly string[]): Promise<Map<string, number>> {
+  const rows = await forLists(unique(hashes), (some) =>
+    db.selectFrom("contents").select(["hash", "size"]).where("hash", "in", some).execute(),
+  );
+  return new Map(rows.map(({ hash, size }) => [hash, size]));
+}
+
+/** Stores the contents that are new, then reads them back and hashes them, so that a fault here cannot commit. */
+export async function storeContents(db: Db, contents: readonly NewContent[]): Promise<void> {
+  const byHash = new Map(contents.map((content) => [content.hash, content]));
+  for (const hash of (await storedContents(db, [...byHash.keys()])).keys()) byHash.delete(hash);
+  if (byHash.size === 0) return;
+
+  const pieces = new Map<string, Uint8Array>();
+  const lists = [...byHash.values()].map((content) => ({
+    content,
+    hashes: cut(content).map((piece) => {
+      const hash = digest("sha256", piece, "base64");
+      pieces.set(hash, piece);
+      return hash;
+    }),
+  }));
+  const ids = await storePieces(db, pieces);
+  const now = Date.now();
+  await insertRows(
+    db,
+    "contents",
+    lists.map(({ content, hashes }) => ({
+      hash: content.hash,
+      size: content.bytes.length,
+      pieces: JSON.stringify(hashes.map((hash) => ids.get(hash))),
+      stored_at: now,
+    })),
+  );
+  await readContents(db, [...byHash.keys()]);
+}
+
+function cut({ bytes, cuts }: NewContent): Uint8Array[] {
+  const pieces: Uint8Array[] = [];
+  let start = 0;
+  for (const end of [...cuts, bytes.length]) {
+    if (end <= start || end > bytes.length) continue;
+    pieces.push(bytes.subarray(start, end));
+    start = end;
+  }
+  return pieces;
+}
+
+async function storePieces(db: Db, pieces: Map<string, Uint8Array>): Promise<Map<string, number>> {
+  const known = await forLists([...pieces.keys()], (some) =>
+    db
+      .selectFrom("pieces")
+      .select(["id", "hash"])
+      .where(
+        "hash",
+        "in",
+        some.map((hash) => Buffer.from(hash, "base64")),
+      )
+      .execute(),
+  );
+  const ids = new Map(known.map(({ id, hash }) => [Buffer.from(hash).toString("base64"), id]));
+  const fresh = [...pieces].filter(([hash]) => !ids.has(hash));
+  const first = await takeNumbers(db, "piece", fresh.length);
+  const rows = fresh.map(([hash, bytes], at) => {
+    ids.set(hash, first + at);
+    return { id: first + at, hash: Buffer.from(hash, "base64"), ...pack(bytes) };
+  });
+  await insertRows(db, "pieces", rows);
+  return ids;
+}
+
+/** The contents that are present and match their hash. */
+export async function readIntactContents(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array>> {
+  const rows = await forLists(unique(hashes), (some) =>
+    db.selectFrom("contents").select(["hash", "pieces"]).where("hash", "in", some).execute(),
+  );
+  const lists = rows.map(({ hash, pieces }) => ({ hash, ids: pieceIds(pieces) }));
+  const stored = await forLists(unique(lists.flatMap(({ ids }) => ids)), (some) =>
+    db.selectFrom("pieces").select(["id", "codec", "bytes"]).where("id", "in", some).execute(),
+  );
+  const pieces = new Map(stored.map(({ id, codec, bytes }) => [id, unpack(codec, bytes)]));
+  const contents = new Map<string, Uint8Array>();
+  for (const { hash, ids } of lists) {
+    const bytes = Buffer.concat(ids.map((id) => pieces.get(id)).filter((piece) => piece instanceof Uint8Array));
+    if (sha256(bytes) === hash) contents.set(hash, bytes);
+  }
+  return contents;
+}
+
+export function pieceIds(list: string): number[] {
+  return (list.match(/\d+/g) ?? []).map(Number);
+}
+
+/** Every content comes back with its hash checked, or not at all. */
+export async function readContents(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array>> {
+  const contents = await readIntactContents(db, hashes);
+  const lost = hashes.find((hash) => !contents.has(hash));
+  if (lost) throw damagedError(`content ${lost} is missing or does not match its hash`);
+  return contents;
+}

@@ -1,0 +1,160 @@
+import type { SelectQueryBuilder } from "kysely";
+import type { EdgeKind, Place, SymbolKind } from "../model/code.ts";
+import { groupBy, once, unique } from "../model/collections.ts";
+import type { CodeIndex, Facts, IndexedEdge, IndexedSymbol } from "../model/index-tables.ts";
+import { forLists } from "./rows.ts";
+import type { Db, Tables } from "./schema.ts";
+
+type SymbolRow = Tables["index_symbols"] & { path: string };
+type EdgeRow = Tables["index_edges"] & { from_path: string; to_path: string };
+type SymbolQuery = SelectQueryBuilder<Tables, "index_symbols" | "index_files", SymbolRow>;
+type EdgeQuery = SelectQueryBuilder<
+  Tables & { source: Tables["index_files"]; target: Tables["index_files"] },
+  "index_edges" | "source" | "target",
+  EdgeRow
+>;
+
+function toSymbol(row: SymbolRow): IndexedSymbol {
+  return {
+    path: row.path,
+    name: row.name,
+    kind: row.kind as SymbolKind,
+    parent: row.parent,
+    startLine: row.start_line,
+    endLine: row.end_line,
+    version: row.version,
+    signatureHash: row.signature_hash,
+  };
+}
+
+function toEdge(row: EdgeRow): IndexedEdge {
+  return {
+    from: { path: row.from_path, name: row.from_name },
+    to: { path: row.to_path, name: row.to_name },
+    kind: row.kind as EdgeKind,
+    confidence: row.exact ? "exact" : "likely",
+    lines: row.lines.split(",").map(Number),
+    dispatches: row.dispatches === 1,
+  };
+}
+
+/** Runs `query` once per file, with the names wanted there. */
+async function perFile<Row>(
+  places: readonly Place[],
+  query: (path: string, names: string[]) => Promise<Row[]>,
+): Promise<Row[]> {
+  const rows: Row[][] = [];
+  for (const [path, group] of groupBy(places, (place) => place.path)) {
+    rows.push(await forLists(unique(group.map(({ name }) => name)), (names) => query(path, names)));
+  }
+  return rows.flat();
+}
+
+/** The trunk's graph, as the tables hold it within one transaction. */
+export class StoredIndex implements CodeIndex {
+  protected readonly db: Db;
+
+  constructor(db: Db) {
+    this.db = db;
+  }
+
+  readonly paths = once(async (): Promise<readonly string[]> => {
+    const rows = await this.db.selectFrom("index_files").select("path").where("content", "is not", null).execute();
+    return rows.map(({ path }) => path);
+  });
+
+  declarations(paths: readonly string[]): Promise<Map<string, string>> {
+    return this.analysisPart("declarations", paths);
+  }
+
+  references(paths: readonly string[]): Promise<Map<string, string>> {
+    return this.analysisPart("references", paths);
+  }
+
+  async filesWithKeys(keys: readonly number[]): Promise<Map<number, string[]>> {
+    const rows = await forLists(unique(keys), (some) =>
+      this.db
+        .selectFrom("index_keys")
+        .innerJoin("index_files", "id", "file")
+        .select(["key", "path"])
+        .where("key", "in", some)
+        .execute(),
+    );
+    return new Map([...groupBy(rows, ({ key }) => key)].map(([key, group]) => [key, group.map(({ path }) => path)]));
+  }
+
+  async symbolsWithLeaf(leaf: string): Promise<IndexedSymbol[]> {
+    return (await this.symbols().where("leaf", "=", leaf).execute()).map(toSymbol);
+  }
+
+  async symbolsAt(places: readonly Place[]): Promise<IndexedSymbol[]> {
+    const rows = await perFile(places, (path, names) =>
+      this.symbols().where("path", "=", path).where("name", "in", names).execute(),
+    );
+    return rows.map(toSymbol);
+  }
+
+  async symbolsIn(paths: readonly string[]): Promise<IndexedSymbol[]> {
+    return (await forLists(unique(paths), (some) => this.symbols().where("path", "in", some).execute())).map(toSymbol);
+  }
+
+  async allSymbols(): Promise<IndexedSymbol[]> {
+    return (await this.symbols().execute()).map(toSymbol);
+  }
+
+  async edgesTo(places: readonly Place[]): Promise<IndexedEdge[]> {
+    const rows = await perFile(places, (path, names) =>
+      this.edges().where("target.path", "=", path).where("to_name", "in", names).execute(),
+    );
+    return rows.map(toEdge);
+  }
+
+  async edgesFrom(places: readonly Place[]): Promise<IndexedEdge[]> {
+    const rows = await perFile(places, (path, names) =>
+      this.edges().where("source.path", "=", path).where("from_name", "in", names).execute(),
+    );
+    return rows.map(toEdge);
+  }
+
+  async allEdges(): Promise<IndexedEdge[]> {
+    return (await this.edges().execute()).map(toEdge);
+  }
+
+  protected async analysisPart(
+    part: keyof Facts | "outline" | "content",
+    paths: readonly string[],
+  ): Promise<Map<string, string>> {
+    const rows = await forLists(paths, (some) =>
+      this.db
+        .selectFrom("index_files")
+        .innerJoin("analyses", (join) =>
+          join
+            .onRef("analyses.content", "=", "index_files.content")
+            .onRef("analyses.reader", "=", "index_files.reader"),
+        )
+        .select((row) => ["path", row.ref(`analyses.${part}`).as("value")])
+        .where("path", "in", some)
+        .execute(),
+    );
+    return new Map(rows.map(({ path, value }) => [path, value]));
+  }
+
+  private readonly symbols = once(
+    (): SymbolQuery =>
+      this.db
+        .selectFrom("index_symbols")
+        .innerJoin("index_files", "id", "file")
+        .selectAll("index_symbols")
+        .select("path"),
+  );
+
+  private readonly edges = once(
+    (): EdgeQuery =>
+      this.db
+        .selectFrom("index_edges")
+        .innerJoin("index_files as source", "source.id", "from_file")
+        .innerJoin("index_files as target", "target.id", "to_file")
+        .selectAll("index_edges")
+        .select(["source.path as from_path", "target.path as to_path"]),
+  );
+}

@@ -1,0 +1,110 @@
+import { leafOf } from "../model/code.ts";
+import { unique } from "../model/collections.ts";
+import type { FileResolution, IndexedSymbol } from "../model/index-tables.ts";
+import { forLists, insertRows, takeNumbers } from "./rows.ts";
+import type { Db, Tables } from "./schema.ts";
+
+/** A file of the index; with no `content` it has left the index. */
+export interface IndexedFile {
+  path: string;
+  reader: string;
+  content?: string;
+  symbols: IndexedSymbol[];
+}
+
+function symbolRow(file: number, symbol: IndexedSymbol): Tables["index_symbols"] {
+  return {
+    file,
+    name: symbol.name,
+    leaf: leafOf(symbol.name),
+    kind: symbol.kind,
+    parent: symbol.parent,
+    version: symbol.version,
+    signature_hash: symbol.signatureHash,
+    start_line: symbol.startLine,
+    end_line: symbol.endLine,
+  };
+}
+
+/** Writes the trunk's graph within one transaction. Rows name a file by a number, which its path keeps for good. */
+export class IndexWriter {
+  private readonly db: Db;
+  private readonly ids = new Map<string, number>();
+  /** After `clear` there is nothing to replace. */
+  private isFresh = false;
+
+  constructor(db: Db) {
+    this.db = db;
+  }
+
+  async clear(): Promise<void> {
+    for (const table of ["index_edges", "index_keys", "index_symbols", "index_files"] as const) {
+      await this.db.deleteFrom(table).execute();
+    }
+    this.isFresh = true;
+  }
+
+  async putFiles(files: readonly IndexedFile[]): Promise<void> {
+    await this.number(files.map(({ path }) => path));
+    for (const { path, reader, content = null, symbols } of files) {
+      const id = this.idOf(path);
+      await this.db.updateTable("index_files").set({ content, reader }).where("id", "=", id).execute();
+      if (!this.isFresh) await this.db.deleteFrom("index_symbols").where("file", "=", id).execute();
+      await insertRows(
+        this.db,
+        "index_symbols",
+        symbols.map((symbol) => symbolRow(id, symbol)),
+      );
+    }
+  }
+
+  async putResolutions(resolutions: readonly FileResolution[]): Promise<void> {
+    await this.number(resolutions.flatMap(({ path, edges }) => [path, ...unique(edges.map(({ to }) => to.path))]));
+    const edgeRows: Tables["index_edges"][] = [];
+    const keyRows: Tables["index_keys"][] = [];
+    for (const { path, names, edges, keys } of resolutions) {
+      const file = this.idOf(path);
+      if (!this.isFresh) await this.removeEdges(file, names);
+      for (const key of keys) keyRows.push({ file, key });
+      for (const { from, to, kind, confidence, dispatches, lines } of edges) {
+        edgeRows.push({
+          from_file: file,
+          from_name: from.name,
+          to_file: this.idOf(to.path),
+          to_name: to.name,
+          kind,
+          exact: Number(confidence === "exact"),
+          dispatches: Number(dispatches),
+          lines: lines.join(","),
+        });
+      }
+    }
+    await insertRows(this.db, "index_edges", edgeRows);
+    await insertRows(this.db, "index_keys", keyRows, "skip");
+  }
+
+  private async removeEdges(file: number, names: FileResolution["names"]): Promise<void> {
+    const edges = this.db.deleteFrom("index_edges").where("from_file", "=", file);
+    if (names !== "all") return void (await forLists(names, (some) => edges.where("from_name", "in", some).execute()));
+    await edges.execute();
+    await this.db.deleteFrom("index_keys").where("file", "=", file).execute();
+  }
+
+  private idOf(path: string): number {
+    return this.ids.get(path) ?? 0;
+  }
+
+  private async number(paths: readonly string[]): Promise<void> {
+    const unknown = unique(paths).filter((path) => !this.ids.has(path));
+    const rows = await forLists(unknown, (some) =>
+      this.db.selectFrom("index_files").select(["id", "path"]).where("path", "in", some).execute(),
+    );
+    for (const { id, path } of rows) this.ids.set(path, id);
+    const fresh = unknown.filter((path) => !this.ids.has(path));
+    if (fresh.length === 0) return;
+    const first = await takeNumbers(this.db, "file", fresh.length);
+    const added = fresh.map((path, at) => ({ id: first + at, path, content: null, reader: "" }));
+    for (const { id, path } of added) this.ids.set(path, id);
+    await insertRows(this.db, "index_files", added);
+  }
+}

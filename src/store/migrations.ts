@@ -1,0 +1,149 @@
+import { type ColumnDataType, type CreateTableBuilder, sql } from "kysely";
+import type { Db, Tables } from "./schema.ts";
+
+/** What differs between engines when a table is made. */
+export interface TableDialect {
+  bytesType: ColumnDataType;
+  /** Ends the definition of a table whose rows are small enough to live in its primary key. */
+  clustered: string;
+}
+
+type Column = "text" | "text?" | "integer" | "bytes" | "bytes?";
+
+interface Table {
+  columns: Record<string, Column>;
+  key: string[];
+  clustered?: true;
+  unique?: string[][];
+  indexes?: string[][];
+}
+
+const texts = (...names: string[]): Record<string, Column> => Object.fromEntries(names.map((name) => [name, "text"]));
+
+const FORMAT_1: Record<keyof Tables, Table> = {
+  meta: { columns: texts("key", "value"), key: ["key"] },
+  pieces: {
+    columns: { id: "integer", hash: "bytes", codec: "integer", bytes: "bytes" },
+    key: ["id"],
+    unique: [["hash"]],
+  },
+  contents: { columns: { hash: "text", size: "integer", pieces: "text", stored_at: "integer" }, key: ["hash"] },
+  trees: { columns: { hash: "text", codec: "integer", entries: "bytes" }, key: ["hash"] },
+  revisions: {
+    columns: {
+      sequence: "integer",
+      ...texts("hash", "tree", "parents", "agent_id", "intent", "time", "lineage", "operation", "identities", "undoes"),
+      git_hash: "text?",
+      git_commit: "bytes?",
+    },
+    key: ["sequence"],
+    unique: [["hash"]],
+  },
+  prompts: { columns: texts("revision", "prompt"), key: ["revision"] },
+  changes: {
+    columns: {
+      sequence: "integer",
+      ...texts("symbol_id", "op", "path", "name"),
+      old_path: "text?",
+      old_name: "text?",
+      old_version: "text?",
+      new_version: "text?",
+      refactored: "integer",
+    },
+    key: ["sequence", "symbol_id"],
+    clustered: true,
+    indexes: [["symbol_id", "sequence"]],
+  },
+  branches: { columns: { ...texts("name", "revision", "agent_id", "unsettled"), parent: "text?" }, key: ["name"] },
+  unlanded: { columns: { sequence: "integer", branch: "text" }, key: ["sequence"] },
+  workspaces: { columns: texts("name", "branch", "path", "agent_id"), key: ["name"] },
+  operations: {
+    columns: {
+      id: "integer",
+      ...texts("request_id", "operation", "agent_id", "description", "time", "effects", "receipt"),
+    },
+    key: ["id"],
+    unique: [["request_id"]],
+  },
+  events: { columns: { id: "integer", ...texts("time", "signal") }, key: ["id"] },
+  leases: {
+    columns: {
+      ...texts("symbol_id", "path", "name", "enclosing", "agent_id", "version", "intent"),
+      token: "integer",
+      ttl_seconds: "integer",
+      expires_at: "integer",
+      blast_radius: "text",
+    },
+    key: ["symbol_id"],
+  },
+  lease_waiters: {
+    columns: { ticket: "integer", ...texts("agent_id", "targets"), expires_at: "integer" },
+    key: ["ticket"],
+  },
+  sightings: { columns: texts("agent_id", "symbol_id", "version"), key: ["agent_id", "symbol_id"], clustered: true },
+  analyses: {
+    columns: texts("content", "reader", "declarations", "outline", "references"),
+    key: ["content", "reader"],
+  },
+  index_files: {
+    columns: { id: "integer", path: "text", content: "text?", reader: "text" },
+    key: ["id"],
+    unique: [["path"]],
+    indexes: [["content"]],
+  },
+  index_symbols: {
+    columns: {
+      file: "integer",
+      ...texts("name", "leaf", "kind", "parent", "version", "signature_hash"),
+      start_line: "integer",
+      end_line: "integer",
+    },
+    key: ["file", "name"],
+    clustered: true,
+    indexes: [["leaf"]],
+  },
+  index_edges: {
+    columns: {
+      from_file: "integer",
+      from_name: "text",
+      to_file: "integer",
+      to_name: "text",
+      kind: "text",
+      exact: "integer",
+      dispatches: "integer",
+      lines: "text",
+    },
+    key: ["from_file", "from_name", "to_file", "to_name", "kind"],
+    clustered: true,
+    indexes: [["to_file", "to_name"]],
+  },
+  index_keys: {
+    columns: { key: "integer", file: "integer" },
+    key: ["file", "key"],
+    clustered: true,
+    indexes: [["key"]],
+  },
+};
+
+async function createTable(db: Db, dialect: TableDialect, name: string, table: Table): Promise<void> {
+  let builder: CreateTableBuilder<string, string> = db.schema.createTable(name);
+  for (const [column, type] of Object.entries(table.columns)) {
+    const dataType = type.startsWith("bytes") ? dialect.bytesType : type === "integer" ? "integer" : "text";
+    builder = builder.addColumn(column, dataType, (one) => (type.endsWith("?") ? one : one.notNull()));
+  }
+  builder = builder.addPrimaryKeyConstraint(`${name}_key`, table.key);
+  for (const columns of table.unique ?? []) builder = builder.addUniqueConstraint(`${name}_${columns[0]}`, columns);
+  await (table.clustered ? builder.modifyEnd(sql.raw(dialect.clustered)) : builder).execute();
+  for (const columns of table.indexes ?? []) {
+    await db.schema.createIndex(`${name}_by_${columns[0]}`).on(name).columns(columns).execute();
+  }
+}
+
+export type Migration = (db: Db, dialect: TableDialect) => Promise<void>;
+
+/** Migration N takes format N to N + 1. A released one is never edited. */
+export const MIGRATIONS: readonly Migration[] = [
+  async (db, dialect) => {
+    for (const [name, table] of Object.entries(FORMAT_1)) await createTable(db, dialect, name, table);
+  },
+];

@@ -1,0 +1,124 @@
+import { sha256 } from "../model/hash.ts";
+import type { Lineage } from "../model/shapes.ts";
+import { damagedError } from "./contents.ts";
+import { forLists, takeNumbers } from "./rows.ts";
+import type { Db, Tables } from "./schema.ts";
+
+/** What a revision's hash covers. */
+export interface RevisionBody {
+  tree: string;
+  parents: string[];
+  agent: string;
+  intent: string;
+  time: string;
+  lineage: Omit<Lineage, "prompt">;
+}
+
+export interface NewRevision extends RevisionBody {
+  operation: string;
+  /** A tree that gives, per file, the ids of symbols that are not where they were born. */
+  identities: string;
+  /** The revisions that this one inverts. */
+  undoes: string[];
+}
+
+export interface StoredRevision extends NewRevision {
+  hash: string;
+  /** Greater than its parents'. */
+  sequence: number;
+  /** Set for a revision that mirrors a git commit, which is named from this instead of from its body. */
+  gitHash?: string;
+}
+
+export function revisionHash(revision: RevisionBody & { gitHash?: string }): string {
+  if (revision.gitHash) return sha256(`git ${revision.gitHash}`);
+  const { tree, parents, agent, intent, time, lineage } = revision;
+  const { model, run_id, trace_id, tokens, cost_usd } = lineage;
+  return sha256(
+    JSON.stringify(["revision", tree, parents, agent, intent, time, { model, run_id, trace_id, tokens, cost_usd }]),
+  );
+}
+
+function fromRow(row: Tables["revisions"]): StoredRevision {
+  return {
+    hash: row.hash,
+    sequence: row.sequence,
+    tree: row.tree,
+    parents: JSON.parse(row.parents),
+    agent: row.agent_id,
+    intent: row.intent,
+    time: row.time,
+    lineage: JSON.parse(row.lineage),
+    operation: row.operation,
+    identities: row.identities,
+    undoes: JSON.parse(row.undoes),
+    gitHash: row.git_hash ?? undefined,
+  };
+}
+
+export async function storeRevision(db: Db, revision: NewRevision): Promise<StoredRevision> {
+  const hash = revisionHash(revision);
+  await db
+    .insertInto("revisions")
+    .values({
+      hash,
+      sequence: await takeNumbers(db, "revision"),
+      tree: revision.tree,
+      parents: JSON.stringify(revision.parents),
+      agent_id: revision.agent,
+      intent: revision.intent,
+      time: revision.time,
+      lineage: JSON.stringify(revision.lineage),
+      operation: revision.operation,
+      identities: revision.identities,
+      undoes: JSON.stringify(revision.undoes),
+      git_hash: null,
+      git_commit: null,
+    })
+    .onConflict((conflict) => conflict.column("hash").doNothing())
+    .execute();
+  const stored = await readRevision(db, hash);
+  if (revisionHash(stored) !== hash) throw damagedError(`revision ${hash} did not read back as written`);
+  return stored;
+}
+
+export async function readRevision(db: Db, hash: string): Promise<StoredRevision> {
+  const row = await db.selectFrom("revisions").selectAll().where("hash", "=", hash).executeTakeFirst();
+  if (!row) throw damagedError(`revision ${hash} is missing`);
+  return fromRow(row);
+}
+
+export async function revisionsNumbered(db: Db, sequences: readonly number[]): Promise<StoredRevision[]> {
+  const rows = await forLists(sequences, (some) =>
+    db.selectFrom("revisions").selectAll().where("sequence", "in", some).execute(),
+  );
+  return rows.map(fromRow).sort((left, right) => right.sequence - left.sequence);
+}
+
+export async function revisionsWithPrefix(db: Db, prefix: string): Promise<StoredRevision[]> {
+  const rows = await db
+    .selectFrom("revisions")
+    .selectAll()
+    .where("hash", ">=", prefix)
+    .where("hash", "<", `${prefix}g`)
+    .limit(10)
+    .execute();
+  return rows.map(fromRow);
+}
+
+/** Every revision numbered `sequence` or lower, on any branch, children before parents. */
+export async function* newestFirst(db: Db, sequence = Number.MAX_SAFE_INTEGER): AsyncGenerator<StoredRevision> {
+  for (let below = sequence, page = 16; ; page = Math.min(page * 4, 1024)) {
+    const rows = await db
+      .selectFrom("revisions")
+      .selectAll()
+      .where("sequence", "<=", below)
+      .orderBy("sequence", "desc")
+      .limit(page)
+      .execute();
+    for (const row of rows) yield fromRow(row);
+    const last = rows.at(-1);
+    if (!last || rows.length < page) return;
+    below = last.sequence - 1;
+  }
+}

@@ -1,0 +1,77 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { CompiledQuery, type Insertable } from "kysely";
+import { chunksOf } from "../model/collections.ts";
+import type { Db, Tables } from "./schema.ts";
+
+const ROWS_PER_INSERT = 100;
+const VALUES_PER_LIST = 500;
+
+/** Inserts many rows. Building a query costs more than running it, so one is built for all the full batches. */
+export async function insertRows<Name extends keyof Tables>(
+  db: Db,
+  table: Name,
+  rows: readonly (Tables[Name] & Insertable<Tables[Name]>)[],
+  onConflict: "fail" | "skip" = "fail",
+): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Tables[Name])[];
+  let query: CompiledQuery | undefined;
+  for (const batch of chunksOf(rows, ROWS_PER_INSERT)) {
+    if (!query || batch.length < ROWS_PER_INSERT) {
+      const insert = db.insertInto(table).values(batch as never);
+      query = (onConflict === "skip" ? insert.onConflict((conflict) => conflict.doNothing()) : insert).compile();
+    }
+    const parameters: unknown[] = [];
+    for (const row of batch) for (const column of columns) parameters.push(row[column]);
+    await db.executeQuery(CompiledQuery.raw(query.sql, parameters));
+  }
+}
+
+/** Runs `query` on lists short enough for SQL's `in`, and joins what it gives. */
+export async function forLists<Value, Row>(
+  values: readonly Value[],
+  query: (some: Value[]) => Promise<Row[]>,
+): Promise<Row[]> {
+  const rows: Row[][] = [];
+  for (const some of chunksOf(values, VALUES_PER_LIST)) rows.push(await query(some));
+  return rows.flat();
+}
+
+export async function readMeta(db: Db): Promise<Map<string, string>> {
+  const rows = await db.selectFrom("meta").selectAll().execute();
+  return new Map(rows.map(({ key, value }) => [key, value]));
+}
+
+export async function writeMeta(db: Db, key: string, value: string): Promise<void> {
+  await db
+    .insertInto("meta")
+    .values({ key, value })
+    .onConflict((conflict) => conflict.column("key").doUpdateSet({ value }))
+    .execute();
+}
+
+/** Takes `count` numbers greater than all that the counter has given before, and gives the first. */
+export async function takeNumbers(db: Db, counter: string, count = 1): Promise<number> {
+  const key = `counter.${counter}`;
+  const last = await db.selectFrom("meta").select("value").where("key", "=", key).executeTakeFirst();
+  await writeMeta(db, key, String(Number(last?.value ?? 0) + count));
+  return Number(last?.value ?? 0) + 1;
+}
+
+const RAW = 0;
+const DEFLATE = 1;
+// Setting zlib up costs as much as storing several small pieces.
+const WORTH_COMPRESSING_BYTES = 4096;
+
+export function pack(bytes: Uint8Array): { codec: number; bytes: Uint8Array } {
+  const deflated = bytes.length >= WORTH_COMPRESSING_BYTES && deflateRawSync(bytes, { level: 1 });
+  return deflated && deflated.length < bytes.length ? { codec: DEFLATE, bytes: deflated } : { codec: RAW, bytes };
+}
+
+/** Undefined when the stored bytes are too damaged to unpack. */
+export function unpack(codec: number, bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return codec === RAW ? bytes : inflateRawSync(bytes);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database, Statement } from "better-sqlite3";
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  type Driver,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  type TransactionSettings,
+} from "kysely";
+import { beginImmediate, Turns } from "../model/file-lock.ts";
+
+const MOST_STATEMENTS = 300;
+
+/** Kysely's own driver prepares every statement anew, and begins transactions that fail when they come to write. */
+class SqliteDriver implements Driver, DatabaseConnection {
+  private readonly database: Database;
+  private readonly statements = new Map<string, Statement>();
+  private readonly turns = new Turns();
+  private endTurn = (): void => {};
+  private isWriting = false;
+  private lastCommit = 0;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  async init(): Promise<void> {}
+
+  async acquireConnection(): Promise<DatabaseConnection> {
+    this.endTurn = await this.turns.take();
+    return this;
+  }
+
+  async releaseConnection(): Promise<void> {
+    this.endTurn();
+  }
+
+  async beginTransaction(_connection: DatabaseConnection, { accessMode }: TransactionSettings): Promise<void> {
+    this.isWriting = accessMode !== "read only";
+    if (!this.isWriting) return void this.database.exec("BEGIN");
+    // Without this pause a process that writes in a loop takes the lock back before any other has woken.
+    if (performance.now() - this.lastCommit < 1) await sleep(1);
+    await beginImmediate(this.database, 1);
+  }
+
+  async commitTransaction(): Promise<void> {
+    this.database.exec("COMMIT");
+    if (this.isWriting) this.lastCommit = performance.now();
+  }
+
+  async rollbackTransaction(): Promise<void> {
+    // On a full disk SQLite has rolled back by itself, and a second try would hide the cause.
+    if (this.database.inTransaction) this.database.exec("ROLLBACK");
+  }
+
+  async destroy(): Promise<void> {}
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    const statement = this.prepare(sql);
+    if (statement.reader) return { rows: statement.all(parameters) as Row[] };
+    return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+  }
+
+  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
+    yield await this.executeQuery<Row>(query);
+  }
+
+  private prepare(sql: string): Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      if (this.statements.size >= MOST_STATEMENTS) this.statements.clear();
+      statement = this.database.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+export function sqliteDialect(database: Database): Dialect {
+  return {
+    createDriver: () => new SqliteDriver(database),
+    createAdapter: () => new SqliteAdapter(),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+}

@@ -1,0 +1,86 @@
+import Database from "better-sqlite3";
+import { Kysely, sql } from "kysely";
+import { CosmError } from "../model/errors.ts";
+import { BUSY_TIMEOUT_MS } from "../model/file-lock.ts";
+import { MIGRATIONS, type Migration } from "./migrations.ts";
+import type { Db, Tables } from "./schema.ts";
+import { sqliteDialect } from "./sqlite-driver.ts";
+import type { Store } from "./store.ts";
+
+/** "cosm" in ASCII, in the header field that SQLite keeps for telling applications' files apart. */
+const APPLICATION_ID = 0x636f736d;
+
+/** Opens a universe's file, making it if `create` is set, and brings it to the current format. */
+export async function openSqliteStore(
+  file: string,
+  { create = false, migrations = MIGRATIONS }: { create?: boolean; migrations?: readonly Migration[] } = {},
+): Promise<Store> {
+  const database = new Database(file, { fileMustExist: !create, timeout: BUSY_TIMEOUT_MS });
+  try {
+    const format = formatOf(database, migrations.length);
+    if (format === 0 && !create) throw notAUniverse(file);
+    database.pragma("journal_mode = WAL");
+    // A reopened WAL database starts at NORMAL, which can lose the last commits when power fails.
+    database.pragma("synchronous = FULL");
+    database.pragma("fullfsync = ON");
+    database.pragma("cache_size = -32000");
+    database.pragma("journal_size_limit = 16000000");
+    const store = storeOver(database);
+    if (format < migrations.length) await store.write((db) => migrate(db, database, migrations));
+    return store;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function notAUniverse(file: string): CosmError {
+  return new CosmError("damaged", `${file} is not a cosm universe`, "Use a file that cosm init or cosm backup made.");
+}
+
+function formatOf(database: Database.Database, newest: number): number {
+  const format = Number(database.pragma("user_version", { simple: true }));
+  if (format > 0 && database.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
+    throw notAUniverse(database.name);
+  }
+  if (format <= newest) return format;
+  throw new CosmError(
+    "newer_format",
+    `${database.name} has storage format ${format}, and this cosm reads formats up to ${newest}`,
+    "Upgrade cosm. The universe has not been touched.",
+    { format, newest },
+  );
+}
+
+async function migrate(db: Db, database: Database.Database, migrations: readonly Migration[]): Promise<void> {
+  // Read again under the lock: another process may have migrated meanwhile.
+  for (const migration of migrations.slice(formatOf(database, migrations.length))) {
+    await migration(db, { bytesType: "blob", clustered: "without rowid" });
+  }
+  database.pragma(`application_id = ${APPLICATION_ID}`);
+  database.pragma(`user_version = ${migrations.length}`);
+}
+
+function storeOver(database: Database.Database): Store {
+  const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+  return {
+    read: (work) => db.transaction().setAccessMode("read only").execute(work),
+    write: (work) => db.transaction().execute(work),
+    now: async () => Date.now(),
+    async integrityProblems(): Promise<string[]> {
+      const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check`.execute(db);
+      return rows.map((row) => row.integrity_check).filter((line) => line !== "ok");
+    },
+    async compact(): Promise<void> {
+      await sql`vacuum`.execute(db);
+      await sql`pragma wal_checkpoint(truncate)`.execute(db);
+    },
+    async backup(file): Promise<void> {
+      await sql`vacuum into ${file}`.execute(db);
+    },
+    async close(): Promise<void> {
+      await db.destroy();
+      database.close();
+    },
+  };
+}
