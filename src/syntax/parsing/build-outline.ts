@@ -44,7 +44,7 @@ export interface Findings {
 }
 
 /** Each name of one declaration repeats its whole text, so their number is capped. */
-const MAX_SHARED_NAMES = 64;
+const MAX_SHARED_NAMES = 255;
 
 const SIGNATURE_TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\p{ID_Continue}$]+|,(?!\s*[)\]}>])|[^\s;,]/gu;
 

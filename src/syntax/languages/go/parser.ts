@@ -12,7 +12,8 @@ export function loadParser(): Promise<Parser<Node>> {
 
 /** An argument that only a type can be. */
 const TYPE_LITERAL = /^[\s*(]*(?:\[|<-\s*chan\b|(?:map|chan|func|struct|interface)\b)/;
-const ENDS_AS_VALUE = /(?<!\b(?:struct|interface)\s*\{[^{}]*)\}\s*$|^\s*\[\]\w+\(/;
+/** A conversion or a composite literal, which start as a type does. */
+const VALUE_OF_TYPE = /^\s*\[\]\w+\(|(?<!\b(?:struct|interface)\s*)\{/;
 
 /**
  * The grammar wants a type after `new(` and `make(`. Since Go 1.26 `new` also takes a value, and a program may
@@ -21,10 +22,10 @@ const ENDS_AS_VALUE = /(?<!\b(?:struct|interface)\s*\{[^{}]*)\}\s*$|^\s*\[\]\w+\
 function respell(text: string, scanned: Scan): string {
   const code = codeOnly(text, scanned);
   const pairs = bracketPairs(code);
-  const calls = [...code.matchAll(/\b(?:new|make)\(/g)].filter(({ 0: call, index }) => {
+  const calls = [...code.matchAll(/\b(?:new|make)\s*\(/g)].filter(({ 0: call, index }) => {
     const open = index + call.length - 1;
     const argument = code.slice(open + 1, pairs.get(open) ?? open);
-    return !TYPE_LITERAL.test(argument) || ENDS_AS_VALUE.test(argument);
+    return !TYPE_LITERAL.test(argument) || VALUE_OF_TYPE.test(argument);
   });
   return applyEdits(
     text,

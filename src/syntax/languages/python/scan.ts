@@ -17,6 +17,11 @@ export function scan(text: string): PythonScan {
   return { ...found, lines, problem: found.problem ?? problem ?? firstLineProblem(lines) };
 }
 
+/** Whether a statement is a string and nothing else. */
+export function isDocString({ code }: LogicalLine): boolean {
+  return /^[rRuU]?"+$/.test(code);
+}
+
 function scanLiterals(text: string): Scan {
   const found: Scan = { comments: [], strings: [] };
   const opener = /[#"']/g;
@@ -57,7 +62,8 @@ function fieldEnd(text: string, open: number, nesting: number): number | undefin
   let isInFormat = false;
   for (let at = open; at < Math.min(text.length, open + 5000); at++) {
     const character = text.charAt(at);
-    if ((isInFormat ? "{" : "([{").includes(character)) depth++;
+    if (isInFormat && character === "{") at = fieldEnd(text, at, nesting + 1) ?? text.length;
+    else if (!isInFormat && "([{".includes(character)) depth++;
     else if ((isInFormat ? "}" : ")]}").includes(character) && --depth === 0) return at;
     else if (character === ":" && depth === 1) isInFormat = true;
     else if (isInFormat) continue;

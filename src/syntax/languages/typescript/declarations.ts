@@ -11,6 +11,7 @@ import type {
 import type { SymbolKind } from "../../../model/code.ts";
 import type { Span } from "../../outline.ts";
 import type { Declaration, Findings } from "../../parsing/build-outline.ts";
+import { skipSpaceBack, startsLine } from "../../parsing/lines.ts";
 import { textIn } from "../../parsing/spans.ts";
 import { boundIdentifiers, chainStart, dottedNames, functionIn, isRequire, unwrapped } from "./expressions.ts";
 
@@ -77,10 +78,18 @@ class Finder {
       if (!node || isImport(statement)) return [];
       // Decorators may stand before `export`, outside the statement's own span.
       const decorated = node.type === "ClassDeclaration" ? node.decorators[0] : undefined;
-      const span = { start: Math.min(statement.start, decorated?.start ?? statement.start), end: statement.end };
+      const span = {
+        start: Math.min(statement.start, decorated?.start ?? statement.start),
+        end: this.endOf(statement),
+      };
       if (statement.type !== "ExportDefaultDeclaration" || /Declar/.test(node.type)) return this.declared(node, span);
       return node.type === "Identifier" ? [] : [this.bound(this.named(null, span), node, "Constant")];
     });
+  }
+
+  /** In code without semicolons, one that starts a line guards the statement after it, not the one that it ends. */
+  private endOf({ end }: Span): number {
+    return this.text[end - 1] === ";" && startsLine(this.text, end - 1) ? skipSpaceBack(this.text, end - 1) : end;
   }
 
   private named(key: Node | null, span: Span): Named {
@@ -120,7 +129,7 @@ class Finder {
       }
       case "ExpressionStatement":
         if (node.expression.type === "AssignmentExpression") return this.assigned(node.expression, span);
-        return this.tests([node]);
+        return node.expression.type === "CallExpression" ? this.test(node.expression, span) : [];
       default:
         return [];
     }
@@ -203,7 +212,7 @@ class Finder {
   private tests(statements: readonly Node[]): Declaration[] {
     return statements.flatMap((statement) =>
       statement.type === "ExpressionStatement" && statement.expression.type === "CallExpression"
-        ? this.test(statement.expression, spanOf(statement))
+        ? this.test(statement.expression, { start: statement.start, end: this.endOf(statement) })
         : [],
     );
   }
