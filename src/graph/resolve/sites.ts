@@ -1,17 +1,16 @@
 import type { Confidence, EdgeKind, Place } from "../../model/code.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { ArgumentShape, Use } from "../../syntax/facts/builder.ts";
 import type { Span } from "../../syntax/outline.ts";
 import type { View } from "../view.ts";
+import { functionsOf } from "./calls.ts";
+import { Layout } from "./layout.ts";
+import { follow, NO_OUTCOME, type Outcome } from "./links.ts";
+import { Session } from "./session.ts";
+import type { Meaning } from "./values.ts";
 
-export type LiteralKind = "string" | "number" | "boolean" | "null";
-
-/** The arguments of a call, as written. */
-export interface ArgumentShape {
-  /** One entry for each positional argument that is not spread: its kind if it is a literal. */
-  positional: (LiteralKind | undefined)[];
-  keywords: string[];
-  /** Whether more may be passed than is written: `...xs`, `**options`, or a lone call with several results. */
-  spread: boolean;
-}
+export type { ArgumentShape, LiteralKind } from "../../syntax/facts/builder.ts";
+export { unresolvedKey } from "./keys.ts";
 
 export interface CalleeParameter {
   name: string;
@@ -38,7 +37,7 @@ export interface Site extends Span {
   text: string;
   kind: EdgeKind;
   /**
-   * - `resolved`: it has a `target`.
+   * - `resolved`: it is declared in the tree, and has a `target` unless no symbol or file stands for the declaration.
    * - `external`: a builtin, or from outside the tree.
    * - `unknown`: could not tell, as with a member of a receiver whose type is not known.
    * - `missing`: an unbound name, or a member that a known module or a fully known type lacks.
@@ -62,7 +61,87 @@ export interface Site extends Span {
   call?: { arguments: ArgumentShape; signatures: CalleeSignature[] };
 }
 
-/** Every site in a file, in text order. */
-export async function sitesIn(_view: View, _path: string): Promise<Site[]> {
-  return [];
+const RECEIVER: CalleeParameter = { name: "self", optional: false, variadic: false, keywordOnly: false, type: "" };
+
+function signaturesOf(session: Session, meaning: Meaning): CalleeSignature[] {
+  if (meaning.status !== "resolved") return [];
+  const callees = functionsOf(session, meaning.value(), false).filter(({ context }) => context.file);
+  return callees.flatMap(({ signatures, unbound }) =>
+    signatures.map(({ parameters, resultTexts = [] }) => ({
+      parameters: [
+        ...(unbound ? [RECEIVER] : []),
+        ...parameters.map(({ name, optional = false, variadic = false, keywordOnly = false, text = "" }) => ({
+          name,
+          optional,
+          variadic,
+          keywordOnly,
+          type: text,
+        })),
+      ],
+      results: resultTexts,
+    })),
+  );
+}
+
+function siteOf(
+  path: string,
+  text: string,
+  use: Use,
+  { meaning, links: [link] }: Outcome,
+  signatures: CalleeSignature[],
+): Site {
+  const { start, end, line, usage, atLoad } = use;
+  return {
+    from: { path, name: use.place },
+    start,
+    end,
+    line,
+    text: text.slice(start, end),
+    kind: link?.kind ?? (usage.role as EdgeKind),
+    status: meaning.status,
+    target: link?.to,
+    confidence: link && (link.exact ? "exact" : "likely"),
+    viaField: link?.viaField ?? false,
+    inImport: usage.inImport ?? false,
+    viaAlias: usage.viaAlias === true || meaning.renamed === true,
+    shorthand: usage.shorthand ?? false,
+    qualifier: usage.qualifier && { start: usage.qualifier.start, end: usage.qualifier.end },
+    atLoad: atLoad && usage.role !== "uses_type" && usage.role !== "implements",
+    call: usage.arguments && { arguments: usage.arguments, signatures },
+  };
+}
+
+/** Every site in a file, in text order. The file is parsed again, which spares the index a position for every name. */
+export async function sitesIn(view: View, path: string): Promise<Site[]> {
+  const document = await view.document(path);
+  if (!document) return [];
+  const {
+    text,
+    reader: { language, extension },
+  } = document;
+  const [parser, factReader, rules] = await Promise.all([
+    language.parser(),
+    language.factReader(),
+    language.resolution(),
+  ]);
+  const uses = parser
+    .parse(text, extension, (tree, outline) => factReader.readUses(tree, text, outline))
+    .filter(({ usage }) => usage.role !== "overrides" && usage.role !== "satisfies");
+  const session = await Session.open(rules, new Layout(language, await view.paths()), view);
+  await session.catalog.loadFiles([path]);
+  const [file] = session.catalog.filesAt([path]);
+  if (!file) return [];
+  const sites = await session.answerAll(
+    file,
+    [...groupBy(uses, ({ place }) => place).values()].map((own) => () => own),
+    (use, context) => {
+      const outcome = follow(session, { role: use.usage.role, arity: use.usage.arity, expr: use.expr }, context);
+      const site = siteOf(path, text, use, outcome, use.usage.arguments ? signaturesOf(session, outcome.meaning) : []);
+      const lead =
+        site.target || outcome.meaning.module === undefined ? undefined : session.leadOf(outcome.meaning.module);
+      return lead === undefined ? site : { ...site, target: { path: lead, name: "" }, confidence: "exact" as const };
+    },
+    (use) => siteOf(path, text, use, NO_OUTCOME, []),
+  );
+  return sites.flat().sort((left, right) => left.start - right.start);
 }

@@ -1,0 +1,173 @@
+// Finds what a member of a value means.
+import { HOOKS, type Space } from "../../syntax/facts/form.ts";
+import { type Ancestor, ancestryOf, inTermsOf } from "./ancestry.ts";
+import { evaluate, instantiate } from "./evaluate.ts";
+import { substitute } from "./generics.ts";
+import { exportOf, isIn, meaningOfParts } from "./names.ts";
+import type { Session } from "./session.ts";
+import {
+  EXTERNAL_VALUE,
+  eitherOf,
+  type Instance,
+  intersection,
+  isKnown,
+  type Meaning,
+  MISSING,
+  type NamedType,
+  NO_BINDINGS,
+  outside,
+  type Part,
+  UNKNOWN_MEANING,
+  UNKNOWN_VALUE,
+  union,
+  type Value,
+} from "./values.ts";
+
+const isHook = (name: string): boolean => name.startsWith("@");
+
+/** `receiver` is what `this` stands for in the member's type, when that is more than `value`. */
+export function memberOf(session: Session, value: Value, name: string, space?: Space, receiver = value): Meaning {
+  switch (value.kind) {
+    case "instance":
+      return instanceMember(session, value, name, receiver);
+    case "class":
+      return staticMember(session, value.type, name, space, receiver);
+    case "module": {
+      const meaning = exportOf(session, value.module, name, space);
+      if (meaning.status !== "missing") return meaning;
+      return exportOf(session, value.module, HOOKS.anyMember, undefined).status === "missing"
+        ? absent(session, name)
+        : UNKNOWN_MEANING;
+    }
+    case "parameter": {
+      const meaning = memberOf(session, value.bound, name, space, receiver);
+      return meaning.status === "missing" && value.name !== "this" ? UNKNOWN_MEANING : meaning;
+    }
+    case "typeAlias":
+      return aliasMember(session, value, name, space);
+    case "union":
+      return eitherOf(value.items.map((item) => memberOf(session, item, name, space)));
+    case "intersection":
+      return commonMember(value.items.map((item) => memberOf(session, item, name, space, receiver)));
+    case "tuple":
+      return outside(name === HOOKS.element || name === HOOKS.index ? union(value.items) : EXTERNAL_VALUE);
+    case "function":
+      return session.rules.isUniversalMember?.(name) ? outside(EXTERNAL_VALUE) : UNKNOWN_MEANING;
+    case "external":
+      return outside(isHook(name) ? UNKNOWN_VALUE : value);
+    case "plain":
+      return outside(value);
+    default:
+      return UNKNOWN_MEANING;
+  }
+}
+
+export function hookOf(session: Session, value: Value, hook: keyof typeof HOOKS): Value {
+  return memberOf(session, value, HOOKS[hook]).value();
+}
+
+function absent(session: Session, name: string): Meaning {
+  return session.rules.isUniversalMember?.(name) ? outside(EXTERNAL_VALUE) : MISSING;
+}
+
+function aliasMember(session: Session, alias: Value, name: string, space: Space | undefined): Meaning {
+  const aliased = instantiate(session, alias, []);
+  const meaning = aliased.kind === "instance" ? staticMember(session, aliased.type, name, space, alias) : MISSING;
+  return meaning.status === "resolved" ? meaning : UNKNOWN_MEANING;
+}
+
+function commonMember(meanings: readonly Meaning[]): Meaning {
+  const resolved = meanings.filter(({ status }) => status === "resolved");
+  if (resolved.length <= 1) return resolved[0] ?? meanings.find((each) => isKnown(each.value())) ?? eitherOf(meanings);
+  return { ...eitherOf(resolved), value: () => intersection(resolved.map((meaning) => meaning.value())) };
+}
+
+export interface Found {
+  ancestor: Ancestor;
+  parts: Part[];
+}
+
+/** The first ancestor that declares the member, where one that merely assigns to it yields to any that does more. */
+export function findMember(
+  line: readonly Ancestor[],
+  name: string,
+  accepts: (part: Part) => boolean = () => true,
+): Found | undefined {
+  let weak: Found | undefined;
+  for (const ancestor of line) {
+    const parts = ancestor.members.get(name)?.filter(accepts);
+    if (!parts?.length) continue;
+    if (!parts.every(({ declaration }) => declaration.weak)) return { ancestor, parts };
+    weak ??= { ancestor, parts };
+  }
+  return weak;
+}
+
+function instanceMember(session: Session, instance: Instance, name: string, receiver: Value): Meaning {
+  const { line: whole, otherwise } = ancestryOf(session, instance.type);
+  const line = instance.basesOnly ? whole.slice(1) : whole;
+  const accepts = ({ declaration }: Part): boolean => !(session.rules.separateStatics && declaration.static);
+  const typed = ({ ancestor, parts }: Found): Meaning => {
+    const meaning = meaningOfParts(session, parts, undefined);
+    const self = receiver.kind === "instance" && receiver.basesOnly ? { ...receiver, basesOnly: false } : receiver;
+    const value = (): Value =>
+      substitute(meaning.value(), new Map(inTermsOf(ancestor, instance.bindings)).set("this", self));
+    return { ...meaning, value, dispatches: !instance.basesOnly };
+  };
+  const found = findMember(line, name, accepts);
+  if (found) return typed(found);
+  const underlying = underlyingOf(session, instance);
+  if (underlying) return memberOf(session, underlying, name);
+  const dynamic = isHook(name) ? undefined : findMember(line, HOOKS.anyMember);
+  if (dynamic) return { ...UNKNOWN_MEANING, value: typed(dynamic).value };
+  return notDeclared(session, otherwise, name);
+}
+
+function notDeclared(session: Session, otherwise: Meaning["status"], name: string): Meaning {
+  if (otherwise === "missing") return absent(session, name);
+  if (otherwise === "unknown") return UNKNOWN_MEANING;
+  return outside(isHook(name) ? UNKNOWN_VALUE : EXTERNAL_VALUE);
+}
+
+/** What a type such as `type Names []string` is made of, through any number of such types. */
+export function underlyingOf(session: Session, instance: Instance): Value | undefined {
+  const seen = new Set<NamedType>();
+  let value: Value = instance;
+  while (value.kind === "instance") {
+    const part: Part | undefined = value.type.parts.find(({ declaration: own }) => own.kind === "class" && own.value);
+    if (!part?.declaration.value) break;
+    if (seen.has(value.type)) return UNKNOWN_VALUE;
+    seen.add(value.type);
+    value = substitute(evaluate(session, part.declaration.value, part.context), value.bindings);
+  }
+  return seen.size > 0 ? value : undefined;
+}
+
+function staticMember(
+  session: Session,
+  type: NamedType,
+  name: string,
+  space: Space | undefined,
+  receiver: Value,
+): Meaning {
+  const { line, otherwise } = ancestryOf(session, type);
+  const accepts = ({ declaration }: Part): boolean =>
+    isIn(declaration, space) && (declaration.static === true || !session.rules.separateStatics);
+  const found = findMember(line, name, accepts);
+  if (!found) return notDeclared(session, otherwise, name);
+  const meaning = meaningOfParts(
+    session,
+    found.ancestor.members.get(name)?.filter((part) => part.declaration.static || accepts(part)) ?? [],
+    space,
+  );
+  const isUnbound = found.parts.every(({ declaration }) => declaration.kind === "function" && !declaration.static);
+  const value = (): Value => {
+    const self: Value =
+      receiver.kind === "parameter"
+        ? instantiate(session, receiver, [])
+        : { kind: "instance", type, bindings: NO_BINDINGS };
+    const member = substitute(meaning.value(), new Map(found.ancestor.bindings).set("this", self));
+    return isUnbound && member.kind === "function" ? { ...member, unbound: true } : member;
+  };
+  return { ...meaning, value, dispatches: receiver.kind === "parameter" };
+}

@@ -1,0 +1,101 @@
+// Remembers answers together with the lookups behind them, in such a way that remembering never changes an answer:
+// what a place resolves to does not depend on which places were resolved before it.
+
+export interface Entry<Answer = unknown> {
+  answer: Answer;
+  /** Keys, and the other answers that this one used. */
+  needs: (number | Entry)[];
+  /** How deep the questions behind it went. */
+  height: number;
+  /** The one round in which it holds, if a cycle was cut on the way to it; otherwise 0. */
+  round: number;
+  state: "open" | "done" | "abandoned";
+  collectedIn: number;
+}
+
+export type Table<Question, Answer> = Map<Question, Entry<Answer>>;
+
+const DEEPEST = 400;
+
+/** Gives up on one reference as a whole. A cut further down would leave answers that depend on who asked first. */
+export const TOO_DEEP = new Error("The reference depends on too long a chain of others");
+
+function entryOf<Answer>(answer: Answer): Entry<Answer> {
+  return { answer, needs: [], height: 0, round: 0, state: "open", collectedIn: 0 };
+}
+
+export class Memo {
+  private current: Entry = entryOf(undefined);
+  private depth = 0;
+  private round = 1;
+  private collections = 0;
+
+  /** Where a cycle is cut depends on where it was entered, so each place starts without the answers that had one. */
+  startRound(): void {
+    this.round++;
+  }
+
+  note(key: number): void {
+    this.current.needs.push(key);
+  }
+
+  /** `inCycle` is the answer for a question that is asked again while it is being answered. */
+  ask<Question, Answer>(
+    table: Table<Question, Answer>,
+    question: Question,
+    inCycle: Answer,
+    work: () => Answer,
+  ): Answer {
+    const asker = this.current;
+    let entry = table.get(question);
+    if (entry && entry.state !== "abandoned" && (entry.round === 0 || entry.round === this.round)) {
+      asker.needs.push(entry);
+      if (entry.state === "open") {
+        asker.round = this.round;
+        return inCycle;
+      }
+      if (this.depth + entry.height >= DEEPEST) throw TOO_DEEP;
+    } else {
+      if (this.depth >= DEEPEST) throw TOO_DEEP;
+      entry = entryOf(inCycle);
+      table.set(question, entry);
+      asker.needs.push(entry);
+      this.fill(entry, work);
+    }
+    if (entry.round !== 0) asker.round = this.round;
+    if (entry.height >= asker.height) asker.height = entry.height + 1;
+    return entry.answer;
+  }
+
+  /** Every key noted since the last call, those behind remembered answers included. */
+  takeKeys(): Set<number> {
+    const keys = new Set<number>();
+    const mark = ++this.collections;
+    const pending = [this.current];
+    this.current = entryOf(undefined);
+    for (let entry = pending.pop(); entry; entry = pending.pop()) {
+      for (const need of entry.needs) {
+        if (typeof need === "number") keys.add(need);
+        else if (need.collectedIn !== mark) {
+          need.collectedIn = mark;
+          pending.push(need);
+        }
+      }
+    }
+    return keys;
+  }
+
+  private fill<Answer>(entry: Entry<Answer>, work: () => Answer): void {
+    const asker = this.current;
+    this.current = entry;
+    this.depth++;
+    try {
+      entry.answer = work();
+      entry.state = "done";
+    } finally {
+      if (entry.state === "open") entry.state = "abandoned";
+      this.current = asker;
+      this.depth--;
+    }
+  }
+}

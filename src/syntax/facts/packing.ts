@@ -1,0 +1,146 @@
+// Records as one line of JSON: a table whose rows refer to earlier rows. Equal records share a row, so a chain of
+// calls takes linear room, and equal facts give equal text.
+import {
+  type Declaration,
+  type Expr,
+  type Header,
+  type Parameter,
+  type Reference,
+  type Signature,
+  UNKNOWN,
+} from "./form.ts";
+
+type Packable = Expr | Parameter | Signature | Declaration | Header | Reference;
+type FieldsOf<Op, Each = Packable> = Each extends { op: infer Ops } ? (Op extends Ops ? keyof Each : never) : never;
+
+/** A row is the position of its `op` here, then these fields. The rarely set come last, since those are left off. */
+const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
+  name: ["name", "space"],
+  member: ["of", "name", "space"],
+  reference: ["role", "expr", "lines", "arity"],
+  call: ["callee", "args", "constructs", "expected", "typeArgs", "keywords"],
+  instance: ["of", "args"],
+  input: ["name", "type", "text", "optional", "variadic", "keywordOnly"],
+  signature: ["parameters", "result", "resultTexts", "typeParameters", "fingerprint", "proves"],
+  declaration: [
+    "kind",
+    "name",
+    "symbol",
+    "value",
+    "visibility",
+    "members",
+    "bases",
+    "typeParameters",
+    "static",
+    "renames",
+    "weak",
+    "module",
+  ],
+  typeParameter: ["name", "bound", "fallback"],
+  function: ["signatures"],
+  unknown: [],
+  nothing: [],
+  plain: [],
+  module: ["specifier"],
+  scoped: ["of", "name", "otherwise", "space"],
+  builtin: ["name", "args"],
+  classOf: ["of"],
+  super: ["of"],
+  unwrapped: ["of"],
+  argument: ["call", "position", "keyword"],
+  parameter: ["of", "position"],
+  item: ["of", "position"],
+  guarded: ["of", "guard"],
+  shape: ["declaration"],
+  tuple: ["items"],
+  union: ["items"],
+  intersection: ["items"],
+  first: ["items"],
+  header: ["opens", "reexports", "unnamedImports", "package", "condition"],
+};
+const OPS = Object.keys(LAYOUT) as Packable["op"][];
+const CODES = new Map(OPS.map((op, code) => [op, code]));
+const FIELDS: string[][] = Object.values(LAYOUT);
+
+/** Stand before the first row of every table, so that each costs a digit or two. */
+const WORDS = [
+  "references",
+  "calls",
+  "uses_type",
+  "value",
+  "type",
+  "function",
+  "variable",
+  "file",
+  "alias",
+  "imports",
+  "overrides",
+  "class",
+  "part",
+  "this",
+];
+const WORD_ROWS = new Map(WORDS.map((word, at) => [word, at + 1]));
+
+/** Expressions nested deeper are cut, to spare the stack. Only these are: others may be required where they stand. */
+const DEEPEST = 300;
+const CUTTABLE = new Set([
+  "member",
+  "instance",
+  "builtin",
+  "item",
+  "guarded",
+  "union",
+  "tuple",
+  "first",
+  "function",
+  "call",
+]);
+
+/** In a row, 0 is an absent field, a positive number a row counted from 1, and the rest are numbers, inverted. */
+export function pack(records: readonly Packable[]): string {
+  const rows = new Map<string, number>();
+  const packed = new Map<Packable, number>();
+
+  function cell(value: unknown, depth: number): string | number {
+    if (typeof value === "string") return WORD_ROWS.get(value) ?? JSON.stringify(value);
+    if (typeof value === "number") return ~value;
+    if (!value) return 0;
+    if (value === true) return "true";
+    if (Array.isArray(value)) return `[${value.map((item) => cell(item, depth)).join()}]`;
+    return row(value as Packable, depth + 1);
+  }
+
+  function row(record: Packable, depth: number): number {
+    const known = packed.get(record);
+    if (known) return known;
+    if (depth > DEEPEST && CUTTABLE.has(record.op)) return row(UNKNOWN, 0);
+    const cells = (LAYOUT[record.op] as string[]).map((field) => cell(Reflect.get(record, field), depth));
+    while (cells.at(-1) === 0) cells.pop();
+    const text = `[${CODES.get(record.op)}${cells.length > 0 ? "," : ""}${cells.join()}]`;
+    const number = rows.get(text) ?? WORDS.length + rows.size + 1;
+    rows.set(text, number);
+    packed.set(record, number);
+    return number;
+  }
+
+  const roots = cell(records, 0);
+  return `[${[...rows.keys(), roots].join()}]`;
+}
+
+export function unpack<Root extends Packable>(text: string): Root[] {
+  const rows: unknown[][] = JSON.parse(text);
+  const roots = rows.pop();
+  const records: unknown[] = [undefined, ...WORDS];
+  const read = (cell: unknown): unknown => {
+    if (typeof cell === "number") return cell < 0 ? ~cell : records[cell];
+    return Array.isArray(cell) ? cell.map(read) : cell;
+  };
+  for (const row of rows) {
+    const code = row[0] as number;
+    const fields = FIELDS[code] as string[];
+    const record: Record<string, unknown> = { op: OPS[code] };
+    for (let at = 1; at < row.length; at++) record[fields[at - 1] as string] = read(row[at]);
+    records.push(record);
+  }
+  return read(roots) as Root[];
+}

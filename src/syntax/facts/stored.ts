@@ -1,0 +1,77 @@
+// The text of `Facts`: one line for each name, so that a reader unpacks only what it looks up, and a comparison of two
+// versions needs no unpacking at all.
+import { groupBy } from "../../model/collections.ts";
+import type { Declaration, Header, Reference } from "./form.ts";
+import { pack } from "./packing.ts";
+
+/** Lets a top-level declaration be found from anywhere in the tree, by something other than its module. */
+export type Tag = [tag: string, name: string];
+
+export interface StoredDeclarations {
+  header: string;
+  /** JSON of `Tag[]`. */
+  tags: string;
+  /** Packed declarations, by `entryOf`. */
+  entries: Map<string, string>;
+}
+
+const MODULE_MARK = "\u001f";
+
+/** Also the tag of a declaration that names its module. */
+export function entryOf(name: string, module?: string): string {
+  return module === undefined ? name : module + MODULE_MARK + name;
+}
+
+export function splitEntry(entry: string): { name: string; module?: string } {
+  const mark = entry.indexOf(MODULE_MARK);
+  return mark < 0 ? { name: entry } : { module: entry.slice(0, mark), name: entry.slice(mark + 1) };
+}
+
+/** The tag of an interface that any type with the right methods satisfies, given one of those methods. */
+export function methodTag(method: string): string {
+  return `method ${method}`;
+}
+
+/** The tag of a type that may make the methods of its base `name` serve an interface that the base knows nothing of. */
+export function baseTag(name: string): string {
+  return `base ${name}`;
+}
+
+/** The tag of a `part` whose `value` names the type that it adds to, which may be in any module. */
+export function partTag(name: string): string {
+  return `part ${name}`;
+}
+
+export function writeDeclarations(header: Header, tags: readonly Tag[], declarations: readonly Declaration[]): string {
+  const entries = groupBy(declarations, ({ name, module }) => entryOf(name, module));
+  const moduleTags = [...entries.keys()].filter((entry) => entry.includes(MODULE_MARK)).map((entry) => [entry, entry]);
+  return `${pack([header])}\n${JSON.stringify([...tags, ...moduleTags])}\n${writeLines(entries)}`;
+}
+
+export function readDeclarations(text: string): StoredDeclarations {
+  const { header, tags, end } = readPreamble(text);
+  return { header, tags, entries: readLines(text, end) };
+}
+
+export function readPreamble(text: string): { header: string; tags: string; end: number } {
+  const headerEnd = text.indexOf("\n");
+  const tagsEnd = text.indexOf("\n", headerEnd + 1);
+  return { header: text.slice(0, headerEnd), tags: text.slice(headerEnd + 1, tagsEnd), end: tagsEnd + 1 };
+}
+
+export function writeLines(groups: ReadonlyMap<string, readonly (Declaration | Reference)[]>): string {
+  return [...groups].map(([name, records]) => `${JSON.stringify(name)}\t${pack(records)}\n`).join("");
+}
+
+/** Packed records by name. For references, that is the name of their place. */
+export function readLines(text: string, from = 0): Map<string, string> {
+  const lines = new Map<string, string>();
+  for (let start = from; start < text.length; ) {
+    const tab = text.indexOf("\t", start);
+    const end = text.indexOf("\n", tab);
+    const name = text.slice(start + 1, tab - 1);
+    lines.set(name.includes("\\") ? JSON.parse(`"${name}"`) : name, text.slice(tab + 1, end));
+    start = end + 1;
+  }
+  return lines;
+}

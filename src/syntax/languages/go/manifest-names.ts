@@ -1,0 +1,3 @@
+export function manifestKind(fileName: string): string | undefined {
+  return fileName === "go.mod" ? fileName : undefined;
+}

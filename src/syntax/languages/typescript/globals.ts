@@ -1,0 +1,84 @@
+import type { Library } from "../../facts/library.ts";
+
+/** The module of what scripts and `declare global` declare. No path can be spelled like it. */
+export const GLOBAL_MODULE = "/global";
+
+const NAMES = `AbortController AbortSignal AggregateError ArrayBuffer ArrayBufferLike ArrayBufferView Atomics Awaited BigInt
+  BigInt64Array BigUint64Array Blob BodyInit Boolean Buffer Capitalize ConstructorParameters CustomEvent DataView Date
+  Disposable AsyncDisposable DOMException Document Element Error ErrorOptions EvalError Event EventTarget Exclude Extract
+  File FinalizationRegistry Float32Array Float64Array FormData Function Headers HeadersInit HTMLElement Infinity
+  InstanceType Int16Array Int32Array Int8Array Intl JSON JSX Lowercase Math MessageChannel MessageEvent MessagePort NaN
+  NodeJS NoInfer NonNullable Number Omit Parameters Partial Pick PropertyDescriptor PropertyKey Proxy RangeError
+  ReadableStream Readonly ReferenceError Reflect RegExp RegExpExecArray RegExpMatchArray Request RequestInit Required
+  Response ResponseInit ReturnType SharedArrayBuffer String Symbol SyntaxError TemplateStringsArray TextDecoder TextEncoder
+  ThisType TransformStream TypeError Uint16Array Uint32Array Uint8Array Uint8ClampedArray Uncapitalize Uppercase URIError
+  URL URLSearchParams WebAssembly WebSocket Worker WritableStream XMLHttpRequest __dirname __filename afterAll afterEach
+  alert arguments atob beforeAll beforeEach btoa cancelAnimationFrame clearImmediate clearInterval clearTimeout console
+  crypto decodeURI decodeURIComponent describe document encodeURI encodeURIComponent eval expect exports fetch global
+  globalThis history isFinite isNaN it jest localStorage location module navigator parseFloat parseInt performance process
+  queueMicrotask requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout test window`;
+
+export const builtins: ReadonlySet<string> = new Set(NAMES.split(/\s+/));
+
+export const library: Library = {
+  "Array ReadonlyArray ArrayLike<T>": {
+    "@element @index": "T",
+    "pop shift at": "()=>T",
+    "find findLast": "((T)=>?)=>T",
+    filter: "((T)=>?)=>Array<T>",
+    "forEach some every findIndex findLastIndex": "((T)=>?)=>_",
+    "sort toSorted": "((T,T)=>?)=>Array<T>",
+    "slice splice concat reverse toReversed toSpliced with fill values": "()=>Array<T>",
+    "push unshift includes indexOf": "(T)=>_",
+    length: "_",
+    join: "()=>_",
+    entries: "()=>Array<[_,T]>",
+    map: "((T)=>U)=>Array<U>",
+    flatMap: "((T)=>Array<U>|U)=>Array<U>",
+    "reduce reduceRight": "((U,T)=>?,U)=>U",
+    ".from": "(Iterable<U>)=>Array<U>",
+  },
+  "Iterable IterableIterator Iterator Generator AsyncIterable AsyncIterableIterator AsyncIterator AsyncGenerator<T,R>":
+    {
+      "@returned": "R",
+      "@element": "T",
+      next: "()=>IteratorResult<T>",
+    },
+  "IteratorResult<T>": { value: "T" },
+  "Set ReadonlySet WeakSet<T>": {
+    constructor: "(Iterable<T>)=>_",
+    "@element": "T",
+    "values keys": "()=>Iterable<T>",
+    forEach: "((T)=>?)=>_",
+    add: "(T)=>this",
+  },
+  "Map ReadonlyMap WeakMap<K,V>": {
+    constructor: "(Iterable<[K,V]>)=>_",
+    "@element": "[K,V]",
+    get: "()=>V",
+    set: "(K,V)=>this",
+    keys: "()=>Iterable<K>",
+    values: "()=>Iterable<V>",
+    entries: "()=>Iterable<[K,V]>",
+    forEach: "((V,K)=>?)=>_",
+  },
+  "Promise PromiseLike<T>": {
+    "@awaited": "T",
+    // biome-ignore lint/suspicious/noThenProperty: this describes a promise, and is never awaited
+    then: "((T)=>Promise<U>|U)=>Promise<U>",
+    "catch finally": "()=>this",
+    ".resolve": "(Promise<U>|U)=>Promise<U>",
+    ".all": "(Iterable<Promise<U>|U>)=>Promise<Array<U>>",
+    ".race .any": "(Iterable<Promise<U>|U>)=>Promise<U>",
+  },
+  "Record<K,V>": { "@index @any": "V" },
+  "WeakRef<T>": { constructor: "(T)=>_", deref: "()=>T" },
+  Object: {
+    ".values": "(Record<?,U>)=>Array<U>",
+    ".entries": "(Record<?,U>)=>Array<[_,U]>",
+    ".keys": "()=>Array<_>",
+    ".freeze .seal": "(U)=>U",
+    ".assign": "(A,B)=>A&B",
+  },
+  structuredClone: "(U)=>U",
+};
