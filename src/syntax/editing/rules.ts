@@ -2,6 +2,7 @@ import type { Document } from "../document.ts";
 import type { OutlineSymbol, Span } from "../outline.ts";
 import type { Scan } from "../parsing/scan.ts";
 import type { TextEdit } from "../parsing/spans.ts";
+import type { RefactorRules } from "./refactor-rules.ts";
 
 export interface Placement {
   where: "before" | "after" | "into";
@@ -69,4 +70,6 @@ export interface EditRules {
   /** Removes a symbol that is more or less than a statement. Throws if removing it would change other symbols. */
   removalOf?(doc: Document, symbol: OutlineSymbol): TextEdit | undefined;
   newFileText?(path: string, sibling: Document | undefined): string;
+  /** Absent in a language whose symbols cannot be renamed or moved. */
+  refactoring?(): Promise<RefactorRules>;
 }

@@ -20,6 +20,7 @@ export const editing: EditRules = {
   anchorFor,
   removalOf,
   newFileText,
+  refactoring: async () => (await import("./refactoring.ts")).refactoring,
 };
 
 function leadingKeyword(source: string): RegExpExecArray | null {

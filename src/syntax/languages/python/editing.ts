@@ -19,6 +19,7 @@ export const editing: EditRules = {
   },
   imports,
   anchorFor,
+  refactoring: async () => (await import("./refactoring.ts")).refactoring,
 };
 
 function anchorFor({ text }: Document, _source: string, placement: Placement | undefined): Anchor | undefined {

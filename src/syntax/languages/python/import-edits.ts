@@ -16,6 +16,7 @@ import { headerEndOf } from "./declarations.ts";
 import { isDocString, scan } from "./scan.ts";
 
 const STATEMENT = /^(?:from\s*([\p{ID_Continue}.]+)\s+)?import\b/u;
+const TYPE_GUARD = /^if\s+(?:\w+\.)?TYPE_CHECKING\s*:$/;
 const ITEM = /([\p{ID_Continue}.]+|\*)(?:\s+as\s+(\p{ID_Continue}+))?/gu;
 
 export const imports: ImportRules = {
@@ -29,17 +30,55 @@ export const imports: ImportRules = {
     if (problem || !lines.every(({ code }) => isImport(code))) return [];
     return lines.flatMap(({ code }) => itemsIn(code, 0));
   },
-  provides: isSameImport,
+  provides: (present, wanted) => isSameImport(present, wanted) && (!present.form || present.form === wanted.form),
   add,
   drop: ({ text }, { items }, item) => listDeletion(text, items, item),
 };
 
-function statementsIn({ text, outline }: Document): ImportStatement[] {
+function statementsIn(doc: Document): ImportStatement[] {
+  return [...topLevelStatements(doc), ...typeOnlyStatements(doc.text)];
+}
+
+function topLevelStatements({ text, outline }: Document): ImportStatement[] {
   return outline.imports.map((span) => ({ ...span, items: itemsIn(textIn(text, span), span.start) }));
 }
 
+/** Every import that has a line to itself, however deep. */
+export function everyStatementIn({ text }: Document): ImportStatement[] {
+  const typeOnly = new Map(typeOnlyStatements(text).map((statement) => [statement.start, statement]));
+  const lines = scan(text).lines.filter(({ code }) => STATEMENT.test(code) && !code.includes(";"));
+  return lines.map(({ start, end, code }) => typeOnly.get(start) ?? { start, end, items: itemsIn(code, start) });
+}
+
+/** The imports directly under a top-level `if TYPE_CHECKING:`. Their form is "type". */
+function typeOnlyStatements(text: string): ImportStatement[] {
+  if (!text.includes("TYPE_CHECKING")) return [];
+  const statements: ImportStatement[] = [];
+  let isGuarded = false;
+  for (const { start, end, indent, code } of scan(text).lines) {
+    if (indent === "" || code.endsWith(":")) isGuarded = indent === "" && TYPE_GUARD.test(code);
+    else if (isGuarded && STATEMENT.test(code)) {
+      statements.push({ start, end, items: itemsIn(code, start).map((item) => ({ ...item, form: "type" })) });
+    }
+  }
+  return statements;
+}
+
+function addTypeOnly(doc: Document, entry: ImportEntry): TextEdit[] {
+  const { text } = doc;
+  const guarded = typeOnlyStatements(text);
+  if (guarded.length > 0) return [lineInsertion(text, guarded, guarded.length, statementText(entry))];
+  const block = `if TYPE_CHECKING:\n    ${statementText(entry)}`;
+  const leading = leadingStatements(doc);
+  const hasFlag = leading.some(({ items }) => items.some(({ name, alias }) => (alias ?? name) === "TYPE_CHECKING"));
+  const addition = hasFlag ? block : `from typing import TYPE_CHECKING\n\n${block}`;
+  const last = leading.at(-1);
+  if (last) return [insertion(lineEndAt(text, last.end), `\n\n${addition}`)];
+  return [firstImportInsertion(text, preambleEnd(text), addition, 2)];
+}
+
 /** What one import statement brings in. */
-export function itemsIn(source: string, offset: number): ImportItem[] {
+function itemsIn(source: string, offset: number): ImportItem[] {
   const code = codeOnly(source, scan(source)).replaceAll("\\", " ");
   const [head = "", from] = STATEMENT.exec(code) ?? [];
   return [...code.slice(head.length).matchAll(ITEM)].map(({ 0: item, 1: name = "", 2: alias, index }) => {
@@ -57,6 +96,7 @@ export function statementText(entry: ImportEntry): string {
 }
 
 function add(doc: Document, entry: ImportEntry): TextEdit[] {
+  if (entry.form === "type") return addTypeOnly(doc, entry);
   const { text } = doc;
   const statements = leadingStatements(doc);
   const joinable = (item: ImportEntry): boolean => item.name !== undefined && item.name !== "*";
@@ -85,7 +125,7 @@ function add(doc: Document, entry: ImportEntry): TextEdit[] {
 /** The imports above the first definition. One further down may come too late for the code that needs it. */
 function leadingStatements(doc: Document): ImportStatement[] {
   const limit = doc.outline.symbols.find(({ name }) => !name.startsWith("__"))?.start ?? doc.text.length;
-  return statementsIn(doc).filter(({ start }) => start < limit);
+  return topLevelStatements(doc).filter(({ start }) => start < limit);
 }
 
 /** `__future__`, then absolute, then relative. */

@@ -1,6 +1,7 @@
 // What Python rejects and the grammar lets through: it treats most line ends as white space, takes any indentation,
 // reads a keyword as a name where no keyword fits, and still accepts Python 2.
 import type { Span } from "../../outline.ts";
+import { skipSpace } from "../../parsing/lines.ts";
 import type { Problem } from "../../parsing/scan.ts";
 
 /** A statement or a clause's header, over however many lines its brackets take. */
@@ -29,6 +30,8 @@ const FOLLOWS = new Map([
 
 const STATEMENT_KEYWORD = "return|pass|break|continue|raise|del|global|nonlocal|assert|while|try|except|finally|elif";
 
+const KEYWORD_ARGUMENT = /\s*\p{ID_Continue}+\s*=(?!=)/uy;
+
 const FAULTS: [RegExp, string][] = [
   [
     /(?:[-+/%&|^~<>=@]|(?<!\bimport\s*)\*|(?<![.\d])\.|\b(?:and|or|not|in|is|if|else|as|import))$/,
@@ -54,7 +57,8 @@ export function firstLineProblem(lines: readonly LogicalLine[]): Problem | undef
     const message =
       (opens ? enter(blocks, line) : leave(blocks, line)) ??
       sequenceFault(blocks, word) ??
-      FAULTS.find(([pattern]) => pattern.test(line.code))?.[1];
+      FAULTS.find(([pattern]) => pattern.test(line.code))?.[1] ??
+      argumentFault(line.code);
     if (message) return { offset: (line === end ? previous : line)?.start ?? 0, message };
     previous = line;
   }
@@ -103,4 +107,24 @@ function sequenceFault(blocks: readonly Block[], word: string): string | undefin
     return `\`${word}\` is outside a loop`;
   }
   return unfinished(latest, word);
+}
+
+function argumentFault(code: string): string | undefined {
+  // A lambda's defaults look like keyword arguments, and so do a definition's, which have rules of their own.
+  if (!/\(.*=/s.test(code) || /\b(?:def|lambda)\b|^(?:type|class)\s+\w+\[/.test(code)) return undefined;
+  const hasKeyword: boolean[] = [];
+  for (const { 0: mark, index } of code.matchAll(/[()[\]{},]/g)) {
+    if (")]}".includes(mark)) {
+      hasKeyword.pop();
+      continue;
+    }
+    KEYWORD_ARGUMENT.lastIndex = index + 1;
+    const isKeyword = KEYWORD_ARGUMENT.test(code);
+    if (mark !== ",") hasKeyword.push(mark === "(" && isKeyword);
+    else if (isKeyword && hasKeyword.length > 0) hasKeyword[hasKeyword.length - 1] = true;
+    else if (hasKeyword.at(-1) && !/[*)\\]/.test(code.charAt(skipSpace(code, index + 1)))) {
+      return "A positional argument follows a keyword argument";
+    }
+  }
+  return undefined;
 }

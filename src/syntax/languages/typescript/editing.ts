@@ -17,6 +17,7 @@ export const editing: EditRules = {
   adapt,
   anchorFor,
   removalOf,
+  refactoring: async () => (await import("./refactoring.ts")).refactoring,
 };
 
 function isStatements(body: string): boolean {

@@ -37,7 +37,7 @@ function itemText({ name, alias, form }: ImportEntry): string {
 }
 
 /** How the file writes its strings and ends its statements. */
-export function styleOf({ text, outline }: Document): { quote: string; end: string } {
+function styleOf({ text, outline }: Document): { quote: string; end: string } {
   const [first] = outline.imports;
   const found = scan(text);
   const literal = found.strings.find(({ start }) => start >= (first?.start ?? 0) && /["']/.test(text.charAt(start)));
@@ -46,7 +46,7 @@ export function styleOf({ text, outline }: Document): { quote: string; end: stri
   return { quote: literal ? text.charAt(literal.start) : '"', end: hasSemicolons ? ";" : "" };
 }
 
-function statementText(doc: Document, entry: ImportEntry): string {
+export function statementText(doc: Document, entry: ImportEntry): string {
   const { quote, end } = styleOf(doc);
   const { name, alias, form, attributes = "" } = entry;
   const module = quote + entry.module + quote;

@@ -1,0 +1,39 @@
+import { addressOf, leafOf } from "../../model/code.ts";
+import { type Located, located, plainName, type Workbench } from "./workbench.ts";
+
+/** The declarations of one name in one scope: accessors, a type and its value, or a variant for each platform. */
+export async function twinsOf(bench: Workbench, { doc, name }: Located): Promise<Located[]> {
+  return (await bench.moduleOf(doc)).flatMap((file) =>
+    file.outline.symbols
+      .filter(({ qualifiedName }) => plainName(qualifiedName) === plainName(name))
+      .map((symbol) => located(file, symbol)),
+  );
+}
+
+/** The symbols that must share the subject's name: its twins, what it overrides, what overrides those, and so on. */
+export async function familyOf(bench: Workbench): Promise<Located[]> {
+  const { view, subject } = bench;
+  const family = new Map([[addressOf(subject), subject]]);
+  for (const member of family.values()) {
+    for (const twin of await twinsOf(bench, member))
+      if (!family.has(addressOf(twin))) family.set(addressOf(twin), twin);
+    if (member.symbol.kind !== "Method") continue;
+    const edges = [...(await view.edgesFrom([member])), ...(await view.edgesTo([member]))];
+    const kin = edges
+      .filter(({ kind }) => kind === "extends" || kind === "implements")
+      .flatMap(({ from, to }) => [from, to]);
+    for (const place of kin) {
+      if (family.has(addressOf(place)) || leafOf(plainName(place.name)) !== subject.symbol.name) continue;
+      const doc = await bench.current(place.path);
+      const symbol = doc.outline.symbols.find(({ qualifiedName }) => qualifiedName === place.name);
+      if (symbol) family.set(addressOf(place), located(doc, symbol));
+    }
+  }
+  return [...family.values()];
+}
+
+/** The symbol whose member this is, also when it is declared outside that symbol's text. */
+export async function ownerOf(bench: Workbench, member: Located): Promise<Located | undefined> {
+  const name = member.name.slice(0, Math.max(0, member.name.lastIndexOf(".")));
+  return name === "" ? undefined : (await twinsOf(bench, { ...member, name }))[0];
+}

@@ -1,0 +1,108 @@
+// What a rename refuses before it resolves the result, or because resolving would not show it.
+import type { Site } from "../../graph/resolve/sites.ts";
+import type { View } from "../../graph/view.ts";
+import { addressOf, type Place } from "../../model/code.ts";
+import type { Document } from "../../syntax/document.ts";
+import { applyEdits, blanked, holds, textIn } from "../../syntax/parsing/spans.ts";
+import { ownerOf } from "./family.ts";
+import { type LeftReference, type Located, mentions, plainName, type Workbench } from "./workbench.ts";
+
+const ANOTHER_NAME = "Choose another name.";
+
+export async function checkName(bench: Workbench, family: readonly Located[], name: string): Promise<void> {
+  const { rename } = bench.rules;
+  if (bench.subject.symbol.kind === "Test")
+    throw bench.refusal("a test has a title", "Change the title with cosm edit.");
+  const fault = rename.faultInName(name, bench.subject.symbol);
+  if (fault) throw bench.refusal(`\`${name}\` ${fault}`, ANOTHER_NAME);
+  for (const member of family) {
+    bench.requireSound(member.doc);
+    const reason = rename.whyFixed(member.doc, member.symbol);
+    if (reason) throw bench.refusal(reason, "If that is intended, change it and its uses with cosm edit.");
+    const wanted = plainName(member.name).slice(0, -member.symbol.name.length) + name;
+    for (const doc of await bench.moduleOf(member.doc)) {
+      if (binds(bench, doc, wanted)) throw bench.refusal(`${doc.path} already has ${wanted}`, ANOTHER_NAME, "exists");
+    }
+    const owner = await ownerOf(bench, member);
+    if (owner && mentions(fieldsOf(bench, owner), name)) {
+      throw bench.refusal(`${addressOf(owner)} already has ${name}`, ANOTHER_NAME, "exists");
+    }
+  }
+}
+
+/** Whether a file declares or imports this name. */
+function binds({ editing, rules }: Workbench, doc: Document, name: string): boolean {
+  if (doc.outline.symbols.some(({ qualifiedName, kind }) => qualifiedName === name && kind !== "Test")) return true;
+  return editing.imports
+    .statementsIn(doc)
+    .some(({ items }) => items.some((item) => rules.move.localName(item) === name));
+}
+
+/** The first word of each line of a type that is in none of its methods. */
+function fieldsOf(bench: Workbench, { doc, symbol }: Located): string {
+  const { body } = symbol;
+  if (!body) return "";
+  const members = doc.outline.symbols.filter((member) => member !== symbol && holds(body, member));
+  const gaps = members.map((member) => ({ ...member, text: blanked(textIn(doc.text, member)) }));
+  const outermost = gaps.filter(({ parent }) => doc.outline.symbols[parent] === symbol);
+  const code = textIn(bench.code(applyEdits(doc.text, outermost)), body);
+  const lead = symbol.kind === "Struct" ? /^\s*\w+(?:\s*,\s*\w+)*/gm : /[\w$#]+(?=[?!]?\s*[:=;])/g;
+  return code.match(lead)?.join(" ") ?? "";
+}
+
+/** Checks a file in which `sites` are about to be renamed. */
+export async function checkScope(bench: Workbench, doc: Document, sites: readonly Site[], name: string): Promise<void> {
+  const { folders } = bench.rules.move;
+  if (folders && !folders.isExported(name)) {
+    for (const { target, line } of sites) {
+      const home = await bench.moduleOf(await bench.current(target?.path ?? doc.path));
+      if (home.some(({ path }) => path === doc.path)) continue;
+      throw bench.refusal(
+        `${doc.path}:${line} uses it from outside, where ${name} could not be seen`,
+        "Choose an exported name.",
+      );
+    }
+  }
+  const items = bench.editing.imports.statementsIn(doc).flatMap((statement) => statement.items);
+  const importsIt = items.some((item) => item.alias === undefined && sites.some((site) => holds(item, site)));
+  if (importsIt && binds(bench, doc, name)) {
+    throw bench.refusal(`${doc.path} imports it, and already has ${name}`, ANOTHER_NAME, "exists");
+  }
+}
+
+/** Refuses a name under which a method would start to override another, or to be overridden. */
+export async function checkNewOverrides(bench: Workbench, after: View, family: readonly Place[]): Promise<void> {
+  const own = new Set(family.map(addressOf));
+  const edges = [...(await after.edgesFrom(family)), ...(await after.edgesTo(family))].filter(
+    ({ kind }) => kind === "extends",
+  );
+  const ends = edges.flatMap(({ from, to }) => [from, to]).filter((place) => !own.has(addressOf(place)));
+  const stranger = (await after.symbolsAt(ends)).find(({ kind }) => kind === "Method");
+  if (stranger) throw bench.refusal(`it would clash with ${addressOf(stranger)}`, ANOTHER_NAME, "exists");
+}
+
+/** A base from outside the tree may declare the method too, and cannot be looked into. */
+export async function outsideBases(bench: Workbench, family: readonly Located[]): Promise<LeftReference[]> {
+  const left: LeftReference[] = [];
+  for (const member of family) {
+    const owner = await ownerOf(bench, member);
+    if (!owner) continue;
+    const { name } = member.symbol;
+    const sites = (await bench.sitesIn(owner.path)).filter(({ status }) => status === "external");
+    const base = sites.findLast(
+      ({ from, kind }) => from.name === owner.name && (kind === "extends" || kind === "implements"),
+    );
+    if (!base) continue;
+    const head = bench.code(member.doc.text.slice(member.symbol.codeStart, member.symbol.nameStart));
+    const callsBase = sites.some(({ from, text }) => from.name === member.name && text === name);
+    if (mentions(head, "override") || (callsBase && mentions(textIn(member.doc.text, member.symbol), "super"))) {
+      throw bench.refusal(`it overrides a method of ${base.text}, which is outside the tree`, "Keep its name.");
+    }
+    left.push({
+      address: addressOf(owner),
+      line: base.line,
+      reason: `${base.text} is outside the tree, and may call ${name}`,
+    });
+  }
+  return left;
+}

@@ -1,0 +1,75 @@
+import type { Document } from "../document.ts";
+import type { OutlineSymbol, Span } from "../outline.ts";
+import type { ImportEntry, ImportItem, ImportStatement } from "./rules.ts";
+
+/** A file that may not exist yet is a document with the text that a new file starts with. */
+export interface RefactorRules {
+  rename: RenameRules;
+  move: MoveRules;
+}
+
+export interface RenameRules {
+  /** Why a symbol cannot take this name: it is no identifier, a keyword, or means something to the language. */
+  faultInName(name: string, symbol: OutlineSymbol): string | undefined;
+  /** Why a symbol must keep its name, as when code outside the tree calls it by that name. */
+  whyFixed(doc: Document, symbol: OutlineSymbol): string | undefined;
+  /** Where a symbol's own text spells its name again: in overloads, or to lead its doc comment. */
+  repeatsIn(doc: Document, symbol: OutlineSymbol): Span[];
+  /** Where a file lists a top-level name of its own without using it, as among its exports. */
+  listingsIn(doc: Document, name: string): Span[];
+  /** What to write for a name that is both key and value. */
+  respellShorthand?(doc: Document, span: Span, newName: string): string;
+  /** Whether the type that is named here gives a field its name. */
+  namesField?(doc: Document, span: Span): boolean;
+}
+
+/** What is known of the tree, for spelling an import. */
+export interface TreeInfo {
+  paths: ReadonlySet<string>;
+  manifests: ReadonlyMap<string, unknown>;
+}
+
+export interface MoveRules {
+  /** Why the symbol cannot go to that file, whatever it uses. */
+  obstacle(from: Document, symbol: OutlineSymbol, to: Document): string | undefined;
+  /** The symbol's text as a top-level statement. */
+  standalone(doc: Document, symbol: OutlineSymbol): string;
+  /** The name that an import binds; "" for none. */
+  localName(entry: ImportEntry): string;
+  /** Every statement that takes from another module: also those inside functions, and re-exports. */
+  everyImport(doc: Document): ImportStatement[];
+  /** Ways to spell an import of the file `to` in `from`, best first. `like` is one that `from` uses for a neighbour. */
+  specifiers(from: Document, to: string, tree: TreeInfo, like?: string): string[];
+  /** Whether a cycle of imports always fails, or only when its files use each other as they load. */
+  cyclesAlwaysBreak: boolean;
+  /** For a language where each file is a module. */
+  files?: FileModuleRules;
+  /** For a language where a folder is, and its names are reached as `module.Name`. */
+  folders?: FolderModuleRules;
+}
+
+export interface FileModuleRules {
+  /** The import by which `doc` would get these declarations of one name. */
+  entryFor(doc: Document, declarations: readonly OutlineSymbol[], module: string): ImportEntry;
+  /** A statement like `statement` that takes `item` alone, from `module`. */
+  restated(doc: Document, statement: ImportStatement, item: ImportItem, module: string): string;
+  /** Where to write what, so that other files can import a symbol; undefined if they can already. */
+  exporting(doc: Document, symbol: OutlineSymbol): { offset: number; text: string } | undefined;
+  /** Whether a wildcard import of its file carries the symbol. */
+  passesWildcard(doc: Document, symbol: OutlineSymbol): boolean;
+  /** Whether this code gives the top-level `name` a new value, which an import of it would not follow. */
+  reassigns(code: string, name: string): boolean;
+  /** Whether an import takes the value that a name has at that moment, instead of following the name. */
+  importsCopy: boolean;
+  /** Whether an import changes how the whole file is read, and so goes wherever the file's code does. */
+  isPragma?(entry: ImportEntry): boolean;
+}
+
+export interface FolderModuleRules {
+  moduleName(doc: Document): string;
+  isExported(name: string): boolean;
+  /** Whether a file is part of what an import of its folder brings in. */
+  isImported(path: string): boolean;
+  /** Why `from` may not import the module of `to`. */
+  importFault(from: string, to: Document): string | undefined;
+}
