@@ -24,9 +24,8 @@ export async function familyOf(bench: Workbench): Promise<Located[]> {
       .flatMap(({ from, to }) => [from, to]);
     for (const place of kin) {
       if (family.has(addressOf(place)) || leafOf(plainName(place.name)) !== subject.symbol.name) continue;
-      const doc = await bench.current(place.path);
-      const symbol = doc.outline.symbols.find(({ qualifiedName }) => qualifiedName === place.name);
-      if (symbol) family.set(addressOf(place), located(doc, symbol));
+      const relative = await bench.locate(place);
+      if (relative) family.set(addressOf(place), relative);
     }
   }
   return [...family.values()];

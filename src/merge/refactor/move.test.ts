@@ -5,11 +5,14 @@ import { moveSymbol } from "./index.ts";
 const { check, run } = checksFor(moveSymbol);
 
 test("Python: to a new file, with its imports, and back where it is still used", async () => {
-  const { place } = await check("shop/prices.py#tax", "shop/taxes.py", `
+  const { place } = await check(
+    "shop/prices.py#tax",
+    "shop/taxes.py",
+    `
     --- shop/__init__.py
     # The shop.
     --- shop/prices.py
-    «import math→from .taxes import tax»
+    «import math→from shop.taxes import tax»
 
 
     «def tax(net):
@@ -35,12 +38,16 @@ test("Python: to a new file, with its imports, and back where it is still used",
     from shop«→.taxes» import «prices→tax»
 
     print(«prices.→»tax(1))
-  `);
+  `,
+  );
   expect(place).toEqual({ path: "shop/taxes.py", name: "tax" });
 });
 
 test("Python: above the code that uses it at load, with imports that are for types alone", () =>
-  check("a.py#f", "b.py", `
+  check(
+    "a.py#f",
+    "b.py",
+    `
     --- a.py
     from __future__ import annotations
 
@@ -66,10 +73,14 @@ test("Python: above the code that uses it at load, with imports that are for typ
     »
 
     x = f(1)
-  `));
+  `,
+  ));
 
 test("TypeScript: exports what it needs, and re-points imports and re-exports", () =>
-  check("src/tax.ts#rate", "src/lib/rate.ts", `
+  check(
+    "src/tax.ts#rate",
+    "src/lib/rate.ts",
+    `
     --- src/tax.ts
     «import { round } from './round.js';
 
@@ -82,8 +93,8 @@ test("TypeScript: exports what it needs, and re-points imports and re-exports", 
     }→»
     --- src/lib/rate.ts
     «→import { round } from '../round.js';
-    import { BASE } from '../tax.js';
     import type { Year } from '../tax.js';
+    import { BASE } from '../tax.js';
 
     /** The rate. */
     export function rate(year: Year) {
@@ -99,10 +110,14 @@ test("TypeScript: exports what it needs, and re-points imports and re-exports", 
     import { rate } from './«tax→lib/rate».js';
     import { fee } from './index.js';
     export const total = () => rate(1) + fee(1);
-  `));
+  `,
+  ));
 
 test("TypeScript: a private symbol is exported for the file that it left", () =>
-  check("a.ts#half", "b.ts", `
+  check(
+    "a.ts#half",
+    "b.ts",
+    `
     --- a.ts
     «const half = 0.5;→import { half } from "./b";»
 
@@ -110,10 +125,14 @@ test("TypeScript: a private symbol is exported for the file that it left", () =>
     --- b.ts
     export const one = 1;«→
     export const half = 0.5;»
-  `));
+  `,
+  ));
 
 test("Go: within a package only the imports change", () =>
-  check("a.go#Show", "b.go", `
+  check(
+    "a.go#Show",
+    "b.go",
+    `
     --- a.go
     package a
 
@@ -130,10 +149,14 @@ test("Go: within a package only the imports change", () =>
 
     // Show prints.
     func Show() { fmt.Println(name) }»
-  `));
+  `,
+  ));
 
 test("Go: a type takes its methods to another package", () =>
-  check("route/a.go#Path", "paths/path.go", `
+  check(
+    "route/a.go#Path",
+    "paths/path.go",
+    `
     --- go.mod
     module camp
     --- route/a.go
@@ -158,7 +181,8 @@ test("Go: a type takes its methods to another package", () =>
     )
 
     func size(p «route→paths».Path) int { return p.Len() }
-  `));
+  `,
+  ));
 
 const GO = { "go.mod": "module m\n" };
 
@@ -175,4 +199,6 @@ test.each([
   ["a/a.go#F", "b/b.go", { ...GO, "a/a.go": "package a\nfunc F() { G() }\nfunc G() { F() }" }, "cycle"],
   ["a.go#B", "b.go", { "a.go": "package a\nconst (\nA = iota\nB\n)" }, "its place"],
   ["a.go#F", "b_linux.go", { "a.go": "package a\nfunc F() {}" }, "build constraints"],
-])("refuses to move %s to %s", (address, path, files, reason) => expect(run(address, path, files)).rejects.toThrow(reason));
+])("refuses to move %s to %s", (address, path, files, reason) =>
+  expect(run(address, path, files)).rejects.toThrow(reason),
+);

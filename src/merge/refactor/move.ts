@@ -8,7 +8,7 @@ import { insertSource, newFileText, type Placement, removeSymbol } from "../../s
 import type { ImportEntry } from "../../syntax/editing/rules.ts";
 import { folderOf } from "../../syntax/facts/paths.ts";
 import type { OutlineSymbol } from "../../syntax/outline.ts";
-import { indentAt } from "../../syntax/parsing/lines.ts";
+import { indentAt, withLineFeeds } from "../../syntax/parsing/lines.ts";
 import { applyEdits, holds } from "../../syntax/parsing/spans.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import { checkCycles } from "./cycles.ts";
@@ -117,10 +117,13 @@ async function carryOut(plan: MovePlan): Promise<void> {
     const doc = await bench.current(destination.path);
     const placement: Placement | undefined =
       anchor === undefined ? undefined : { where: "before", symbol: symbolNamed(doc, anchor) };
-    await bench.write(doc.path, await insertSource(doc, source, placement));
+    // A file with no code yet has no indentation to follow, so the first symbol comes as it is.
+    const isBare = doc.text === "";
+    await bench.write(doc.path, isBare ? `${withLineFeeds(source)}\n` : await insertSource(doc, source, placement));
   }
   for (const [path, { imports, dropped, suspects }] of plan.files) {
-    const doc = await withImports(await withoutImports(await bench.current(path), dropped), imports);
+    const kept = await withoutImports(await bench.current(path), dropped);
+    const doc = await withImports(kept, imports, kept.outline.imports.length > 0 ? kept : bench.subject.doc);
     bench.put(await withoutImports(doc, await unused(plan, doc, unique(suspects))));
   }
   if (!(await bench.view.document(destination.path)) && bench.subject.doc.text.includes("\r\n")) {

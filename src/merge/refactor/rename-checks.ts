@@ -1,11 +1,10 @@
 // What a rename refuses before it resolves the result, or because resolving would not show it.
 import type { Site } from "../../graph/resolve/sites.ts";
-import type { View } from "../../graph/view.ts";
-import { addressOf, type Place } from "../../model/code.ts";
+import { addressOf } from "../../model/code.ts";
 import type { Document } from "../../syntax/document.ts";
 import { applyEdits, blanked, holds, textIn } from "../../syntax/parsing/spans.ts";
 import { ownerOf } from "./family.ts";
-import { type LeftReference, type Located, mentions, plainName, type Workbench } from "./workbench.ts";
+import { type Located, mentions, plainName, type Workbench } from "./workbench.ts";
 
 const ANOTHER_NAME = "Choose another name.";
 
@@ -38,14 +37,14 @@ function binds({ editing, rules }: Workbench, doc: Document, name: string): bool
     .some(({ items }) => items.some((item) => rules.move.localName(item) === name));
 }
 
-/** The first word of each line of a type that is in none of its methods. */
-function fieldsOf(bench: Workbench, { doc, symbol }: Located): string {
+/** The names that a type declares outside its methods. */
+export function fieldsOf(bench: Workbench, { doc, symbol }: Located): string {
   const { body } = symbol;
   if (!body) return "";
-  const members = doc.outline.symbols.filter((member) => member !== symbol && holds(body, member));
+  const members = doc.outline.symbols.filter(({ parent }) => doc.outline.symbols[parent] === symbol);
   const gaps = members.map((member) => ({ ...member, text: blanked(textIn(doc.text, member)) }));
-  const outermost = gaps.filter(({ parent }) => doc.outline.symbols[parent] === symbol);
-  const code = textIn(bench.code(applyEdits(doc.text, outermost)), body);
+
+  const code = textIn(bench.code(applyEdits(doc.text, gaps)), body);
   const lead = symbol.kind === "Struct" ? /^\s*\w+(?:\s*,\s*\w+)*/gm : /[\w$#]+(?=[?!]?\s*[:=;])/g;
   return code.match(lead)?.join(" ") ?? "";
 }
@@ -68,41 +67,4 @@ export async function checkScope(bench: Workbench, doc: Document, sites: readonl
   if (importsIt && binds(bench, doc, name)) {
     throw bench.refusal(`${doc.path} imports it, and already has ${name}`, ANOTHER_NAME, "exists");
   }
-}
-
-/** Refuses a name under which a method would start to override another, or to be overridden. */
-export async function checkNewOverrides(bench: Workbench, after: View, family: readonly Place[]): Promise<void> {
-  const own = new Set(family.map(addressOf));
-  const edges = [...(await after.edgesFrom(family)), ...(await after.edgesTo(family))].filter(
-    ({ kind }) => kind === "extends",
-  );
-  const ends = edges.flatMap(({ from, to }) => [from, to]).filter((place) => !own.has(addressOf(place)));
-  const stranger = (await after.symbolsAt(ends)).find(({ kind }) => kind === "Method");
-  if (stranger) throw bench.refusal(`it would clash with ${addressOf(stranger)}`, ANOTHER_NAME, "exists");
-}
-
-/** A base from outside the tree may declare the method too, and cannot be looked into. */
-export async function outsideBases(bench: Workbench, family: readonly Located[]): Promise<LeftReference[]> {
-  const left: LeftReference[] = [];
-  for (const member of family) {
-    const owner = await ownerOf(bench, member);
-    if (!owner) continue;
-    const { name } = member.symbol;
-    const sites = (await bench.sitesIn(owner.path)).filter(({ status }) => status === "external");
-    const base = sites.findLast(
-      ({ from, kind }) => from.name === owner.name && (kind === "extends" || kind === "implements"),
-    );
-    if (!base) continue;
-    const head = bench.code(member.doc.text.slice(member.symbol.codeStart, member.symbol.nameStart));
-    const callsBase = sites.some(({ from, text }) => from.name === member.name && text === name);
-    if (mentions(head, "override") || (callsBase && mentions(textIn(member.doc.text, member.symbol), "super"))) {
-      throw bench.refusal(`it overrides a method of ${base.text}, which is outside the tree`, "Keep its name.");
-    }
-    left.push({
-      address: addressOf(owner),
-      line: base.line,
-      reason: `${base.text} is outside the tree, and may call ${name}`,
-    });
-  }
-  return left;
 }

@@ -5,7 +5,10 @@ import { renameSymbol } from "./index.ts";
 const { check, run } = checksFor(renameSymbol);
 
 test("TypeScript: imports, aliases, re-exports, shorthands and overloads, but no namesake", async () => {
-  const { place } = await check("tax.ts#rate", "levy", `
+  const { place } = await check(
+    "tax.ts#rate",
+    "levy",
+    `
     --- tax.ts
     export function «rate→levy»(): number;
     export function «rate→levy»(year?: number) { return 0.2; }
@@ -22,32 +25,51 @@ test("TypeScript: imports, aliases, re-exports, shorthands and overloads, but no
     --- audio.ts
     function rate() { return 44100; }
     export const samples = rate();
-  `);
+  `,
+  );
   expect(place).toEqual({ path: "tax.ts", name: "levy" });
 });
 
 test("TypeScript: a method goes with its interface, overrides and callers", () =>
-  check("a.ts#Square.area", "size", `
+  check(
+    "a.ts#Square.area",
+    "size",
+    `
     --- a.ts
     interface Shape { «area→size»(): number }
     class Square implements Shape { «area→size»() { return 1; } }
     class Tile extends Square { «area→size»() { return super.«area→size»(); } }
     class Field { area() { return 2; } }
     export const sum = (shape: Shape, field: Field) => shape.«area→size»() + field.area();
-  `));
+  `,
+  ));
+
+test("TypeScript: an object that may implement the method is listed", async () => {
+  const { left } = await run("a.ts#Shape.area", "size", {
+    "a.ts": "interface Shape { area(): number }\nconst dot: Shape = { area: () => 0 };",
+  });
+  expect(left).toMatchObject([{ line: 2 }]);
+});
 
 test("CommonJS: the exported key follows the name", () =>
-  check("a.js#f", "g", `
+  check(
+    "a.js#f",
+    "g",
+    `
     --- a.js
     function «f→g»() {}
     module.exports = { «f→g» };
     --- b.js
     const { «f→g» } = require("./a");
     «f→g»();
-  `));
+  `,
+  ));
 
 test("Python: imports, `__all__` and overloads", () =>
-  check("shop/tax.py#rate", "levy", `
+  check(
+    "shop/tax.py#rate",
+    "levy",
+    `
     --- shop/__init__.py
     from .tax import «rate→levy» as «rate→levy»
     __all__ = ["«rate→levy»", "rates"]
@@ -61,10 +83,14 @@ test("Python: imports, `__all__` and overloads", () =>
     from shop import «rate→levy»
     from shop.tax import «rate→levy» as vat
     print(«rate→levy»(1), vat(1), shop.tax.«rate→levy»(1))
-  `));
+  `,
+  ));
 
 test("Python: a property with its setter, leaving a use that cannot be resolved", async () => {
-  const { left } = await check("a.py#Cart.total", "Cart.amount", `
+  const { left } = await check(
+    "a.py#Cart.total",
+    "Cart.amount",
+    `
     --- a.py
     class Cart:
         @property
@@ -74,12 +100,16 @@ test("Python: a property with its setter, leaving a use that cannot be resolved"
     def show(cart: Cart): return cart.«total→amount»
     --- b.py
     def guess(thing): return thing.total()
-  `);
+  `,
+  );
   expect(left).toMatchObject([{ address: "b.py#guess", line: 1 }]);
 });
 
 test("Go: a type with its doc comment, receivers and embeddings", async () => {
-  const { relocated } = await check("route/a.go#Router", "Mux", `
+  const { relocated } = await check(
+    "route/a.go#Router",
+    "Mux",
+    `
     --- go.mod
     module camp
     --- route/a.go
@@ -96,12 +126,16 @@ test("Go: a type with its doc comment, receivers and embeddings", async () => {
     	*route.«Router→Mux»
     }
     func start(r *route.«Router→Mux») { app := App{«Router→Mux»: r}; app.«Router→Mux».Run() }
-  `);
+  `,
+  );
   expect(relocated.map(({ to }) => to.name)).toEqual(["Mux", "Mux.Run"]);
 });
 
 test("Go: a method goes with the interfaces that it satisfies", () =>
-  check("a.go#File.Save", "Store", `
+  check(
+    "a.go#File.Save",
+    "Store",
+    `
     --- a.go
     package a
     type Saver interface{ «Save→Store»(path string) }
@@ -112,7 +146,8 @@ test("Go: a method goes with the interfaces that it satisfies", () =>
     type Game struct{}
     func (Game) Save(slot int) {}
     func run(s Saver, g Game) { s.«Save→Store»(""); g.Save(1) }
-  `));
+  `,
+  ));
 
 const GO = { "go.mod": "module m\n", "b/b.go": 'package b\nimport "m/a"\nvar X = a.F()\n' };
 
@@ -127,7 +162,13 @@ test.each([
   ["a.py#A.f", "g", { "a.py": "class A:\n def f(self): self.g = 1" }, "no longer mean"],
   ["a.ts#A.f", "g", { "a.ts": "class A { g = 1; f() {} }" }, "already has g"],
   ["a.ts#A.f", "g", { "a.ts": 'import { B } from "b";\nclass A extends B { override f() {} }' }, "outside the tree"],
+  ["a.ts#A.f", "g", { "a.ts": "interface I { f: () => void }\nclass A implements I { f() {} }" }, "as a field"],
   ["a/a.go#F", "f", { ...GO, "a/a.go": "package a\nfunc F() int { return 1 }" }, "from outside"],
-  ["a.go#T.String", "Text", { "a.go": 'package a\ntype T int\nfunc (T) String() string { return "" }' }, "standard library"],
+  [
+    "a.go#T.String",
+    "Text",
+    { "a.go": 'package a\ntype T int\nfunc (T) String() string { return "" }' },
+    "standard library",
+  ],
   ["a.py#f", "g", { "a.py": "def f(): pass\ndef h():\n  f(]" }, "a.py:3"],
 ])("refuses %s as %s", (address, name, files, reason) => expect(run(address, name, files)).rejects.toThrow(reason));

@@ -2,9 +2,11 @@ import type { Site } from "../../graph/resolve/sites.ts";
 import type { View } from "../../graph/view.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import type { Document } from "../../syntax/document.ts";
+import type { ImportItem } from "../../syntax/editing/rules.ts";
 import type { Span } from "../../syntax/outline.ts";
 import { familyOf } from "./family.ts";
-import { checkName, checkNewOverrides, checkScope, outsideBases } from "./rename-checks.ts";
+import { checkName, checkScope } from "./rename-checks.ts";
+import { checkNewOverrides, methodDoubts } from "./rename-methods.ts";
 import { verify } from "./verify.ts";
 import {
   type LeftReference,
@@ -30,7 +32,9 @@ export async function renameSymbol(view: View, place: Place, newName: string): P
   await renamer.run();
   const relocated = await relocations(bench);
   const now = (old: Place): Place => relocated.find(({ from }) => addressOf(from) === addressOf(old))?.to ?? old;
-  const left = [...renamer.left, ...(await outsideBases(bench, family))].map((entry) => ({
+  const isMethod = subject.symbol.kind === "Method";
+  const doubts = isMethod ? await methodDoubts(bench, family, (path, offset) => renamer.hasRenamed(path, offset)) : [];
+  const left = [...renamer.left, ...doubts].map((entry) => ({
     ...entry,
     address: addressOf(
       relocated.find(({ from }) => addressOf(from) === entry.address)?.to ?? { path: entry.address, name: "" },
@@ -40,8 +44,14 @@ export async function renameSymbol(view: View, place: Place, newName: string): P
   const neighbours = (await bench.moduleOf(subject.doc))
     .filter(({ text }) => mentions(text, name))
     .map(({ path }) => path);
-  const after = await verify(bench, result, neighbours, "Choose another name, or first rename what it clashes with.");
-  if (subject.symbol.kind === "Method") await checkNewOverrides(bench, after, family.map(now));
+  const users = await bench.filesUsing(family, subject.symbol.name);
+  const after = await verify(
+    bench,
+    result,
+    [...neighbours, ...users],
+    "Choose another name, or first rename what it clashes with.",
+  );
+  if (isMethod && (await view.symbolsWithLeaf(name)).length > 0) await checkNewOverrides(bench, after, family.map(now));
   return result;
 }
 
@@ -67,6 +77,8 @@ class Renamer {
   /** What to write at each offset of each file, in place of the old name. */
   private readonly spellings = new Map<string, Map<number, string>>();
 
+  private isAliasOfItself = false;
+
   constructor(bench: Workbench, family: readonly Located[], newName: string) {
     this.bench = bench;
     this.family = family;
@@ -81,7 +93,9 @@ class Renamer {
       if (this.isTopLevel()) this.respell(doc, bench.rules.rename.listingsIn(doc, oldName));
     }
     const embedders: Place[] = [];
-    for (const path of await bench.filesUsing(this.family, oldName)) embedders.push(...(await this.renameUses(path)));
+    const users = await bench.filesUsing(this.family, oldName);
+    this.isAliasOfItself = await this.hasAliasOfItself(users);
+    for (const path of users) embedders.push(...(await this.renameUses(path)));
     if (embedders.length > 0) await this.renameFields(embedders);
     for (const [path, spellings] of this.spellings) {
       await bench.edit(
@@ -89,6 +103,23 @@ class Renamer {
         [...spellings].map(([start, text]) => ({ start, end: start + oldName.length, text })),
       );
     }
+  }
+
+  hasRenamed(path: string, offset: number): boolean {
+    return this.spellings.get(path)?.has(offset) === true;
+  }
+
+  /** Whether the name is passed on under its own spelling (`a as a`, `exports.a = a`), which changes along with it. */
+  private async hasAliasOfItself(paths: readonly string[]): Promise<boolean> {
+    const { bench, oldName } = this;
+    if (!this.isTopLevel()) return false;
+    if (bench.rules.rename.listingsIn(bench.subject.doc, oldName).length > 0) return true;
+    const docs = await Promise.all(paths.map((path) => bench.current(path)));
+    return docs.some((doc) => this.importsOf(doc).some(({ name, alias }) => name === oldName && alias === oldName));
+  }
+
+  private importsOf(doc: Document): ImportItem[] {
+    return this.bench.rules.move.everyImport(doc).flatMap(({ items }) => items);
   }
 
   private isTopLevel(): boolean {
@@ -107,7 +138,11 @@ class Renamer {
     const { bench, oldName, newName } = this;
     const { rename } = bench.rules;
     const doc = await bench.current(path);
-    const sites = (await bench.sitesIn(path)).filter(({ text }) => text === oldName);
+    const followsAliases =
+      this.isAliasOfItself && !this.importsOf(doc).some(({ name, alias }) => alias === oldName && name !== oldName);
+    const sites = (await bench.sitesIn(path)).filter(
+      ({ text, viaAlias }) => text === oldName && (followsAliases || !viaAlias),
+    );
     const certain = sites.filter((site) => this.isCertain(site));
     for (const site of sites) {
       const isMember = doc.text[site.start - 1] === ".";
@@ -131,7 +166,7 @@ class Renamer {
   }
 
   private bindsOldName(doc: Document, sites: readonly Site[]): boolean {
-    const items = this.bench.rules.move.everyImport(doc).flatMap((statement) => statement.items);
+    const items = this.importsOf(doc);
     const isRenamed = ({ start, end }: Span): boolean => sites.some((site) => start <= site.start && site.end <= end);
     const isBound = items.some((item) => (item.alias ?? this.oldName) === this.oldName && isRenamed(item));
     // `import { a as a }` says that the name is passed on, so both spellings change.
@@ -143,8 +178,8 @@ class Renamer {
     return isBound;
   }
 
-  private isAimedAtFamily({ target, viaField, viaAlias }: Site): boolean {
-    return !viaField && !viaAlias && this.family.some((member) => target && addressOf(member) === addressOf(target));
+  private isAimedAtFamily({ target, viaField }: Site): boolean {
+    return !viaField && this.family.some((member) => target && addressOf(member) === addressOf(target));
   }
 
   /** A use that cannot choose among twins is certain enough, since all of them are renamed. */

@@ -41,14 +41,25 @@ export function located(doc: Document, symbol: OutlineSymbol): Located {
   return { path: doc.path, name: symbol.qualifiedName, doc, symbol };
 }
 
+async function locate(view: View, { path, name }: Place): Promise<Located | undefined> {
+  const doc = await view.document(path);
+  const symbol = doc?.outline.symbols.find(({ qualifiedName }) => qualifiedName === name);
+  return doc && symbol && located(doc, symbol);
+}
+
 /** A qualified name without the numbers that tell repeats apart. */
 export function plainName(qualifiedName: string): string {
   return qualifiedName.replace(/~\d+(?=\.|$)/g, "");
 }
 
-export function mentions(text: string, name: string): boolean {
+/** The source of a Unicode pattern that matches `name` as a whole word. */
+export function wordPattern(name: string): string {
   const escaped = name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  return new RegExp(`(?<![\\p{ID_Continue}$])${escaped}(?![\\p{ID_Continue}$])`, "u").test(text);
+  return `(?<![\\p{ID_Continue}$])${escaped}(?![\\p{ID_Continue}$])`;
+}
+
+export function mentions(text: string, name: string): boolean {
+  return new RegExp(wordPattern(name), "u").test(text);
 }
 
 export function leftAt({ from, line }: Site, reason: string): LeftReference {
@@ -66,13 +77,13 @@ export class Workbench {
   private readonly sites = new Map<string, Promise<Site[]>>();
 
   static async open(view: View, place: Place, verb: string): Promise<Workbench> {
-    const doc = await view.document(place.path);
-    const symbol = doc?.outline.symbols.find(({ qualifiedName }) => qualifiedName === place.name);
+    const subject = await locate(view, place);
     const hint = `See the file's symbols: cosm outline ${place.path}`;
-    if (!doc || !symbol) throw new CosmError("not_found", `No symbol ${addressOf(place)}`, hint);
+    if (!subject) throw new CosmError("not_found", `No symbol ${addressOf(place)}`, hint);
+    const { doc } = subject;
     const editing = await doc.reader.language.editing();
     const rules = await editing.refactoring?.();
-    if (rules) return new Workbench(view, located(doc, symbol), editing, rules, verb);
+    if (rules) return new Workbench(view, subject, editing, rules, verb);
     const message = `cosm cannot ${verb} symbols in ${doc.reader.displayName}`;
     throw new CosmError("invalid", message, "Edit the files, then record them with cosm commit.");
   }
@@ -93,6 +104,11 @@ export class Workbench {
     const doc = this.changed.get(path) ?? (await this.view.document(path));
     if (doc) return doc;
     throw this.refusal(`${path} cannot be read as source`, "Edit the files, then record them with cosm commit.");
+  }
+
+  /** A symbol as it was before the refactoring. */
+  locate(place: Place): Promise<Located | undefined> {
+    return locate(this.view, place);
   }
 
   put(doc: Document): void {

@@ -38,12 +38,16 @@ function entriesOf(spec: string, imports: ImportRules): ImportEntry[] {
   );
 }
 
-export async function withImports(original: Document, entries: readonly ImportEntry[]): Promise<Document> {
+export async function withImports(
+  original: Document,
+  entries: readonly ImportEntry[],
+  model = original,
+): Promise<Document> {
   const { imports } = await original.reader.language.editing();
   let doc = original;
   for (const entry of entries) {
     if (imports.statementsIn(doc).some(({ items }) => items.some((item) => imports.provides(item, entry)))) continue;
-    doc = await parseDocument(doc.path, splice(doc.text, imports.add(doc, entry)), doc.reader);
+    doc = await parseDocument(doc.path, splice(doc.text, imports.add(doc, entry, model)), doc.reader);
   }
   return doc;
 }

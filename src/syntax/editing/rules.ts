@@ -39,8 +39,8 @@ export interface ImportRules {
   entriesOf(spec: string): ImportEntry[];
   /** Whether a file that has `present` already has what `wanted` asks for. */
   provides(present: ImportEntry, wanted: ImportEntry): boolean;
-  /** The edits here and below write line ends as LF. */
-  add(doc: Document, entry: ImportEntry): TextEdit[];
+  /** `model` is the file whose style to follow. The edits here and below write line ends as LF. */
+  add(doc: Document, entry: ImportEntry, model: Document): TextEdit[];
   /** Removes an item from a statement that has others. */
   drop(doc: Document, statement: ImportStatement, item: ImportItem): TextEdit[];
   /** A spec to show in a hint. */

@@ -62,7 +62,7 @@ function listOf(text: string, { start, items }: ImportStatement): ImportItem[] {
   return items.filter((item) => /\{[^}]*$/.test(text.slice(start, item.start)));
 }
 
-function add(doc: Document, entry: ImportEntry): TextEdit[] {
+function add(doc: Document, entry: ImportEntry, model: Document): TextEdit[] {
   const { text } = doc;
   const statements = statementsIn(doc);
   const related = statements.filter(({ items }) => items[0]?.module === entry.module);
@@ -80,7 +80,7 @@ function add(doc: Document, entry: ImportEntry): TextEdit[] {
     const edits = joined(text, statement, entry);
     if (edits) return edits;
   }
-  const line = statementText(doc, entry);
+  const line = statementText(model, entry);
   // One that is further down may be a `require`, which runs only when it is reached.
   const run = statements.filter(({ start }) => start < (doc.outline.symbols[0]?.start ?? text.length));
   if (run.length === 0) return [firstImportInsertion(text, preambleEnd(doc), line, 1)];
