@@ -22,17 +22,23 @@ export interface Ancestor {
   bindings: Bindings;
   members: ReadonlyMap<string, Part[]>;
   depth: number;
+  /** A base that cannot be seen into comes before it, and may have any of its members. */
+  mayBeHidden?: boolean;
 }
 
 export interface Ancestry {
   /** The type itself, then its bases in lookup order. */
   line: readonly Ancestor[];
   bases: readonly Instance[];
+  /** Modules whose members it has too, as `{ ...module }` does. */
+  modules: readonly Value[];
   /** What is known of a member that none of them has. */
   otherwise: "missing" | "external" | "unknown";
 }
 
-const NO_ANCESTRY: Ancestry = { line: [], bases: [], otherwise: "unknown" };
+const MOST_MODULES = 64;
+
+const NO_ANCESTRY: Ancestry = { line: [], bases: [], modules: [], otherwise: "unknown" };
 
 export function typeParametersOf({ parts }: NamedType): readonly TypeParameter[] {
   return parts.find(({ declaration }) => declaration.typeParameters)?.declaration.typeParameters ?? [];
@@ -57,7 +63,7 @@ function distantParts(session: Session, type: NamedType): Part[] {
   });
 }
 
-function membersOf(parts: readonly Part[]): Map<string, Part[]> {
+export function membersOf(parts: readonly Part[]): Map<string, Part[]> {
   const whole = parts.find(({ declaration }) => declaration.kind !== "part");
   const members = parts.flatMap((part) => {
     const owner = part.declaration.kind === "part" ? whole : part;
@@ -72,25 +78,42 @@ function flatten(base: Value): readonly Value[] {
 }
 
 export function ancestryOf(session: Session, type: NamedType): Ancestry {
-  return session.memo.ask(session.ancestries, type, NO_ANCESTRY, () => {
+  return session.memo.ask(type.parts[0].context.ancestries, type, NO_ANCESTRY, () => {
     const parts = [...type.parts, ...distantParts(session, type)];
     const declared = parts.flatMap(({ declaration, context }) =>
       (declaration.bases ?? []).flatMap((base) => flatten(evaluate(session, base, context))),
     );
     const bases = declared.filter((base) => base.kind === "instance");
     const above = bases.map((base) => ancestryOf(session, base.type));
+    const firstOpaque =
+      session.rules.baseOrder === "linear"
+        ? declared.findIndex(({ kind }) => kind === "external" || kind === "unknown")
+        : -1;
     const inherited = bases.flatMap((base, at) =>
       (above[at]?.line ?? []).map((ancestor) => ({
         ...ancestor,
         bindings: inTermsOf(ancestor, base.bindings),
         depth: ancestor.depth + 1,
+        mayBeHidden: ancestor.mayBeHidden || (firstOpaque >= 0 && declared.indexOf(base) > firstOpaque),
       })),
     );
     const gaps = new Set<string>([...declared.map(({ kind }) => kind), ...above.map(({ otherwise }) => otherwise)]);
     const isOutside = gaps.has("external") || gaps.has("plain") || !type.parts[0].context.file;
     return {
-      line: [{ type, bindings: NO_BINDINGS, members: membersOf(parts), depth: 0 }, ...ordered(session, inherited)],
+      line: [
+        {
+          type,
+          bindings: NO_BINDINGS,
+          members: parts.length > type.parts.length ? membersOf(parts) : type.members(),
+          depth: 0,
+        },
+        ...ordered(session, inherited),
+      ],
       bases,
+      modules: [...declared.filter(({ kind }) => kind === "module"), ...above.flatMap(({ modules }) => modules)].slice(
+        0,
+        MOST_MODULES,
+      ),
       otherwise: gaps.has("unknown") ? "unknown" : isOutside ? "external" : "missing",
     };
   });

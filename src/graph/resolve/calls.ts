@@ -2,7 +2,7 @@
 import type { Call, Expr, Parameter, Signature, TypeParameter } from "../../syntax/facts/form.ts";
 import { ancestryOf, typeParametersOf } from "./ancestry.ts";
 import { evaluate, instantiate } from "./evaluate.ts";
-import { argumentsAs, infer, substitute } from "./generics.ts";
+import { argumentsAs, infer, isGeneric, substitute } from "./generics.ts";
 import { findMember, hookOf, memberOf, underlyingOf } from "./members.ts";
 import type { Session } from "./session.ts";
 import type { Context } from "./source-file.ts";
@@ -122,18 +122,6 @@ function chooseOverload(session: Session, callee: FunctionValue, { call, context
   return (possible.length > 1 ? possible.find(fits) : undefined) ?? possible[0] ?? callee.signatures.at(-1);
 }
 
-/** Whether a value mentions a type parameter, as far as can be told without evaluating more. */
-function isGeneric(value: Value, depth = 0): boolean {
-  if (value.kind === "parameter" || value.kind === "function" || depth > 3) return true;
-  if (value.kind === "instance") {
-    return (
-      value.type.parts[0].declaration.name === "" ||
-      [...value.bindings.values()].some((each) => isGeneric(each, depth + 1))
-    );
-  }
-  return "items" in value && value.items.some((item) => isGeneric(item, depth + 1));
-}
-
 interface Application {
   callee: FunctionValue;
   signature: Signature;
@@ -213,6 +201,8 @@ export function expectedArgument(session: Session, site: CallSite, position: num
 export function parameterAt(session: Session, value: Value, position: number): Value {
   const [callee] = functionsOf(session, value, false);
   const signature = callee?.signatures.at(-1);
+  if (callee && signature?.receiver && position < 0)
+    return substitute(evaluate(session, signature.receiver, callee.context), callee.bindings);
   const parameter = signature && parameterFor(signature, position, undefined);
   return callee && parameter ? parameterType(session, callee, parameter) : UNKNOWN_VALUE;
 }
@@ -224,7 +214,7 @@ export function guarded(session: Session, value: Value, guard: Value): Value {
   const proved =
     guard.kind === "class"
       ? instantiate(session, guard, [])
-      : callee && proves && evaluate(session, proves, callee.context);
+      : callee && proves && substitute(evaluate(session, proves, callee.context), callee.bindings);
   if (!proved || !isKnown(proved)) return value;
   if (proved.kind !== "instance") return proved.kind === "parameter" ? value : proved;
   const options = value.kind === "union" ? value.items : [value];

@@ -1,8 +1,8 @@
 // Evaluates expressions. Type parameters stay open here, so that one answer serves every use of a declaration.
-import { type Expr, HOOKS, type Space, type TypeParameter } from "../../syntax/facts/form.ts";
+import { type Expr, HOOKS, type Space, type TypeParameter, UNKNOWN } from "../../syntax/facts/form.ts";
 import { ancestryOf, typeParametersOf } from "./ancestry.ts";
 import { callResult, expectedArgument, functionsOf, guarded, parameterAt, resultType } from "./calls.ts";
-import { classOf, substitute } from "./generics.ts";
+import { classOf, derived, infer, substitute } from "./generics.ts";
 import { findMember, hookOf, memberOf } from "./members.ts";
 import { importOf, lookUp, meaningOfParts } from "./names.ts";
 import type { Session } from "./session.ts";
@@ -72,11 +72,13 @@ export function evaluate(session: Session, expr: Expr, context: Context): Value 
       return NO_VALUE;
     case "plain":
       return PLAIN_VALUE;
+    case "typeParameter":
+      if (!expr.bound) return { kind: "parameter", name: expr.name, bound: UNKNOWN_VALUE };
+      break;
     case "function":
       return { kind: "function", signatures: expr.signatures, context, bindings: NO_BINDINGS };
-    default:
-      return session.memo.ask(context.values, expr, UNKNOWN_VALUE, () => compute(session, expr, context));
   }
+  return session.memo.ask(context.values, expr, UNKNOWN_VALUE, () => compute(session, expr, context));
 }
 
 function compute(session: Session, expr: Expr, context: Context): Value {
@@ -98,7 +100,7 @@ function compute(session: Session, expr: Expr, context: Context): Value {
       return instance.kind === "instance" ? { ...instance, basesOnly: true } : UNKNOWN_VALUE;
     }
     case "typeParameter":
-      return { kind: "parameter", name: expr.name, bound: expr.bound ? of(expr.bound) : UNKNOWN_VALUE };
+      return { kind: "parameter", name: expr.name, bound: of(expr.bound ?? UNKNOWN) };
     case "call":
       return callResult(session, of(expr.callee), { call: expr, context });
     case "argument":
@@ -109,6 +111,14 @@ function compute(session: Session, expr: Expr, context: Context): Value {
       return parameterAt(session, of(expr.of), expr.position);
     case "item":
       return itemOf(session, of(expr.of), expr.position);
+    case "indexed":
+      return derived(of(expr.of), (owner) =>
+        session.memo.step(UNKNOWN_VALUE, () => memberOf(session, owner, expr.name).value()),
+      );
+    case "conditional":
+      return derived(of(expr.of), (checked, bindings) =>
+        session.memo.step(UNKNOWN_VALUE, () => conditional(session, checked, expr, context, bindings)),
+      );
     case "guarded":
       return guarded(session, of(expr.of), of(expr.guard));
     case "shape":
@@ -134,6 +144,20 @@ function firstKnown(items: readonly Expr[], of: (expr: Expr) => Value): Value {
     if (otherwise.kind === "unknown") otherwise = value;
   }
   return otherwise;
+}
+
+function conditional(
+  session: Session,
+  checked: Value,
+  expr: Expr & { op: "conditional" },
+  context: Context,
+  bindings: Bindings,
+): Value {
+  const of = (inner: Expr): Value => evaluate(session, inner, context);
+  const inferred = new Map<string, Value>();
+  infer(session, of(expr.pattern), checked, inferred);
+  const options = inferred.size > 0 ? of(expr.fitting) : union([of(expr.fitting), of(expr.otherwise)]);
+  return substitute(options, new Map([...bindings, ...inferred]));
 }
 
 function awaited(session: Session, value: Value): Value {

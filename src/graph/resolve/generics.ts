@@ -6,6 +6,7 @@ import { hookOf, memberOf } from "./members.ts";
 import type { Session } from "./session.ts";
 import {
   type Bindings,
+  type Derivation,
   type FunctionValue,
   type Instance,
   intersection,
@@ -20,12 +21,25 @@ import {
 /** Generic types can double in size at each step, so one substitution or inference visits only so many of their parts. */
 const BUDGET = 300;
 const DEEPEST_INFERENCE = 5;
+const MOST_DERIVATIONS = 4;
 
 export function classOf(value: Value): Value {
   if (value.kind === "instance") return { kind: "class", type: value.type };
   if (value.kind === "parameter") return { ...value, bound: classOf(value.bound), isClass: true };
   if (value.kind === "union") return union(value.items.map(classOf));
   return isKnown(value) ? UNKNOWN_VALUE : value;
+}
+
+/** Whether a value mentions a type parameter, as far as can be told without evaluating more. */
+export function isGeneric(value: Value, depth = 0): boolean {
+  if (value.kind === "parameter" || value.kind === "function" || depth > 3) return true;
+  if (value.kind === "instance") {
+    return (
+      value.type.parts[0].declaration.name === "" ||
+      [...value.bindings.values()].some((each) => isGeneric(each, depth + 1))
+    );
+  }
+  return "items" in value && value.items.some((item) => isGeneric(item, depth + 1));
 }
 
 export function substitute(root: Value, bindings: Bindings): Value {
@@ -45,6 +59,7 @@ export function substitute(root: Value, bindings: Bindings): Value {
         const given = bindings.get(value.name);
         if (!given) return value;
         if (given.kind === "unknown") return value.bound;
+        if (value.steps) return value.steps.reduce((owner, step) => derived(owner, step, bindings), given);
         return value.isClass ? classOf(given) : given;
       }
       case "instance": {
@@ -69,6 +84,14 @@ export function substitute(root: Value, bindings: Bindings): Value {
   return visit(root);
 }
 
+/** Applies `step` now, or if `value` is still a type parameter, once that is given. */
+export function derived(value: Value, step: Derivation, bindings = NO_BINDINGS): Value {
+  if (value.kind !== "parameter" || value.isClass) return step(value, bindings);
+  const bound = step(value.bound, bindings);
+  const steps = [...(value.steps ?? []), step];
+  return steps.length > MOST_DERIVATIONS ? bound : { kind: "parameter", name: value.name, bound, steps };
+}
+
 /** The type arguments that `actual` has as an instance of `wanted`'s type, if it is one. */
 export function argumentsAs(session: Session, actual: Value, wanted: Instance): Bindings | undefined {
   if (actual.kind !== "instance") return undefined;
@@ -84,7 +107,8 @@ export function infer(session: Session, rootPattern: Value, rootActual: Value, f
   function match(pattern: Value, actual: Value, depth: number): void {
     if (depth > DEEPEST_INFERENCE || budget-- < 0 || actual.kind === "unknown" || actual.kind === "nothing") return;
     if (pattern.kind === "parameter") {
-      if (!found.has(pattern.name)) bind(pattern.name, pattern.isClass ? valueOfClass(actual) : actual);
+      if (!found.has(pattern.name) && !pattern.steps)
+        bind(pattern.name, pattern.isClass ? valueOfClass(actual) : actual);
     } else if (pattern.kind === "union" || pattern.kind === "intersection") {
       // In `T | Promise<T>`, the bare parameter would take anything, so it goes last.
       const isBare = (item: Value): number => Number(item.kind === "parameter");

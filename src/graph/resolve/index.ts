@@ -73,7 +73,7 @@ async function* resolveLanguage(
 function withChanges(base: FactSource, changed: ReadonlyMap<string, FactChange>): CatalogSource {
   return {
     filesWithKeys: (keys) => base.filesWithKeys(keys),
-    async declarations(paths) {
+    async declarations(paths): Promise<Map<string, string>> {
       const unchanged = paths.filter((path) => !changed.has(path));
       const found = new Map(unchanged.length > 0 ? await base.declarations(unchanged) : []);
       for (const path of paths) {

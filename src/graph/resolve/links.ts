@@ -120,12 +120,14 @@ export function follow(session: Session, question: Question, context: Context): 
   const meaning = meaningOf(session, expr, context);
   const parts = choose(session, meaning.targets, file, question);
   const exact = !meaning.doubtful && !areRivals(parts);
+  const isOptIn = ({ context: own }: Part): boolean =>
+    own.file !== undefined && session.rules.isOptIn?.(own.file) === true;
+  const ordinary = role === "calls" ? preferring(parts, (part) => !isOptIn(part)) : parts;
   const links = parts.flatMap((part): Link[] => {
+    const kind = ordinary.includes(part) ? kindFor(role, part) : "references";
     const to = placeOf(part);
     const viaField = part.declaration.symbol === undefined;
-    return to
-      ? [{ to, kind: kindFor(role, part), exact, dispatches: !viaField && meaning.dispatches === true, viaField }]
-      : [];
+    return to ? [{ to, kind, exact, dispatches: !viaField && meaning.dispatches === true, viaField }] : [];
   });
   if (role === "calls" || role === "renders") links.push(...constructorLinks(session, meaning, file, question, exact));
   const lead = role === "imports" && meaning.module !== undefined ? session.leadOf(meaning.module) : undefined;

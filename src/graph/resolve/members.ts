@@ -2,10 +2,11 @@
 import { HOOKS, type Space } from "../../syntax/facts/form.ts";
 import { type Ancestor, ancestryOf, inTermsOf } from "./ancestry.ts";
 import { evaluate, instantiate } from "./evaluate.ts";
-import { substitute } from "./generics.ts";
+import { isGeneric, substitute } from "./generics.ts";
 import { exportOf, isIn, meaningOfParts } from "./names.ts";
 import type { Session } from "./session.ts";
 import {
+  type Bindings,
   EXTERNAL_VALUE,
   eitherOf,
   type Instance,
@@ -104,18 +105,29 @@ export function findMember(
 }
 
 function instanceMember(session: Session, instance: Instance, name: string, receiver: Value): Meaning {
-  const { line: whole, otherwise } = ancestryOf(session, instance.type);
+  const { line: whole, modules, otherwise } = ancestryOf(session, instance.type);
   const line = instance.basesOnly ? whole.slice(1) : whole;
   const accepts = ({ declaration }: Part): boolean => !(session.rules.separateStatics && declaration.static);
   const typed = ({ ancestor, parts }: Found): Meaning => {
     const meaning = meaningOfParts(session, parts, undefined);
     const self = receiver.kind === "instance" && receiver.basesOnly ? { ...receiver, basesOnly: false } : receiver;
-    const value = (): Value =>
-      substitute(meaning.value(), new Map(inTermsOf(ancestor, instance.bindings)).set("this", self));
-    return { ...meaning, value, dispatches: !instance.basesOnly };
+    const value = (): Value => withReceiver(meaning.value(), () => inTermsOf(ancestor, instance.bindings), self);
+    const { status, targets, renamed } = meaning;
+    return {
+      status,
+      targets,
+      value,
+      renamed,
+      dispatches: !instance.basesOnly,
+      doubtful: meaning.doubtful || ancestor.mayBeHidden,
+    };
   };
   const found = findMember(line, name, accepts);
   if (found) return typed(found);
+  for (const module of isHook(name) ? [] : modules) {
+    const meaning = memberOf(session, module, name, "value");
+    if (meaning.status === "resolved") return meaning;
+  }
   const underlying = underlyingOf(session, instance);
   if (underlying) return memberOf(session, underlying, name);
   const dynamic = isHook(name) ? undefined : findMember(line, HOOKS.anyMember);
@@ -150,24 +162,31 @@ function staticMember(
   space: Space | undefined,
   receiver: Value,
 ): Meaning {
-  const { line, otherwise } = ancestryOf(session, type);
-  const accepts = ({ declaration }: Part): boolean =>
-    isIn(declaration, space) && (declaration.static === true || !session.rules.separateStatics);
-  const found = findMember(line, name, accepts);
-  if (!found) return notDeclared(session, otherwise, name);
-  const meaning = meaningOfParts(
-    session,
-    found.ancestor.members.get(name)?.filter((part) => part.declaration.static || accepts(part)) ?? [],
-    space,
-  );
+  const isVisible = ({ declaration }: Part): boolean => declaration.static === true || !session.rules.separateStatics;
+  const accepts = (part: Part): boolean => isVisible(part) && isIn(part.declaration, space);
+  // The bases are left alone where they can be, since they may be named through this very type: `I extends I.Base`.
+  let found = findMember([{ type, bindings: NO_BINDINGS, members: type.members(), depth: 0 }], name, accepts);
+  if (!found) {
+    if (session.rules.separateStatics && !type.parts.some(({ declaration }) => declaration.kind === "class"))
+      return absent(session, name);
+    const { line, otherwise } = ancestryOf(session, type);
+    found = findMember(line, name, accepts);
+    if (!found) return notDeclared(session, otherwise, name);
+  }
+  const { members, bindings } = found.ancestor;
+  const meaning = meaningOfParts(session, members.get(name)?.filter(isVisible) ?? [], space);
   const isUnbound = found.parts.every(({ declaration }) => declaration.kind === "function" && !declaration.static);
   const value = (): Value => {
     const self: Value =
       receiver.kind === "parameter"
         ? instantiate(session, receiver, [])
         : { kind: "instance", type, bindings: NO_BINDINGS };
-    const member = substitute(meaning.value(), new Map(found.ancestor.bindings).set("this", self));
+    const member = withReceiver(meaning.value(), () => bindings, self);
     return isUnbound && member.kind === "function" ? { ...member, unbound: true } : member;
   };
   return { ...meaning, value, dispatches: receiver.kind === "parameter" };
+}
+
+function withReceiver(member: Value, bindings: () => Bindings, self: Value): Value {
+  return isGeneric(member) ? substitute(member, new Map(bindings()).set("this", self)) : member;
 }

@@ -11,17 +11,20 @@ export interface Entry<Answer = unknown> {
   round: number;
   state: "open" | "done" | "abandoned";
   collectedIn: number;
+  /** How many calls of `step` it is within. */
+  steps: number;
 }
 
 export type Table<Question, Answer> = Map<Question, Entry<Answer>>;
 
-const DEEPEST = 400;
+const DEEPEST = 300;
+const DEEPEST_STEPS = 3;
 
 /** Gives up on one reference as a whole. A cut further down would leave answers that depend on who asked first. */
 export const TOO_DEEP = new Error("The reference depends on too long a chain of others");
 
 function entryOf<Answer>(answer: Answer): Entry<Answer> {
-  return { answer, needs: [], height: 0, round: 0, state: "open", collectedIn: 0 };
+  return { answer, needs: [], height: 0, round: 0, state: "open", collectedIn: 0, steps: 0 };
 }
 
 export class Memo {
@@ -49,7 +52,7 @@ export class Memo {
     const asker = this.current;
     let entry = table.get(question);
     if (entry && entry.state !== "abandoned" && (entry.round === 0 || entry.round === this.round)) {
-      asker.needs.push(entry);
+      if (entry.state === "open" || entry.needs.length > 0) asker.needs.push(entry);
       if (entry.state === "open") {
         asker.round = this.round;
         return inCycle;
@@ -61,10 +64,24 @@ export class Memo {
       table.set(question, entry);
       asker.needs.push(entry);
       this.fill(entry, work);
+      if (entry.needs.length === 0) asker.needs.pop();
     }
     if (entry.round !== 0) asker.round = this.round;
     if (entry.height >= asker.height) asker.height = entry.height + 1;
     return entry.answer;
+  }
+
+  /**
+   * Runs work that is not remembered but may recurse and branch. Its nesting is counted from the question that it is
+   * part of, so the cut is the same whoever asks.
+   */
+  step<Answer>(whenCut: Answer, work: () => Answer): Answer {
+    const asker = this.current;
+    if (asker.steps >= DEEPEST_STEPS) return whenCut;
+    return this.ask(new Map(), undefined, whenCut, () => {
+      this.current.steps = asker.steps + 1;
+      return work();
+    });
   }
 
   /** Every key noted since the last call, those behind remembered answers included. */

@@ -1,5 +1,8 @@
 // Finds what a name means in a file or a module.
-import type { Declaration, Space } from "../../syntax/facts/form.ts";
+
+import { once } from "../../model/collections.ts";
+import { type Declaration, type Space, UNNAMED_IMPORT } from "../../syntax/facts/form.ts";
+import { membersOf } from "./ancestry.ts";
 import { evaluate, meaningOf } from "./evaluate.ts";
 import { nameKey } from "./keys.ts";
 import { memberOf } from "./members.ts";
@@ -31,18 +34,16 @@ export function isIn({ kind }: Declaration, space: Space | undefined): boolean {
 }
 
 /** The same object for the same parts, so that what is worked out about a type is kept. */
-export function typeOf(session: Session, parts: NamedType["parts"]): NamedType {
-  const known = session.types.get(parts[0].declaration) ?? [];
-  const same = known.find(
-    (type) =>
-      type.parts.length === parts.length &&
-      type.parts.every(
-        (part, at) => part.context === parts[at]?.context && part.declaration === parts[at]?.declaration,
-      ),
+function typeOf(parts: NamedType["parts"]): NamedType {
+  const [first] = parts;
+  first.types ??= [];
+  let type = first.types.find(
+    (known) => known.parts.length === parts.length && known.parts.every((part, at) => part === parts[at]),
   );
-  if (same) return same;
-  const type = { parts };
-  session.types.set(parts[0].declaration, [...known, type]);
+  if (!type) {
+    type = { parts, members: once(() => membersOf(parts)) };
+    first.types.push(type);
+  }
   return type;
 }
 
@@ -63,7 +64,7 @@ function valueOfParts(session: Session, targets: readonly Part[], all: readonly 
     (values[0]?.kind === "function" && all.some(({ declaration }) => declaration.kind === "part"));
   const [first, ...others] = isType ? all.filter((part) => hasMembers(part.declaration)) : [];
   if (!first) return overloaded(values);
-  const type: Value = { kind: "class", type: typeOf(session, [first, ...others]) };
+  const type: Value = { kind: "class", type: typeOf([first, ...others]) };
   if (values.length === 0 || first.declaration.kind === "part") return type;
   return first.declaration.kind === "namespace" ? intersection([union(values), type]) : union([type, ...values]);
 }
@@ -115,9 +116,9 @@ export function importOf(session: Session, specifier: string, file: SourceFile):
 
 /** What a bare name means in a file. */
 export function lookUp(session: Session, file: SourceFile, name: string, space: Space | undefined): Meaning {
-  return session.memo.ask(file.names, `${space} ${name}`, MISSING, () => {
-    const parts = visibleParts(session, file, name).filter(({ declaration }) => isIn(declaration, space));
-    if (parts.length > 0) return meaningOfParts(session, visibleParts(session, file, name), space);
+  return session.memo.ask(file.names[space ?? "either"], name, MISSING, () => {
+    const parts = visibleParts(session, file, name);
+    if (parts.some(({ declaration }) => isIn(declaration, space))) return meaningOfParts(session, parts, space);
     const opened = throughWildcards(session, file, name, space);
     if (opened.status === "resolved") return opened;
     const library = session.library().get(name);
@@ -154,7 +155,11 @@ function throughWildcards(session: Session, file: SourceFile, name: string, spac
 function unnamedImport(session: Session, file: SourceFile, name: string): Meaning | undefined {
   const isNamed = ({ module }: Meaning): boolean =>
     module !== undefined && session.filesOf(module).some(({ header }) => header.package === name);
-  return file.header.unnamedImports.map((expr) => meaningOf(session, expr, file.context)).find(isNamed);
+  session.memo.note(nameKey(file.path, UNNAMED_IMPORT));
+  return file
+    .partsAt(UNNAMED_IMPORT)
+    .map((part) => meaningOfParts(session, [part], undefined))
+    .find(isNamed);
 }
 
 /** What importers of a module get for a name. */

@@ -1,9 +1,9 @@
 import { groupBy, once } from "../../model/collections.ts";
-import type { Declaration } from "../../syntax/facts/form.ts";
+
 import { declarationsOf } from "../../syntax/facts/library.ts";
 import type { ImportRules, ResolutionRules, SourceFiles } from "../../syntax/facts/rules.ts";
 import { entryOf } from "../../syntax/facts/stored.ts";
-import type { Ancestry } from "./ancestry.ts";
+
 import { Catalog, type CatalogSource, NOT_LOADED, type Tagged } from "./catalog.ts";
 import { existenceKey, headerKey, leadKey, nameKey, tagReaderKey } from "./keys.ts";
 import type { Layout } from "./layout.ts";
@@ -25,9 +25,9 @@ export class Session {
   readonly memo = new Memo();
   readonly exports: Table<string, Meaning> = new Map();
   readonly specifiers: Table<string, Meaning> = new Map();
-  readonly ancestries: Table<NamedType, Ancestry> = new Map();
+
   readonly contracts: Table<NamedType, Contract[]> = new Map();
-  readonly types = new WeakMap<Declaration, NamedType[]>();
+
   private readonly layout: Layout;
   private readonly modules = new Map<string, ModuleFiles | undefined>();
 

@@ -3,14 +3,16 @@ import type { Declaration, Expr, Header, Space } from "../../syntax/facts/form.t
 import { unpack } from "../../syntax/facts/packing.ts";
 import type { FileInfo } from "../../syntax/facts/rules.ts";
 import { readLines, readPreamble, type Tag } from "../../syntax/facts/stored.ts";
+import type { Ancestry } from "./ancestry.ts";
 import type { Table } from "./memo.ts";
-import type { Meaning, Part, Value } from "./values.ts";
+import type { Meaning, NamedType, Part, Value } from "./values.ts";
 
 /** Where expressions are evaluated. Those of a body get a context of their own, which is dropped with the body. */
 export class Context {
   /** Undefined for the language's library. */
   readonly file: SourceFile | undefined;
   readonly values: Table<Expr, Value> = new Map();
+  readonly ancestries: Table<NamedType, Ancestry> = new Map();
   private readonly meanings: Partial<Record<Space | "either", Table<Expr, Meaning>>> = {};
 
   constructor(file: SourceFile | undefined) {
@@ -29,7 +31,11 @@ export class SourceFile implements FileInfo {
   readonly header: Header;
   readonly context = new Context(this);
   /** What bare names mean in it, by space and name. */
-  readonly names: Table<string, Meaning> = new Map();
+  readonly names: Record<Space | "either", Table<string, Meaning>> = {
+    type: new Map(),
+    value: new Map(),
+    either: new Map(),
+  };
   readonly tags: () => Tag[];
   readonly entries: () => Map<string, string>;
   private readonly parts = new Map<string, Part[]>();

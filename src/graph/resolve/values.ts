@@ -9,11 +9,15 @@ export interface Part {
   context: Context;
   /** For a member: what it is declared in. */
   owner?: Part;
+  /** The types that it is the first part of. */
+  types?: NamedType[];
 }
 
 /** The declarations that together make one class, interface or namespace. The first is its identity. */
 export interface NamedType {
   parts: readonly [Part, ...Part[]];
+  /** Those declared in `parts`, by name. */
+  members(): ReadonlyMap<string, Part[]>;
 }
 
 /** Values for type parameters, by name. */
@@ -36,6 +40,20 @@ export interface FunctionValue {
   unbound?: boolean;
 }
 
+/** `bindings` are those that supplied `given`. */
+export type Derivation = (given: Value, bindings: Bindings) => Value;
+
+export interface ParameterValue {
+  kind: "parameter";
+  name: string;
+  /** What is known of it before it is given. */
+  bound: Value;
+  /** It stands for the class of what is given, and not for a value of it. */
+  isClass?: boolean;
+  /** It stands for a type that is derived from what is given, such as that of a member. */
+  steps?: readonly Derivation[];
+}
+
 export type Value =
   /** `external` is from outside the tree and may hand back the tree's own values; `plain` never does. */
   | { kind: "unknown" | "nothing" | "external" | "plain" }
@@ -45,8 +63,7 @@ export type Value =
   | { kind: "typeAlias"; part: Part }
   | Instance
   | FunctionValue
-  /** `isClass` when it stands for the class of the argument, and not for a value of it. */
-  | { kind: "parameter"; name: string; bound: Value; isClass?: boolean }
+  | ParameterValue
   | { kind: "tuple" | "union" | "intersection"; items: readonly Value[] };
 
 export interface Meaning {
@@ -92,7 +109,8 @@ const WIDEST_UNION = 32;
 function isRepeat(left: Value, right: Value): boolean {
   if (left.kind === "instance" && right.kind === "instance") return sameType(left.type, right.type);
   if (left.kind === "class" && right.kind === "class") return sameType(left.type, right.type);
-  if (left.kind === "parameter" && right.kind === "parameter") return left.name === right.name;
+  if (left.kind === "parameter" && right.kind === "parameter")
+    return left.name === right.name && left.steps === right.steps;
   if (left.kind === "module" && right.kind === "module") return left.module === right.module;
   return left.kind === right.kind && !isKnown(left);
 }

@@ -66,7 +66,7 @@ function referencesOf(uses: readonly Use[], firstLine: number): Reference[] {
 export class FactBuilder {
   readonly text: string;
   readonly scopes = new Scopes();
-  readonly header: Header = { op: "header", opens: [], reexports: [], unnamedImports: [] };
+  readonly header: Header = { op: "header", opens: [], reexports: [] };
   readonly declarations: Declaration[] = [];
   readonly tags: Tag[] = [];
   readonly uses: Use[] = [];

@@ -33,10 +33,14 @@ export type Expr =
   | Call
   /** What a call expects of one argument. This is how a callback's parameters get their types. */
   | { op: "argument"; call: Expr; position: number; keyword?: string }
-  /** A parameter of the function `of`. */
+  /** A parameter of the function `of`; at position -1, its receiver. */
   | { op: "parameter"; of: Expr; position: number }
   /** An item of a tuple, or else any element. */
   | { op: "item"; of: Expr; position: number }
+  /** The type of a member, as `T["size"]`: unlike `member`, it is worked out again once `T` is known. */
+  | { op: "indexed"; of: Expr; name: string }
+  /** `fitting` with the type parameters that `of` gives to `pattern`, if it fits; `otherwise` if not; both if in doubt. */
+  | { op: "conditional"; of: Expr; pattern: Expr; fitting: Expr; otherwise: Expr }
   /** `of`, given that the function `guard` accepted it. */
   | { op: "guarded"; of: Expr; guard: Expr }
   /** One signature for each overload. */
@@ -87,6 +91,8 @@ export interface Signature {
   /** Declared or inferred; a tuple for several results. */
   result: Expr;
   resultTexts?: string[];
+  /** The type that it gives `this`, where a function may declare one. */
+  receiver?: Expr;
   typeParameters?: TypeParameter[];
   /** What a true result proves of the first argument. */
   proves?: Expr;
@@ -139,7 +145,10 @@ export const HOOKS = {
   anyMember: "@any",
 } as const;
 
-/** What holds for a whole file. */
+/** The name of the aliases for imports that bind whatever name their module gives as its `package`. */
+export const UNNAMED_IMPORT = "@import";
+
+/** What holds for a whole file. A change to it is costly: whatever used any of the file's names is resolved again. */
 export interface Header {
   op: "header";
   /** The package that the file says it is in. */
@@ -150,8 +159,6 @@ export interface Header {
   opens: Expr[];
   /** Those whose members it passes on as its own. */
   reexports: Expr[];
-  /** Imports that bind whatever name their module gives as its `package`. */
-  unnamedImports: Expr[];
 }
 
 /**

@@ -21,7 +21,7 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
   call: ["callee", "args", "constructs", "expected", "typeArgs", "keywords"],
   instance: ["of", "args"],
   input: ["name", "type", "text", "optional", "variadic", "keywordOnly"],
-  signature: ["parameters", "result", "resultTexts", "typeParameters", "fingerprint", "proves"],
+  signature: ["parameters", "result", "resultTexts", "typeParameters", "fingerprint", "proves", "receiver"],
   declaration: [
     "kind",
     "name",
@@ -51,12 +51,14 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
   parameter: ["of", "position"],
   item: ["of", "position"],
   guarded: ["of", "guard"],
+  indexed: ["of", "name"],
+  conditional: ["of", "pattern", "fitting", "otherwise"],
   shape: ["declaration"],
   tuple: ["items"],
   union: ["items"],
   intersection: ["items"],
   first: ["items"],
-  header: ["opens", "reexports", "unnamedImports", "package", "condition"],
+  header: ["opens", "reexports", "package", "condition"],
 };
 const OPS = Object.keys(LAYOUT) as Packable["op"][];
 const CODES = new Map(OPS.map((op, code) => [op, code]));
@@ -96,14 +98,14 @@ const CUTTABLE = new Set([
   "call",
 ]);
 
-/** In a row, 0 is an absent field, a positive number a row counted from 1, and the rest are numbers, inverted. */
+/** In a row, 0 is an absent field, a positive number a row counted from 1, and any other n the number -2 - n. */
 export function pack(records: readonly Packable[]): string {
   const rows = new Map<string, number>();
   const packed = new Map<Packable, number>();
 
   function cell(value: unknown, depth: number): string | number {
     if (typeof value === "string") return WORD_ROWS.get(value) ?? JSON.stringify(value);
-    if (typeof value === "number") return ~value;
+    if (typeof value === "number") return -2 - value;
     if (!value) return 0;
     if (value === true) return "true";
     if (Array.isArray(value)) return `[${value.map((item) => cell(item, depth)).join()}]`;
@@ -114,17 +116,28 @@ export function pack(records: readonly Packable[]): string {
     const known = packed.get(record);
     if (known) return known;
     if (depth > DEEPEST && CUTTABLE.has(record.op)) return row(UNKNOWN, 0);
-    const cells = (LAYOUT[record.op] as string[]).map((field) => cell(Reflect.get(record, field), depth));
-    while (cells.at(-1) === 0) cells.pop();
-    const text = `[${CODES.get(record.op)}${cells.length > 0 ? "," : ""}${cells.join()}]`;
-    const number = rows.get(text) ?? WORDS.length + rows.size + 1;
-    rows.set(text, number);
+    const code = CODES.get(record.op) as number;
+    let text = `[${code}`;
+    let absent = "";
+    for (const field of FIELDS[code] as string[]) {
+      const value = (record as unknown as Record<string, unknown>)[field];
+      if (value === undefined || value === false) absent += ",0";
+      else {
+        text += `${absent},${cell(value, depth)}`;
+        absent = "";
+      }
+    }
+    let number = rows.get(text);
+    if (number === undefined) {
+      number = WORDS.length + rows.size + 1;
+      rows.set(text, number);
+    }
     packed.set(record, number);
     return number;
   }
 
   const roots = cell(records, 0);
-  return `[${[...rows.keys(), roots].join()}]`;
+  return `[${[...rows.keys(), roots].join("],")}]`;
 }
 
 export function unpack<Root extends Packable>(text: string): Root[] {
@@ -132,7 +145,7 @@ export function unpack<Root extends Packable>(text: string): Root[] {
   const roots = rows.pop();
   const records: unknown[] = [undefined, ...WORDS];
   const read = (cell: unknown): unknown => {
-    if (typeof cell === "number") return cell < 0 ? ~cell : records[cell];
+    if (typeof cell === "number") return cell < 0 ? -2 - cell : records[cell];
     return Array.isArray(cell) ? cell.map(read) : cell;
   };
   for (const row of rows) {

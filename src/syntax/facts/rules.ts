@@ -50,6 +50,8 @@ export interface ResolutionRules {
   folderFiles: readonly string[];
   /** Whether the two are ever built together. Chooses among declarations of one name in several files. */
   canSee?(from: FileInfo, to: FileInfo): boolean;
+  /** Whether an ordinary build leaves the file out. A call only `references` a twin of its target in such a file. */
+  isOptIn?(file: FileInfo): boolean;
   /** Whether a wildcard import or re-export carries this name. */
   passesWildcard?(name: string): boolean;
 

@@ -41,7 +41,11 @@ const keyOf = (name: string, space?: Space): string => (space === "type" ? `type
 /** Tracks local names while a file is walked in order, and what is known of each at the point reached. */
 export class Scopes {
   current: Scope = { locals: new Map(), implicit: [] };
-  private readonly names = new Map<string, Expr>();
+  private readonly names: Record<Space | "either", Map<string, Expr>> = {
+    type: new Map(),
+    value: new Map(),
+    either: new Map(),
+  };
   /** Stand-ins for what can be narrowed and is no local, such as `this.next`. */
   private readonly paths = new Map<string, Local>();
   /** What the arm being walked has changed, with the states from before it. */
@@ -77,9 +81,9 @@ export class Scopes {
 
   /** The expression for a name that is no local. */
   outerName(name: string, space?: Space): Expr {
-    const key = `${space} ${name}`;
-    let expr: Expr = this.names.get(key) ?? { op: "name", name, space };
-    this.names.set(key, expr);
+    const known = this.names[space ?? "either"];
+    let expr: Expr = known.get(name) ?? { op: "name", name, space };
+    known.set(name, expr);
     for (const of of this.current.implicit) expr = { op: "scoped", of, name, otherwise: expr, space };
     return expr;
   }
@@ -111,10 +115,12 @@ export class Scopes {
     for (const arm of arms) {
       const changed = new Map<Local, LocalState>();
       this.changed = changed;
-      if (arm()) ends.push(new Map([...changed.keys()].map((local) => [local, { ...local }])));
+      if (arm())
+        ends.push(changed.size === 0 ? changed : new Map([...changed.keys()].map((local) => [local, { ...local }])));
       for (const [local, before] of changed) Object.assign(local, before);
     }
     this.changed = outer;
+    if (ends.every(({ size }) => size === 0)) return ends.length > 0;
     for (const local of new Set(ends.flatMap((end) => [...end.keys()]))) {
       const states = ends.map((end) => end.get(local) ?? local);
       const values = states.flatMap(({ value }) => value ?? []);

@@ -13,6 +13,12 @@ const IMPLIED = new Map([
 const MAYBE = 0.5;
 const LONGEST_CONDITION = 400;
 
+const isPlatform = (tag: string): boolean => SYSTEMS.includes(tag) || PROCESSORS.includes(tag);
+
+function tokensOf(condition: string): string[] {
+  return condition.match(/&&|\|\||[\w.]+|\S/g)?.slice(0, LONGEST_CONDITION) ?? [];
+}
+
 /** 1 or 0, or `MAYBE` when it hangs on tags that `truthOf` does not know. */
 function truth(tokens: readonly string[], truthOf: (tag: string) => number): number {
   let at = 0;
@@ -46,10 +52,10 @@ function platformsOf(file: FileInfo): bigint {
     .split("_")
     .slice(1)
     .slice(-2);
-  const isPlatform = (tag: string): boolean => SYSTEMS.includes(tag) || PROCESSORS.includes(tag);
+
   const named = isPlatform(suffixes.at(-1) ?? "") ? suffixes.filter(isPlatform) : [];
   const condition = [...named, `(${file.header.condition ?? "any"})`].join("&&");
-  const tokens = condition.match(/&&|\|\||[\w.]+|\S/g)?.slice(0, LONGEST_CONDITION) ?? [];
+  const tokens = tokensOf(condition);
   bits = 0n;
   for (const system of SYSTEMS) {
     for (const processor of PROCESSORS) {
@@ -62,6 +68,13 @@ function platformsOf(file: FileInfo): bigint {
   }
   platforms.set(file, bits);
   return bits;
+}
+
+/** Whether the file is built only when someone passes a tag of the project's own. */
+export function isOptIn({ header: { condition } }: FileInfo): boolean {
+  const isStandard = (tag: string): boolean =>
+    isPlatform(tag) || /^(?:unix|cgo|gc|go1\.\d+|goexperiment\..*)$/.test(tag);
+  return condition !== undefined && truth(tokensOf(condition), (tag) => (isStandard(tag) ? MAYBE : 0)) === 0;
 }
 
 export function areBuiltTogether(from: FileInfo, to: FileInfo): boolean {

@@ -1,6 +1,6 @@
 import { folderOf } from "../../facts/paths.ts";
 import type { FileInfo, ResolutionRules } from "../../facts/rules.ts";
-import { areBuiltTogether } from "./build-constraints.ts";
+import { areBuiltTogether, isOptIn } from "./build-constraints.ts";
 import { goImports } from "./module-paths.ts";
 
 const BUILTINS = `any append bool byte cap clear close comparable complex complex128 complex64 copy delete error float32
@@ -18,12 +18,13 @@ function moduleOf({ path, header }: FileInfo): string {
 export const resolution: ResolutionRules = {
   imports: goImports,
   moduleOf,
-  filesOf(module, filesIn) {
+  filesOf(module, filesIn): string[] {
     const isTest = (path: string): number => Number(path.endsWith("_test.go"));
     return filesIn(module.split("\0")[0] ?? "").toSorted((left, right) => isTest(left) - isTest(right));
   },
   folderFiles: [],
   canSee: areBuiltTogether,
+  isOptIn,
   passesWildcard: (name) => /^\p{Lu}/u.test(name),
   builtins: new Set(BUILTINS.split(/\s+/)),
   // These take names that no Go identifier has, or that are keywords, so that they hide nothing.

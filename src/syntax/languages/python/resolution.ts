@@ -37,6 +37,7 @@ const library: Library = {
     copy: "()=>this",
   },
   "0awaitable<T>": { "@awaited": "T", result: "()=>T" },
+  "0holder<T>": { "get @call": "()=>T" },
   "0manager<T>": { __enter__: "()=>T", __aenter__: "()=>0awaitable<T>" },
   "sorted reversed iter": "(list<T>)=>list<T>",
   "next min max": "(list<T>)=>T",

@@ -11,7 +11,7 @@ const NAMES = `AbortController AbortSignal AggregateError ArrayBuffer ArrayBuffe
   NodeJS NoInfer NonNullable Number Omit Parameters Partial Pick PropertyDescriptor PropertyKey Proxy RangeError
   ReadableStream Readonly ReferenceError Reflect RegExp RegExpExecArray RegExpMatchArray Request RequestInit Required
   Response ResponseInit ReturnType SharedArrayBuffer String Symbol SyntaxError TemplateStringsArray TextDecoder TextEncoder
-  ThisType TransformStream TypeError Uint16Array Uint32Array Uint8Array Uint8ClampedArray Uncapitalize Uppercase URIError
+  TransformStream TypeError Uint16Array Uint32Array Uint8Array Uint8ClampedArray Uncapitalize Uppercase URIError
   URL URLSearchParams WebAssembly WebSocket Worker WritableStream XMLHttpRequest __dirname __filename afterAll afterEach
   alert arguments atob beforeAll beforeEach btoa cancelAnimationFrame clearImmediate clearInterval clearTimeout console
   crypto decodeURI decodeURIComponent describe document encodeURI encodeURIComponent eval expect exports fetch global
@@ -72,6 +72,7 @@ export const library: Library = {
     ".race .any": "(Iterable<Promise<U>|U>)=>Promise<U>",
   },
   "Record<K,V>": { "@index @any": "V" },
+  "ThisType<T>": { "@this": "T" },
   "WeakRef<T>": { constructor: "(T)=>_", deref: "()=>T" },
   Object: {
     ".values": "(Record<?,U>)=>Array<U>",

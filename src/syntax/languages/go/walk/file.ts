@@ -1,6 +1,6 @@
 import { type FactBuilder, IMPORTED } from "../../../facts/builder.ts";
 import { declaration, functionOf, instanceOf, memberOf } from "../../../facts/expressions.ts";
-import type { Declaration, Expr } from "../../../facts/form.ts";
+import { type Declaration, type Expr, UNNAMED_IMPORT } from "../../../facts/form.ts";
 import { field, type PlainNode } from "../../../facts/plain-tree.ts";
 import { functionBody } from "./expressions.ts";
 import { declarationsIn } from "./statements.ts";
@@ -53,9 +53,7 @@ function importSpec(facts: FactBuilder, node: PlainNode): void {
   const name = alias ? facts.source(alias) : likelyName(specifier);
   if (name === ".") facts.header.opens.push(value);
   else if (name !== "_") facts.declarations.push(declaration("alias", name, { value, visibility: "file" }));
-  // The standard library's packages are all named as their folders are. Leaving them out keeps the header, a change
-  // to which is costly, the same through most changes of imports.
-  if (!alias && /^[^/]*\./.test(specifier)) facts.header.unnamedImports.push(value);
+  if (!alias) facts.declarations.push(declaration("alias", UNNAMED_IMPORT, { value, visibility: "file" }));
 }
 
 function method(facts: FactBuilder, node: PlainNode, name: PlainNode): void {

@@ -18,6 +18,7 @@ const STANDARD_TYPES = new Map(
     list: SEQUENCES,
     dict: MAPPINGS,
     "0awaitable": "Awaitable Future Task",
+    "0holder": "ContextVar ref ReferenceType",
     "0manager": "ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager",
   }).flatMap(([type, names]) => names.split(/\s+/).map((name) => [name, type])),
 );

@@ -110,14 +110,25 @@ export function bindTarget(facts: FactBuilder, target: PlainNode | undefined, va
   if (target.type === "identifier")
     bind(facts, target, declaration("variable", facts.source(target), { value }), isAnnotated);
   else if (target.type === "attribute") bindAttribute(facts, target, value, isAnnotated);
-  else if (!PATTERNS.test(target.type)) expression(facts, target);
-  else {
+  else if (!PATTERNS.test(target.type)) {
+    expression(facts, target);
+    if (target.type === "subscript") fill(facts, field(target, "value"), value);
+  } else {
     for (const [at, child] of target.children.entries()) {
       const isWrapper = /^(?:as_pattern_target|parenthesized_expression|list_splat)/.test(target.type);
       const item = child.type.startsWith("list_splat") ? builtin("list", hookOf(value, "element")) : itemOf(value, at);
       facts.nested(() => bindTarget(facts, child, isWrapper ? value : item), undefined);
     }
   }
+}
+
+/** A local container that started out empty holds what is put into it. */
+export function fill(facts: FactBuilder, container: PlainNode | undefined, item: Expr): void {
+  const name = container?.type === "identifier" ? facts.source(container) : "";
+  const local = facts.scopes.find(name);
+  if (local?.value?.op !== "builtin" || local.fixed || local.value.args?.at(-1) !== UNKNOWN) return;
+  // Not as an assignment, which the end of the loop around it would join with the empty container.
+  local.value = { ...local.value, args: local.value.args.with(-1, item) };
 }
 
 function bindAttribute(facts: FactBuilder, target: PlainNode, value: Expr, isAnnotated: boolean): void {

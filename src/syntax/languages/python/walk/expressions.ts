@@ -3,7 +3,7 @@ import { builtin, callOf, firstOf, functionOf, hookOf, itemOf, memberOf, unionOf
 import { type Call, type Expr, NOTHING, PLAIN, UNKNOWN } from "../../../facts/form.ts";
 import { field, fields, type PlainNode } from "../../../facts/plain-tree.ts";
 import { annotation, lastName, SELF } from "./annotations.ts";
-import { bindTarget, declareTargets, narrow, pathOf } from "./bindings.ts";
+import { bindTarget, declareTargets, fill, narrow, pathOf } from "./bindings.ts";
 import { lambda } from "./functions.ts";
 
 const LITERALS = new Map<string, LiteralKind>([
@@ -195,6 +195,9 @@ function call(facts: FactBuilder, node: PlainNode): Expr {
     role: "calls",
     arguments: { positional: positional.map(({ type }) => LITERALS.get(type)), keywords, spread },
   });
+  // `cls(…)` constructs the class that it is written in, or one derived from it.
+  if (target?.type === "identifier" && callee.op === "classOf" && callee.of.op === "typeParameter")
+    facts.use(callee, target, { role: "calls", viaAlias: true });
   const name = lastName(facts, target);
   if (name === "cast" && written.length === 2 && !spread) {
     const type = annotation(facts, written[0]);
@@ -204,6 +207,7 @@ function call(facts: FactBuilder, node: PlainNode): Expr {
   for (const argument of written) if (argument.type.endsWith("_splat")) expression(facts, argument);
   const inputs = [...positional, ...named.map((argument) => field(argument, "value"))];
   const args = inputs.map((input) => (input?.type === "lambda" ? UNKNOWN : expression(facts, input)));
+  if (/^(?:append|add)$/.test(name) && args[0]) fill(facts, field(target, "object"), args[0]);
   const known: Call = { op: "call", callee, args, keywords: keywords.length > 0 ? keywords : undefined };
   const withLambdas = inputs.map((input, position) => {
     if (input?.type !== "lambda") return args[position] ?? UNKNOWN;
@@ -219,6 +223,7 @@ function wellKnownResult(facts: FactBuilder, name: string, args: readonly Expr[]
   const [first] = args;
   if (name === "super") return { op: "super", of: facts.scopes.find(SELF)?.value ?? UNKNOWN };
   if (!first || args.length > 1) return undefined;
+  if (name === ".ref") return builtin("0holder", first);
   if (name === "type") return { op: "classOf", of: first };
   return /^(?:\.?deepcopy|\.?copy)$/.test(name) ? first : undefined;
 }

@@ -27,7 +27,13 @@ function isNode(value: unknown): value is Node {
 }
 
 export function childrenOf(node: Node): Node[] {
-  return Object.values(node).flat().filter(isNode);
+  const children: Node[] = [];
+  for (const value of Object.values(node)) {
+    if (!Array.isArray(value)) {
+      if (isNode(value)) children.push(value);
+    } else for (const item of value) if (isNode(item)) children.push(item);
+  }
+  return children;
 }
 
 export function awaited(value: Expr): Expr {
@@ -185,8 +191,12 @@ export function member(
   if (typeof key === "string")
     return facts.use(memberOf(owner, key, "value"), { start: property.start + 1, end: property.end - 1 }, usage);
   if (typeof key === "number") return firstOf(itemOf(owner, key >>> 0), hookOf(owner, "index"));
-  expression(facts, property);
-  return hookOf(owner, "index");
+  const named = expression(facts, property);
+  // A constant key, such as a symbol, names the member that was declared with the same key.
+  const isConstant = owner !== UNKNOWN && (named.op === "name" || (named.op === "member" && named.of.op === "name"));
+  return isConstant
+    ? firstOf(memberOf(owner, `[${facts.oneLine(property)}]`), hookOf(owner, "index"))
+    : hookOf(owner, "index");
 }
 
 function assignment(facts: FactBuilder, { left, right, operator }: AssignmentExpression): Expr {
@@ -217,6 +227,7 @@ function object(facts: FactBuilder, node: ObjectExpression, expected: Expr | und
   const members: Declaration[] = [];
   // Code may add to an object later, so a member that it lacks is unknown and not missing.
   const bases = [UNKNOWN];
+  const self = expected && firstOf(memberOf(expected, "@this"), expected);
   for (const property of node.properties) {
     if (property.type === "SpreadElement") {
       bases.unshift(expression(facts, property.argument, expected));
@@ -226,7 +237,7 @@ function object(facts: FactBuilder, node: ObjectExpression, expected: Expr | und
     const wanted = expected && memberOf(expected, name, "value");
     const signature =
       property.value.type === "FunctionExpression"
-        ? signatureOf(facts, property.value, { expected: wanted, self: expected })
+        ? signatureOf(facts, property.value, { expected: wanted, self })
         : undefined;
     const read = signature
       ? functionOf(signature)

@@ -73,16 +73,15 @@ export function signatureOf(facts: FactBuilder, node: Callable, { expected, self
   const { scopes } = facts;
   const read = (): Signature => {
     if (node.type === "FunctionExpression" && node.id) scopes.declare(node.id.name, { fixed: true });
-    if (node.body && node.type !== "ArrowFunctionExpression") scopes.declare("this", { value: self, fixed: true });
+    if (node.body && node.type !== "ArrowFunctionExpression")
+      scopes.declare("this", { value: self ?? parameterOf(expected, -1), fixed: true });
     const typeParameters = typeParametersOf(facts, node.typeParameters);
     for (const { name } of node.params.flatMap((each) => boundIdentifiers(each))) scopes.declare(name, {});
     const [first] = node.params;
     const skipped = first?.type === "Identifier" && first.name === "this" ? 1 : 0;
     // Nothing names a callback, so no call is ever checked against its text.
     const keepsText = expected?.op !== "argument";
-    const parameters = node.params
-      .map((each, at) => parameter(facts, each, parameterOf(expected, at - skipped), keepsText))
-      .slice(skipped);
+    const all = node.params.map((each, at) => parameter(facts, each, parameterOf(expected, at - skipped), keepsText));
     const declared = node.returnType ? typeOf(facts, node.returnType) : undefined;
     const wanted = declared ?? (expected && { op: "call" as const, callee: expected, args: [] });
     const inferred = node.body
@@ -91,7 +90,8 @@ export function signatureOf(facts: FactBuilder, node: Callable, { expected, self
     const isGuard = node.returnType?.typeAnnotation.type === "TSTypePredicate";
     return {
       op: "signature",
-      parameters,
+      parameters: all.slice(skipped),
+      receiver: skipped ? all[0]?.type : undefined,
       result: isGuard ? PLAIN : (declared ?? inferred),
       resultTexts: node.returnType && keepsText ? [textOf(facts, node.returnType)] : undefined,
       typeParameters,

@@ -92,22 +92,25 @@ export function hoist(facts: FactBuilder, body: readonly Node[]): void {
   const { scopes } = facts;
   const scope = scopes.current;
   const ahead = (read: () => Expr) => (): Expr => scopes.within(read, { parent: scope });
-  const valueOf = (node: Node | null): Expr => {
+  const initial = (node: Node | null): Expr => {
     const callable = node?.type === "FunctionDeclaration" ? node : functionIn(node);
     if (callable) return functionOf(signatureOf(facts, { ...callable, body: null }));
-    return node && node.end - node.start < LONGEST_FORESEEN ? expression(facts, node) : UNKNOWN;
+    const isShort = ({ start, end }: Node): boolean => end - start < LONGEST_FORESEEN;
+    if (!node || isShort(node)) return expression(facts, node);
+    const isCall = node.type === "CallExpression" || node.type === "NewExpression";
+    return isCall && isShort(node.callee) ? expression(facts, { ...node, arguments: [] }) : UNKNOWN;
   };
   for (const node of body) {
     if (node.type === "VariableDeclaration" && node.kind !== "var") {
       for (const { id, init } of node.declarations) {
         const early =
           id.type === "Identifier"
-            ? ahead(() => (id.typeAnnotation ? typeOf(facts, id.typeAnnotation) : valueOf(init)))
+            ? ahead(() => (id.typeAnnotation ? typeOf(facts, id.typeAnnotation) : initial(init)))
             : undefined;
         for (const { name } of boundIdentifiers(id)) scopes.declare(name, { early });
       }
     } else if (node.type === "FunctionDeclaration" && node.id)
-      scopes.declare(node.id.name, { early: ahead(() => valueOf(node)) });
+      scopes.declare(node.id.name, { early: ahead(() => initial(node)) });
     else if (node.type.endsWith("Declaration") && "id" in node && node.id?.type === "Identifier") {
       scopes.declare(node.id.name, {}, "type");
       if (node.type === "ClassDeclaration" || node.type === "TSEnumDeclaration") scopes.declare(node.id.name, {});

@@ -127,16 +127,17 @@ function readType(facts: FactBuilder, node: Node): Expr {
           ? node.indexType.literal.value
           : undefined;
       typeOf(facts, node.indexType);
-      if (typeof key === "string") return memberOf(owner, key);
-      return typeof key === "number" ? itemOf(owner, key >>> 0) : hookOf(owner, "index");
+      if (typeof key === "number") return itemOf(owner, key >>> 0);
+      return { op: "indexed", of: owner, name: typeof key === "string" ? key : HOOKS.index };
     }
     case "TSConditionalType":
-      return scopes.within(() =>
-        unionOf(each([node.checkType, node.extendsType, node.trueType, node.falseType]).slice(2)),
-      );
-    case "TSInferType":
-      scopes.declare(node.typeParameter.name.name, { value: typeOf(facts, node.typeParameter.constraint) }, "type");
-      return UNKNOWN;
+      return scopes.within(() => conditionalType(facts, node));
+    case "TSInferType": {
+      const { name, constraint } = node.typeParameter;
+      const value: Expr = { op: "typeParameter", name: `infer ${name.name}`, bound: typeOf(facts, constraint) };
+      scopes.declare(name.name, { value }, "type");
+      return value;
+    }
     case "TSMappedType":
       return scopes.within(() => mappedType(facts, node));
     case "TSTypePredicate":
@@ -174,12 +175,20 @@ function reference(facts: FactBuilder, { typeName, typeArguments: written }: TST
   return name === "InstanceType" ? { op: "instance", of: first } : instanceOf(named, args);
 }
 
+function conditionalType(facts: FactBuilder, node: Node & { type: "TSConditionalType" }): Expr {
+  const [of, pattern] = [typeOf(facts, node.checkType), typeOf(facts, node.extendsType)];
+  const [fitting, otherwise] = [typeOf(facts, node.trueType), typeOf(facts, node.falseType)];
+  // Whether a type fits is never decided, so a condition matters only for what it infers.
+  const infers = /\binfer\b/.test(facts.source(node.extendsType));
+  return infers ? { op: "conditional", of, pattern, fitting, otherwise } : unionOf([fitting, otherwise]);
+}
+
 function mappedType(facts: FactBuilder, node: Node & { type: "TSMappedType" }): Expr {
   typeOf(facts, node.constraint);
   facts.scopes.declare(node.key.name, { value: PLAIN }, "type");
   typeOf(facts, node.nameType);
   const value = typeOf(facts, node.typeAnnotation);
   // `{ [K in keyof T]: T[K] }` has the members of T.
-  if (value.op === "member" && value.name === HOOKS.index) return value.of;
+  if (value.op === "indexed" && value.name === HOOKS.index) return value.of;
   return builtin("Record", PLAIN, value);
 }
