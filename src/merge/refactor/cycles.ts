@@ -33,10 +33,8 @@ function filesLoadedBy({ rules }: Workbench, modules: Modules, doc: Document | u
   const statements = rules.move
     .everyImport(doc)
     .filter((statement) => !functions.some((outer) => holds(outer, statement)));
-  const specifiers = statements.flatMap(({ items }) =>
-    items.filter(({ form }) => form !== "type").map(({ module }) => module),
-  );
-  const paths = unique(specifiers).flatMap((specifier) => modules.filesOf(specifier, doc.path));
+  const loading = statements.flatMap(({ items }) => items.filter(({ form }) => form !== "type"));
+  const paths = unique(loading.flatMap((item) => modules.filesBehind(item, doc.path)));
   return paths.filter((path) => path !== doc.path && (rules.move.folders?.isImported(path) ?? true));
 }
 

@@ -1,12 +1,15 @@
 import { Layout } from "../../graph/resolve/layout.ts";
 import type { Document } from "../../syntax/document.ts";
 import type { TreeInfo } from "../../syntax/editing/refactor-rules.ts";
+import type { ImportEntry } from "../../syntax/editing/rules.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Reads and spells imports, in the tree as it will be once the destination of a move exists. */
 export interface Modules {
   /** The files that `specifier` brings into `from`, led by the one that it points at; none outside the tree. */
   filesOf(specifier: string, from: string): readonly string[];
+  /** Likewise for one item of an import, which may name a module inside the one that it is taken from. */
+  filesBehind(entry: ImportEntry, from: string): readonly string[];
   /** How `from` imports the file `to`, in the manner of `like` if that is given. */
   specifier(from: Document, to: string, like?: string): string;
 }
@@ -26,11 +29,13 @@ export async function openModules(bench: Workbench, destination: string): Promis
   };
   const imports = resolution.imports(files, tree.manifests);
 
-  const filesOf: Modules["filesOf"] = (specifier, from) => {
-    const target = imports.resolveImport(specifier, from);
-    const candidates = typeof target === "string" ? [] : (resolution.filesOf(target.module, layout.filesIn) ?? []);
-    return candidates.filter(files.has);
+  const filesBehind: Modules["filesBehind"] = ({ module, name }, from) => {
+    const target = imports.resolveImport(module, from);
+    if (typeof target === "string") return [];
+    const inner = name === undefined ? undefined : imports.submodule?.(target.module, name);
+    return (resolution.filesOf(inner ?? target.module, layout.filesIn) ?? []).filter(files.has);
   };
+  const filesOf: Modules["filesOf"] = (module, from) => filesBehind({ module }, from);
   const specifier: Modules["specifier"] = (from, to, like) => {
     const found = bench.rules.move
       .specifiers(from, to, tree, like)
@@ -38,5 +43,5 @@ export async function openModules(bench: Workbench, destination: string): Promis
     if (found !== undefined) return found;
     throw bench.refusal(`${from.path} has no way to import ${to}`, "Choose a destination that it can import.");
   };
-  return { filesOf, specifier };
+  return { filesOf, filesBehind, specifier };
 }

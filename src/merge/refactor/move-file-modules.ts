@@ -107,8 +107,9 @@ class FileMove {
 
   private bring(item: ImportItem): void {
     const { plan, source } = this;
-    if (!this.pointsAt(item, source, plan.destination)) plan.bring(source, item);
-    else if (item.name !== undefined && item.alias === undefined) plan.in(source.path).suspects.push(item);
+    if (!plan.modules.filesBehind(item, source.path).includes(plan.destination.path)) plan.bring(source, item);
+    else if (this.pointsAt(item, source, plan.destination) && item.name !== undefined && item.alias === undefined)
+      plan.in(source.path).suspects.push(item);
     else {
       const local = plan.bench.rules.move.localName(item);
       throw plan.bench.refusal(

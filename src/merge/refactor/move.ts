@@ -63,7 +63,7 @@ async function destinationOf(bench: Workbench, path: string): Promise<Document> 
   const siblings =
     folderOf(path) === folderOf(bench.subject.path) ? [bench.subject.doc] : await bench.filesIn(folderOf(path));
   const start = await newFileText(path, siblings[0]);
-  return parseDocument(path, start, reader);
+  return parseDocument(path, (bench.rules.move.headerFrom?.(bench.subject.doc) ?? "") + start, reader);
 }
 
 /** The subject, with what cannot be parted from it: its twins, and a type's methods when it leaves their module. */
@@ -74,7 +74,7 @@ async function symbolsToMove(bench: Workbench, destination: Document): Promise<L
   if (subject.symbol.parent >= 0 || (crosses && subject.symbol.kind === "Method")) {
     throw bench.refusal("it belongs to another symbol", "Move that symbol instead.");
   }
-  const twins = crosses ? await twinsOf(bench, subject) : [subject];
+  const twins = crosses && subject.symbol.name !== "_" ? await twinsOf(bench, subject) : [subject];
   const methods = (crosses ? await bench.moduleOf(subject.doc) : []).flatMap((doc) =>
     doc.outline.symbols
       .filter(

@@ -32,6 +32,8 @@ export interface TreeInfo {
 export interface MoveRules {
   /** Why the symbol cannot go to that file, whatever it uses. */
   obstacle(from: Document, symbol: OutlineSymbol, to: Document): string | undefined;
+  /** What a new file must start with to be built whenever `from` is. */
+  headerFrom?(from: Document): string;
   /** The symbol's text as a top-level statement. */
   standalone(doc: Document, symbol: OutlineSymbol): string;
   /** The name that an import binds; "" for none. */

@@ -30,7 +30,7 @@ test.each([
 test.each([
   ["a.go", "package a\nvar x = new(f(1))\nvar y = new([]int{1})\nvar z = new(struct{ a struct{} })"],
   ["a.py", "def f():\r  return 1\r"],
-  ["a.py", "class A[T = int]: pass\nmatch = print\nprint >> a, b\n"],
+  ["a.py", "class A[T = int]: pass\nmatch = print\nNone\nprint >> a, b\n"],
   ["a.js", "with (a) {}\nreturn <p>it's</p>"],
   ["a.d.ts", "export const a: number;"],
 ])("%s accepts %j", async (path, text) => {

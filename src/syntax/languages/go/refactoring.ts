@@ -19,6 +19,7 @@ export const refactoring: RefactorRules = {
   rename: { faultInName, whyFixed, repeatsIn, listingsIn: () => [], namesField },
   move: {
     obstacle,
+    headerFrom,
     standalone,
     localName,
     everyImport: imports.statementsIn,
@@ -67,9 +68,13 @@ function namesField({ text }: Document, { start, end }: Span): boolean {
   return /(?:^|[{;])\s*\*?(?:\w+\.)?$/.test(before) && /^(?:\[.*\])?\s*(?:$|[};`"]|\/[/*])/.test(after);
 }
 
-function constraintsOf({ path, text }: Document): string {
-  const header = text.slice(0, packageClauseOf(text)?.end);
-  return `${PLATFORM.exec(path)?.[0]} ${/^\/\/go:build (.*)/m.exec(header)?.[1]}`;
+function headerFrom({ text }: Document): string {
+  const constraint = /^\/\/go:build .*/m.exec(text.slice(0, packageClauseOf(text)?.end));
+  return constraint ? `${constraint[0]}\n\n` : "";
+}
+
+function constraintsOf(doc: Document): string {
+  return `${PLATFORM.exec(doc.path)?.[0]} ${headerFrom(doc)}`;
 }
 
 function obstacle(from: Document, symbol: OutlineSymbol, to: Document): string | undefined {

@@ -43,7 +43,10 @@ const FAULTS: [RegExp, string][] = [
     new RegExp(String.raw`[^\s:;\\\p{ID_Continue}]\s*(?:${STATEMENT_KEYWORD}|def|class|with)(?!\p{ID_Continue})`, "u"),
     "A keyword stands where a name or a value should",
   ],
-  [/^(?:and|or|in|is|as|from|import|class|def|for|if|lambda|None|True|False)\s*(?:=|$)/, "A keyword cannot be a name"],
+  [
+    /^(?:(?:and|or|in|is|as|from|import|class|def|for|if|lambda)\s*(?:=|$)|(?:None|True|False)\s*=(?!=))/,
+    "A keyword cannot be a name",
+  ],
   [/^(?:if|elif|else|for|while|try|except|finally|with|def|class)(?!\p{ID_Continue})[^:]*$/u, "Expected `:`"],
 ];
 
@@ -111,7 +114,7 @@ function sequenceFault(blocks: readonly Block[], word: string): string | undefin
 
 function argumentFault(code: string): string | undefined {
   // A lambda's defaults look like keyword arguments, and so do a definition's, which have rules of their own.
-  if (!/\(.*=/s.test(code) || /\b(?:def|lambda)\b|^(?:type|class)\s+\w+\[/.test(code)) return undefined;
+  if (!code.includes("=") || /\b(?:def|lambda)\b|^(?:type|class)\s+\w+\[/.test(code)) return undefined;
   const hasKeyword: boolean[] = [];
   for (const { 0: mark, index } of code.matchAll(/[()[\]{},]/g)) {
     if (")]}".includes(mark)) {

@@ -38,6 +38,8 @@ class Scanner {
   private readonly outer: Frame[] = [];
   private frame: Frame = { base: 0, run: 0, elements: 0, isTemplateField: false };
   private readonly text: string;
+  /** Trying every quote of a line again after one that is never closed would be quadratic. */
+  private readonly unclosedUntil = new Map<string, number>();
 
   constructor(text: string) {
     this.text = text;
@@ -147,8 +149,13 @@ class Scanner {
   }
 
   private literal(pattern: RegExp, start: number): number | undefined {
+    const opener = this.text.charAt(start);
+    if (start < (this.unclosedUntil.get(opener) ?? 0)) return undefined;
     pattern.lastIndex = start;
-    if (!pattern.test(this.text)) return undefined;
+    if (!pattern.test(this.text)) {
+      this.unclosedUntil.set(opener, lineEndAt(this.text, start));
+      return undefined;
+    }
     this.found.strings.push({ start, end: pattern.lastIndex });
     return pattern.lastIndex;
   }
