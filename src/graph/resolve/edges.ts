@@ -19,6 +19,8 @@ function edgesOf(from: Place, answers: readonly Answer[]): IndexedEdge[] {
     for (const { to, kind, exact, dispatches } of links) {
       const isSelf = to.path === from.path && to.name === from.name;
       if (isSelf && kind !== "calls" && kind !== "renders") continue;
+      // `export { f }` names f as an import does, and imports nothing.
+      if (kind === "imports" && to.path === from.path) continue;
       const key = `${kind} ${to.path}\0${to.name}`;
       const edge = edges.get(key) ?? { from, to, kind, confidence: "likely", lines: [], dispatches: false };
       edges.set(key, edge);

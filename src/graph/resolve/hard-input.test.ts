@@ -90,7 +90,7 @@ test("cycles of bases, aliases and types end", async () => {
       function use(x: X, knot: Knot) { x.f(); knot.item[0].f(); }`,
     "b.ts": 'export { loop } from "./a";\nimport { loop as l } from "./a";\nl();',
     "a.go":
-      "package a\ntype A struct{ *B }\ntype B struct{ *A }\nfunc (B) g() {}\ntype C D\ntype D C\nfunc h(a A, c C) { a.g(); c.g(); c() }",
+      "package a\ntype A struct{ *B }\ntype B struct{ *A }\nfunc (B) g() {}\ntype C D\ntype D C\ntype D struct{}\ntype C = D\nfunc h(a A, c C) { a.g(); c.g(); c() }",
     "a.py": "class A(B):\n    def p(self): self.q()\nclass B(A):\n    def q(self): pass\nx = y\ny = x\nx.q()\n",
   };
   expect(await edgesIn(files, ["calls"])).toEqual(["A.f calls B.g", "A.p calls B.q", "h calls B.g"]);

@@ -1,5 +1,5 @@
 import { compareText, groupBy, once } from "../../model/collections.ts";
-import { folderOf, foldersAbove } from "../../syntax/facts/paths.ts";
+import { fileNameOf, folderOf, foldersAbove } from "../../syntax/facts/paths.ts";
 import type { Language } from "../../syntax/language.ts";
 import { readerOf } from "../../syntax/readers.ts";
 
@@ -18,13 +18,20 @@ export class Layout {
     this.manifests.sort(compareText);
   }
 
-  readonly filesIn = (folder: string): readonly string[] => this.byFolder().get(folder)?.sort(compareText) ?? [];
+  readonly filesIn = (folder: string): readonly string[] => this.byFolder().get(folder) ?? [];
 
   hasFolder(folder: string): boolean {
     return this.folders().has(folder);
   }
 
-  private readonly byFolder = once(() => groupBy(this.sources, folderOf));
+  endingIn(suffix: string): string[] {
+    const named = this.byName().get(fileNameOf(suffix)) ?? [];
+    return named.filter((path) => `/${path}`.endsWith(`/${suffix}`)).sort(compareText);
+  }
+
+  private readonly byName = once(() => groupBy(this.sources, fileNameOf));
+
+  private readonly byFolder = once(() => groupBy([...this.sources].sort(compareText), folderOf));
 
   private readonly folders = once(
     () => new Set([...this.byFolder().keys()].flatMap((folder) => [folder, ...foldersAbove(folder)])),

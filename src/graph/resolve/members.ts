@@ -129,7 +129,7 @@ function instanceMember(session: Session, instance: Instance, name: string, rece
     if (meaning.status === "resolved") return meaning;
   }
   const underlying = underlyingOf(session, instance);
-  if (underlying) return memberOf(session, underlying, name);
+  if (underlying) return session.memo.step(UNKNOWN_MEANING, () => memberOf(session, underlying, name));
   const dynamic = isHook(name) ? undefined : findMember(line, HOOKS.anyMember);
   if (dynamic) return { ...UNKNOWN_MEANING, value: typed(dynamic).value };
   return notDeclared(session, otherwise, name);

@@ -169,12 +169,19 @@ test("imports inside functions, wildcards, namespace packages and configured roo
     def loads(): pass
     --- space/tools/run.py
     def go(): pass
+    --- python/unlisted/__init__.py
+    def find(): pass
     --- app.py
-    import space.tools.run
+    import space.tools.run, unlisted
+    def found(): unlisted.find()
     def late():
         from shop import rate as r, _hidden
         r(); _hidden()
     def dotted(): space.tools.run.go()
   `,
-    ["late calls svc/lib/shop/tax.py#rate", "dotted calls space/tools/run.py#go"],
+    [
+      "late calls svc/lib/shop/tax.py#rate",
+      "dotted calls space/tools/run.py#go",
+      "found calls python/unlisted/__init__.py#find",
+    ],
   ));

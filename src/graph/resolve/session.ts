@@ -2,7 +2,7 @@ import { groupBy, once } from "../../model/collections.ts";
 
 import { declarationsOf } from "../../syntax/facts/library.ts";
 import type { ImportRules, ResolutionRules, SourceFiles } from "../../syntax/facts/rules.ts";
-import { entryOf } from "../../syntax/facts/stored.ts";
+import { entryOf, moduleTag } from "../../syntax/facts/stored.ts";
 
 import { Catalog, type CatalogSource, NOT_LOADED, type Tagged } from "./catalog.ts";
 import { existenceKey, headerKey, leadKey, nameKey, tagReaderKey } from "./keys.ts";
@@ -41,13 +41,15 @@ export class Session {
     this.rules = rules;
     this.layout = layout;
     this.catalog = catalog;
-    const noted = (path: string, answer: boolean): boolean => {
+    const noted = <Answer>(path: string, answer: Answer): Answer => {
       this.memo.note(existenceKey(path, rules.folderFiles));
       return answer;
     };
     const files: SourceFiles = {
       has: (path) => noted(path, layout.sources.has(path)),
       hasFolder: (folder) => noted(folder, layout.hasFolder(folder)),
+      endingIn: (suffix) => noted(suffix, layout.endingIn(suffix)),
+      hasModule: (module) => this.tagged(moduleTag(module)).length > 0,
     };
     this.imports = rules.imports(files, manifests);
   }
@@ -110,7 +112,8 @@ export class Session {
         try {
           found.push(answer(question, context));
         } catch (error) {
-          if (error === TOO_DEEP) found.push(whenTooDeep(question));
+          // The depth limit should come long before the stack ends. If not, one reference is lost, and not the index.
+          if (error === TOO_DEEP || error instanceof RangeError) found.push(whenTooDeep(question));
           else if (error !== NOT_LOADED) throw error;
         }
       }

@@ -161,17 +161,20 @@ test("a package's built files lead to their sources, and scripts and augmentatio
     export default function () {}
     --- globals.d.ts
     declare function announce(): void;
+    declare module "legacy" { export function old(): void }
     --- app.ts
     import type { Tool } from "@x/kit/tool";
     import log from "#lib/log";
+    import { old } from "legacy";
     declare module "@x/kit/tool" { interface Tool { clean(): void } }
-    function run(tool: Tool) { tool.use(); tool.clean(); log(); announce(); }
+    function run(tool: Tool) { tool.use(); tool.clean(); log(); announce(); old(); }
   `,
     [
       "run calls kit/code/tool.ts#Tool.use",
       "run calls @x/kit/tool.Tool.clean",
       "run calls lib/log.ts#default",
       "run calls globals.d.ts#announce",
+      "run calls globals.d.ts#legacy.old",
     ],
   ));
 

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Span } from "../outline.ts";
 
-/** A node of a tree-sitter tree. Comments are left out, and so are tokens that fill no field. */
+/** A node of a tree-sitter tree. Comments are left out, and so are all unnamed tokens but operators that fill a field. */
 export interface PlainNode extends Span {
   type: string;
   /** The field of its parent that it fills. */
@@ -9,10 +9,21 @@ export interface PlainNode extends Span {
   children: PlainNode[];
 }
 
-/** Copies a tree in one pass. Each step through tree-sitter's own nodes crosses into WebAssembly, and a walk takes many. */
-export function plainTree(root: Node): PlainNode {
+type Treatment = "skip" | "token" | "leaf" | "branch";
+
+function treatmentOf(type: string, isNamed: boolean, leaves: RegExp): Treatment {
+  if (!isNamed) return /^[()[\]{},.:;"\n]$/.test(type) ? "skip" : "token";
+  if (type.endsWith("comment")) return "skip";
+  return leaves.test(type) ? "leaf" : "branch";
+}
+
+/**
+ * Copies a tree in one pass, since each step through tree-sitter's own nodes crosses into WebAssembly. Nodes whose type
+ * matches `leaves` are not looked into.
+ */
+export function plainTree(root: Node, leaves: RegExp): PlainNode {
   const { language } = root.tree;
-  const named: (boolean | undefined)[] = [];
+  const treatments: (Treatment | undefined)[] = [];
   const top: PlainNode = {
     type: root.type,
     field: undefined,
@@ -26,12 +37,13 @@ export function plainTree(root: Node): PlainNode {
   while (parent) {
     const id = cursor.nodeTypeId;
     const type = language.types[id] ?? "ERROR";
-    named[id] ??= cursor.nodeIsNamed;
-    const field = language.fields[cursor.currentFieldId] ?? undefined;
-    if ((named[id] || field) && type !== "comment") {
+    treatments[id] ??= treatmentOf(type, cursor.nodeIsNamed, leaves);
+    const treatment = treatments[id];
+    const field = treatment === "skip" ? undefined : (language.fields[cursor.currentFieldId] ?? undefined);
+    if (treatment === "leaf" || treatment === "branch" || field) {
       const node: PlainNode = { type, field, start: cursor.startIndex, end: cursor.endIndex, children: [] };
       if (node.end > node.start) parent.children.push(node);
-      if (named[id] && cursor.gotoFirstChild()) {
+      if (treatment === "branch" && cursor.gotoFirstChild()) {
         parents.push(parent);
         parent = node;
         continue;
@@ -50,7 +62,6 @@ export function field(node: PlainNode | undefined, name: string): PlainNode | un
   return node?.children.find((child) => child.field === name);
 }
 
-/** Without the commas, which some grammars put in the field too. */
 export function fields(node: PlainNode, name: string): PlainNode[] {
-  return node.children.filter((child) => child.field === name && child.type !== ",");
+  return node.children.filter((child) => child.field === name);
 }

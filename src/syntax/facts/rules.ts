@@ -17,6 +17,10 @@ export interface SourceFiles {
   has(path: string): boolean;
   /** Whether it holds a source file, at any depth. */
   hasFolder(folder: string): boolean;
+  /** The paths that end in these whole names, sorted. */
+  endingIn(suffix: string): readonly string[];
+  /** Whether any declaration says that it is in this module. */
+  hasModule(module: string): boolean;
 }
 
 /** A module's id, or why there is none. Ids are the language's own, and mean nothing to the resolver. */

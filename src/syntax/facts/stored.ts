@@ -1,6 +1,6 @@
 // The text of `Facts`: one line for each name, so that a reader unpacks only what it looks up, and a comparison of two
 // versions needs no unpacking at all.
-import { groupBy } from "../../model/collections.ts";
+import { groupBy, unique } from "../../model/collections.ts";
 import type { Declaration, Header, Reference } from "./form.ts";
 import { pack } from "./packing.ts";
 
@@ -27,6 +27,11 @@ export function splitEntry(entry: string): { name: string; module?: string } {
   return mark < 0 ? { name: entry } : { module: entry.slice(0, mark), name: entry.slice(mark + 1) };
 }
 
+/** The tag of a file that declares something in the module. */
+export function moduleTag(module: string): string {
+  return `module ${module}`;
+}
+
 /** The tag of an interface that any type with the right methods satisfies, given one of those methods. */
 export function methodTag(method: string): string {
   return `method ${method}`;
@@ -45,7 +50,8 @@ export function partTag(name: string): string {
 export function writeDeclarations(header: Header, tags: readonly Tag[], declarations: readonly Declaration[]): string {
   const entries = groupBy(declarations, ({ name, module }) => entryOf(name, module));
   const moduleTags = [...entries.keys()].filter((entry) => entry.includes(MODULE_MARK)).map((entry) => [entry, entry]);
-  return `${pack([header])}\n${JSON.stringify([...tags, ...moduleTags])}\n${writeLines(entries)}`;
+  const modules = unique(declarations.flatMap(({ module }) => module ?? [])).map((module) => [moduleTag(module), ""]);
+  return `${pack([header])}\n${JSON.stringify([...tags, ...moduleTags, ...modules])}\n${writeLines(entries)}`;
 }
 
 export function readDeclarations(text: string): StoredDeclarations {

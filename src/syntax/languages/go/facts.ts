@@ -5,6 +5,8 @@ import type { FactReader } from "../../facts/rules.ts";
 import type { GoModule } from "./module-paths.ts";
 import { walkFile } from "./walk/file.ts";
 
+const LEAVES = /identifier$|(?:string|int|float|rune)_literal$|^(?:nil|true|false)$/;
+
 function readGoMod(_kind: string, text: string): GoModule {
   const code = text.replace(/\/\/.*/g, "").replaceAll('"', "");
   const local = code.matchAll(/^[ \t]*(?:replace[ \t]+)?(\S+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\S*)/gm);
@@ -14,4 +16,7 @@ function readGoMod(_kind: string, text: string): GoModule {
   };
 }
 
-export const factReader: FactReader<Node> = factReaderOf((root, facts) => walkFile(facts, plainTree(root)), readGoMod);
+export const factReader: FactReader<Node> = factReaderOf(
+  (root, facts) => walkFile(facts, plainTree(root, LEAVES)),
+  readGoMod,
+);

@@ -7,6 +7,8 @@ import type { FactReader } from "../../facts/rules.ts";
 import type { PythonProject } from "./module-paths.ts";
 import { walkFile } from "./walk/statements.ts";
 
+const LEAVES = /^(?:identifier|integer|float|none|true|false|string_(?:start|content|end))$/;
+
 /** Where build tools and checkers are told to look for packages. */
 const ROOT_SETTINGS = [
   ["setuptools", "packages", "find", "where"],
@@ -34,6 +36,6 @@ function readProject(kind: string, text: string): PythonProject {
 }
 
 export const factReader: FactReader<Node> = factReaderOf(
-  (root, facts) => walkFile(facts, plainTree(root)),
+  (root, facts) => walkFile(facts, plainTree(root, LEAVES)),
   readProject,
 );

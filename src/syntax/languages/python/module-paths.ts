@@ -7,6 +7,8 @@ export interface PythonProject {
   roots?: string[];
 }
 
+const NOT_IMPORTED = /(?:^|\/)(?:tests?|test_?data|fixtures|examples?|docs?|stubs)(?:\/|$)/;
+
 /** A module is named by its file, and a package without an `__init__` by its folder and a slash. */
 export function pythonImports(files: SourceFiles, manifests: ReadonlyMap<string, unknown>): ImportRules {
   const projectRoots = new Map<string, string[]>();
@@ -24,11 +26,20 @@ export function pythonImports(files: SourceFiles, manifests: ReadonlyMap<string,
   const moduleAt = (path: string): string | undefined =>
     regularAt(path) ?? (files.hasFolder(path) ? `${path}/` : undefined);
 
+  /** A package that no setting points at is still meant, if the project's own code has just one of that name. */
+  function unlistedRoots(name: string): string[] {
+    const roots = files.endingIn(`${name}/__init__.py`).map((path) => folderOf(folderOf(path)));
+    const possible = roots.filter((root) => !NOT_IMPORTED.test(root) && ![root, ...foldersAbove(root)].some(packageAt));
+    return possible.length === 1 ? possible : [];
+  }
+
   function absolute(names: readonly string[], from: string): ImportTarget {
     // A script finds its neighbours, but a module in a package does not.
     const above = foldersAbove(from).filter((folder) => projectRoots.has(folder) || !packageAt(folder));
     const roots = unique([...above.flatMap(rootsAt), ...otherProjects, ...rootsAt("")]);
-    const regular = roots.filter((root) => regularAt(joinPath(root, names[0] ?? "")));
+    const [top = ""] = names;
+    const known = roots.filter((root) => regularAt(joinPath(root, top)));
+    const regular = known.length > 0 ? known : unlistedRoots(top);
     for (const root of regular.length > 0 ? regular : roots) {
       const module = moduleAt(joinPath(root, ...names));
       if (module !== undefined) return { module };

@@ -3,22 +3,34 @@ import type { Library } from "../../facts/library.ts";
 /** The module of what scripts and `declare global` declare. No path can be spelled like it. */
 export const GLOBAL_MODULE = "/global";
 
-const NAMES = `AbortController AbortSignal AggregateError ArrayBuffer ArrayBufferLike ArrayBufferView Atomics Awaited BigInt
-  BigInt64Array BigUint64Array Blob BodyInit Boolean Buffer Capitalize ConstructorParameters CustomEvent DataView Date
-  Disposable AsyncDisposable DOMException Document Element Error ErrorOptions EvalError Event EventTarget Exclude Extract
-  File FinalizationRegistry Float32Array Float64Array FormData Function Headers HeadersInit HTMLElement Infinity
-  InstanceType Int16Array Int32Array Int8Array Intl JSON JSX Lowercase Math MessageChannel MessageEvent MessagePort NaN
-  NodeJS NoInfer NonNullable Number Omit Parameters Partial Pick PropertyDescriptor PropertyKey Proxy RangeError
-  ReadableStream Readonly ReferenceError Reflect RegExp RegExpExecArray RegExpMatchArray Request RequestInit Required
-  Response ResponseInit ReturnType SharedArrayBuffer String Symbol SyntaxError TemplateStringsArray TextDecoder TextEncoder
-  TransformStream TypeError Uint16Array Uint32Array Uint8Array Uint8ClampedArray Uncapitalize Uppercase URIError
-  URL URLSearchParams WebAssembly WebSocket Worker WritableStream XMLHttpRequest __dirname __filename afterAll afterEach
-  alert arguments atob beforeAll beforeEach btoa cancelAnimationFrame clearImmediate clearInterval clearTimeout console
-  crypto decodeURI decodeURIComponent describe document encodeURI encodeURIComponent eval expect exports fetch global
-  globalThis history isFinite isNaN it jest localStorage location module navigator parseFloat parseInt performance process
-  queueMicrotask requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout test window`;
+/** The module of what `declare module "name"` declares. */
+export const ambientModule = (name: string): string => `/ambient/${name}`;
 
-export const builtins: ReadonlySet<string> = new Set(NAMES.split(/\s+/));
+const NAMES = `
+  AbortController AbortSignal AggregateError ArrayBuffer ArrayBufferLike ArrayBufferView ArrayIterator
+  AsyncDisposable AsyncIteratorObject Atomics Awaited BigInt BigInt64Array BigUint64Array Blob BodyInit Boolean
+  BooleanConstructor BroadcastChannel Buffer BufferSource CallableFunction Capitalize ClassDecorator CloseEvent
+  Console ConstructorParameters Crypto CryptoKey CustomEvent DOMException DataView Date DecoratorContext Disposable
+  Document Element Error ErrorConstructor ErrorOptions EvalError Event EventTarget Exclude Extract File FileReader
+  FinalizationRegistry Float32Array Float64Array FocusEvent FormData Function HTMLButtonElement HTMLCanvasElement
+  HTMLDivElement HTMLElement HTMLFormElement HTMLInputElement Headers HeadersInit IArguments Image Infinity
+  InstanceType Int16Array Int32Array Int8Array IntersectionObserver Intl IteratorObject JSON JSX KeyboardEvent
+  Lowercase MapIterator Math MessageChannel MessageEvent MessagePort MethodDecorator MouseEvent MutationObserver NaN
+  NoInfer Node NodeJS NonNullable Number NumberConstructor ObjectConstructor Omit Parameters Partial Pick
+  PointerEvent ProgressEvent PromiseSettledResult PropertyDecorator PropertyDescriptor PropertyKey Proxy
+  ProxyHandler RangeError ReadableStream ReadableStreamDefaultController ReadableStreamDefaultReader Readonly
+  ReferenceError Reflect RegExp RegExpExecArray RegExpMatchArray Request RequestInfo RequestInit Required
+  ResizeObserver Response ResponseInit ReturnType SetIterator SharedArrayBuffer Storage String StringConstructor
+  Symbol SyntaxError TemplateStringsArray TextDecoder TextDecoderStream TextEncoder TextEncoderStream
+  TransformStream TypeError URIError URL URLSearchParams Uint16Array Uint32Array Uint8Array Uint8ClampedArray
+  Uncapitalize Uppercase WebAssembly WebSocket Window Worker WritableStream XMLHttpRequest __dirname __filename
+  afterAll afterEach alert arguments atob beforeAll beforeEach btoa cancelAnimationFrame clearImmediate
+  clearInterval clearTimeout confirm console crypto decodeURI decodeURIComponent describe document encodeURI
+  encodeURIComponent eval expect exports fetch getComputedStyle global globalThis history isFinite isNaN it jest
+  localStorage location module navigator parseFloat parseInt performance process queueMicrotask
+  requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout test vi window`;
+
+export const builtins: ReadonlySet<string> = new Set(NAMES.trim().split(/\s+/));
 
 export const library: Library = {
   "Array ReadonlyArray ArrayLike<T>": {

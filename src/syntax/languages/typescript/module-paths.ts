@@ -1,6 +1,7 @@
 import { groupBy } from "../../../model/collections.ts";
 import { fileNameOf, folderOf, foldersAbove, joinPath } from "../../facts/paths.ts";
 import type { ImportRules, ImportTarget, SourceFiles } from "../../facts/rules.ts";
+import { ambientModule } from "./globals.ts";
 import type { CompilerManifest, PackageManifest, PathMap } from "./manifests.ts";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"];
@@ -58,6 +59,7 @@ export class ScriptImports implements ImportRules {
     const path = joinPath(folderOf(from), specifier);
     const module = isRelative ? this.moduleAt(path, /(?:^|\/)\.{0,2}$/.test(specifier)) : this.bare(specifier, from);
     if (module !== undefined) return { module };
+    if (!isRelative && this.files.hasModule(ambientModule(specifier))) return { module: ambientModule(specifier) };
     const isAsset = /\.(?:json|s?css|less|svg|png|jpe?g|html|mdx?|vue|svelte|astro|wasm|node|txt|ya?ml)$/.test(
       specifier,
     );

@@ -8,7 +8,7 @@ const UNIVERSAL =
 export const resolution: ResolutionRules = {
   imports: (files, manifests) => new ScriptImports(files, manifests),
   moduleOf: ({ path }) => path,
-  filesOf: (module) => (module === GLOBAL_MODULE ? undefined : [module]),
+  filesOf: (module) => (module.startsWith("/") ? undefined : [module]),
   globalModule: GLOBAL_MODULE,
   folderFiles: ["index"],
   passesWildcard: (name) => name !== "default" && name !== "export=",

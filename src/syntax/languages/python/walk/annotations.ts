@@ -57,12 +57,7 @@ function readAnnotation(facts: FactBuilder, node: PlainNode, usage: Usage): Expr
     case "subscript":
     case "generic_type": {
       const written = rest.flatMap((child) => (child.type === "type_parameter" ? child.children : child));
-      return generic(
-        facts,
-        head,
-        written.filter(({ type }) => type !== ","),
-        usage,
-      );
+      return generic(facts, head, written, usage);
     }
     default: {
       const name = lastName(facts, node);
@@ -114,7 +109,8 @@ function parseQuoted(facts: FactBuilder, string: PlainNode): PlainNode | undefin
 
   function word(): PlainNode {
     const { 0: token = "", index = 0 } = tokens[at++] ?? {};
-    const type = token === "None" ? "none" : /^[\p{ID_Start}_]/u.test(token) ? "identifier" : "ellipsis";
+    const type =
+      token === "None" ? "none" : /^(?!True$|False$)[\p{ID_Start}_]/u.test(token) ? "identifier" : "ellipsis";
     return {
       ...nodeOf(type, []),
       start: content ? content.start + index : 0,

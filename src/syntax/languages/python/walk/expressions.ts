@@ -223,6 +223,7 @@ function wellKnownResult(facts: FactBuilder, name: string, args: readonly Expr[]
   const [first] = args;
   if (name === "super") return { op: "super", of: facts.scopes.find(SELF)?.value ?? UNKNOWN };
   if (!first || args.length > 1) return undefined;
+  if (/^\.?deque$/.test(name)) return builtin("list", hookOf(first, "element"));
   if (name === ".ref") return builtin("0holder", first);
   if (name === "type") return { op: "classOf", of: first };
   return /^(?:\.?deepcopy|\.?copy)$/.test(name) ? first : undefined;

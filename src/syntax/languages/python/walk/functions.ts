@@ -127,6 +127,7 @@ export function functionDefinition(facts: FactBuilder, node: PlainNode, decorato
     declaration(isProperty ? "variable" : "function", name, { value, static: owner && (isStatic || takesClass) }),
   );
   if (owner && !around.frame) facts.use(memberOf(instanceOf(owner.named), name), nameNode, { role: "overrides" });
+  if (name === "__call__") owner?.members.push(declaration("variable", HOOKS.call, { value }));
   if (name === "__getattr__" && !around.frame) {
     (owner?.members ?? facts.declarations).push(declaration("variable", HOOKS.anyMember, { value: UNKNOWN }));
   }

@@ -96,7 +96,10 @@ function readExpression(facts: FactBuilder, node: Node, expected: Expr | undefin
     case "SpreadElement":
       return hookOf(expression(facts, node.argument), "element");
     case "AwaitExpression":
-      return awaited(expression(facts, node.argument));
+      return (
+        (node.argument.type === "ImportExpression" && importCall(facts, node.argument.source)) ||
+        awaited(expression(facts, node.argument))
+      );
     case "YieldExpression": {
       const value = expression(facts, node.argument);
       scopes.current.frame?.yields.push(node.delegate ? hookOf(value, "element") : value);

@@ -5,7 +5,7 @@ import { declaration, functionOf, instanceOf, memberOf } from "../../../facts/ex
 import { type Declaration, type Expr, HOOKS, UNKNOWN } from "../../../facts/form.ts";
 import { partTag } from "../../../facts/stored.ts";
 import { dottedNames, functionIn, unwrapped } from "../expressions.ts";
-import { GLOBAL_MODULE } from "../globals.ts";
+import { ambientModule, GLOBAL_MODULE } from "../globals.ts";
 import { importCall, moduleAt, required, WHOLE_EXPORT } from "./calls.ts";
 import { addOverloaded, classOf, keyOf } from "./classes.ts";
 import { expression } from "./expressions.ts";
@@ -31,17 +31,34 @@ function exportAlias(facts: FactBuilder, name: string, value: Expr, renames: boo
 export function walkFile(facts: FactBuilder, program: Program): void {
   const own = sinkInto(facts, facts.declarations, { visibility: "file" });
   const exported = sinkInto(facts, facts.declarations, {});
-  for (const node of program.body) topLevel(facts, node, own, exported);
-  const isModule = facts.uses.some(({ usage }) => usage.inImport) || /^\s*export\b|\bexports\b/m.test(facts.text);
-  if (isModule) return;
+  const isModule = program.body.some(({ type }) => /^(?:TS)?(?:Import|Export)/.test(type));
+  for (const node of program.body) {
+    const ambient =
+      !isModule && node.type === "TSModuleDeclaration" && node.id.type === "Literal" ? node.id.value : undefined;
+    if (ambient === undefined || node.type !== "TSModuleDeclaration") topLevel(facts, node, own, exported);
+    else declareModule(facts, node.body?.body ?? [], ambient);
+  }
+  if (isModule || /\brequire\(|\bexports\b/.test(facts.text)) return;
   // What a script declares is global.
-  const names = new Set(facts.declarations.map(({ name }) => name));
+  const names = new Set(facts.declarations.flatMap(({ name, module }) => (module ? [] : name)));
   for (const name of names) {
     facts.declarations.push(declaration("alias", name, { value: facts.scopes.outerName(name), module: GLOBAL_MODULE }));
   }
 }
 
+/** `declare module "name" { … }` in a script says all that there is in that module. */
+function declareModule(facts: FactBuilder, body: readonly Node[], name: string): void {
+  const sink = sinkInto(facts, facts.declarations, { module: ambientModule(name) });
+  const read = (): void => {
+    for (const node of body) topLevel(facts, node, sink, sink);
+  };
+  facts.scopes.within(read, { implicit: [moduleAt(name)] });
+  // What it exports as a whole or by default is not followed, so it is never known to lack a name.
+  sink(declaration("variable", HOOKS.anyMember, { value: UNKNOWN }), 0);
+}
+
 function topLevel(facts: FactBuilder, node: Node, own: Sink, exported: Sink): void {
+  const isTop = facts.scopes.current.implicit.length === 0;
   switch (node.type) {
     case "ImportDeclaration":
       importDeclaration(facts, node, own);
@@ -66,17 +83,18 @@ function topLevel(facts: FactBuilder, node: Node, own: Sink, exported: Sink): vo
       break;
     }
     case "ExportDefaultDeclaration":
-      exportDefault(facts, node.declaration, own, exported);
+      if (isTop) exportDefault(facts, node.declaration, own, exported);
+      else topLevel(facts, node.declaration, own, exported);
       break;
     case "TSExportAssignment":
-      exportWhole(facts, node.expression, own);
+      if (isTop) exportWhole(facts, node.expression, own);
+      else expression(facts, node.expression);
       break;
     case "TSModuleDeclaration":
       facts.nested(() => namespace(facts, node, own), undefined);
       break;
     case "ExpressionStatement": {
       const { expression: inner } = node;
-      const isTop = facts.scopes.current.implicit.length === 0;
       if (!isTop || inner.type !== "AssignmentExpression" || !commonExport(facts, inner, own)) statement(facts, node);
       break;
     }

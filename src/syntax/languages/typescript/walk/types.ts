@@ -176,11 +176,14 @@ function reference(facts: FactBuilder, { typeName, typeArguments: written }: TST
 }
 
 function conditionalType(facts: FactBuilder, node: Node & { type: "TSConditionalType" }): Expr {
+  // An `infer` may stand inside a function type, whose own scope has ended by the time that the name is used.
+  const inferred = [...facts.source(node.extendsType).matchAll(/\binfer\s+([\p{ID_Continue}$]+)/gu)];
+  for (const [, name = ""] of inferred)
+    facts.scopes.declare(name, { value: { op: "typeParameter", name: `infer ${name}` } }, "type");
   const [of, pattern] = [typeOf(facts, node.checkType), typeOf(facts, node.extendsType)];
   const [fitting, otherwise] = [typeOf(facts, node.trueType), typeOf(facts, node.falseType)];
   // Whether a type fits is never decided, so a condition matters only for what it infers.
-  const infers = /\binfer\b/.test(facts.source(node.extendsType));
-  return infers ? { op: "conditional", of, pattern, fitting, otherwise } : unionOf([fitting, otherwise]);
+  return inferred.length > 0 ? { op: "conditional", of, pattern, fitting, otherwise } : unionOf([fitting, otherwise]);
 }
 
 function mappedType(facts: FactBuilder, node: Node & { type: "TSMappedType" }): Expr {
