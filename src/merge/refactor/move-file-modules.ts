@@ -77,8 +77,15 @@ class FileMove {
       .everyImport(source)
       .filter((statement) => this.symbols.some((each) => holds(each, statement)));
     for (const statement of nested) this.rebaseNested(statement);
-    const ownNames = nested.flatMap((statement) => statement.items.map(bench.rules.move.localName));
-    const sites = (await plan.sitesMoved()).filter((site) => this.isBare(source, site) && site.text !== this.name);
+    const isImportedNearby = ({ from, text }: Site): boolean => {
+      const holder = source.outline.symbols.find(({ qualifiedName }) => qualifiedName === from.name);
+      return nested.some(
+        (each) => holder && holds(holder, each) && each.items.some((item) => bench.rules.move.localName(item) === text),
+      );
+    };
+    const sites = (await plan.sitesMoved()).filter(
+      (site) => this.isBare(source, site) && site.text !== this.name && !isImportedNearby(site),
+    );
     for (const [name, [site]] of groupBy(sites, ({ text }) => text)) {
       const declarations = source.outline.symbols.filter(
         ({ qualifiedName, kind }) => plainName(qualifiedName) === name && kind !== "Test",
@@ -86,7 +93,7 @@ class FileMove {
       const bindings = plan.bindingsOf(source, name);
       if (declarations.length > 0) this.importFromSource(declarations);
       else for (const item of bindings) this.bring(item);
-      if (declarations.length > 0 || bindings.length > 0 || ownNames.includes(name) || site?.viaField) continue;
+      if (declarations.length > 0 || bindings.length > 0 || site?.viaField) continue;
       const isConditional = bench.rules.move
         .everyImport(source)
         .some((each) => each.items.some((item) => bench.rules.move.localName(item) === name));

@@ -22,7 +22,10 @@ import { type Located, located, mentions, plainName, type Refactoring, Workbench
 
 const BY_HAND = "Move it with cosm add and cosm remove, or edit the files and commit.";
 
-/** Moves a top-level symbol to another file, which may be new, and mends the imports on every side. */
+/**
+ * Moves a top-level symbol to another file, and mends the imports on every side. A destination that the view lacks is
+ * taken to be new, so the caller must first refuse one that exists but cannot be parsed.
+ */
 export async function moveSymbol(view: View, place: Place, toPath: string): Promise<Refactoring> {
   const bench = await Workbench.open(view, place, "move");
   if (toPath === place.path) return { texts: new Map(), place, relocated: [], left: [] };
@@ -74,7 +77,8 @@ async function symbolsToMove(bench: Workbench, destination: Document): Promise<L
   if (subject.symbol.parent >= 0 || (crosses && subject.symbol.kind === "Method")) {
     throw bench.refusal("it belongs to another symbol", "Move that symbol instead.");
   }
-  const twins = crosses && subject.symbol.name !== "_" ? await twinsOf(bench, subject) : [subject];
+  const takesName = crosses && subject.symbol.name !== rules.move.folders?.blankName;
+  const twins = takesName ? await twinsOf(bench, subject) : [subject];
   const methods = (crosses ? await bench.moduleOf(subject.doc) : []).flatMap((doc) =>
     doc.outline.symbols
       .filter(
@@ -96,7 +100,7 @@ async function symbolsToMove(bench: Workbench, destination: Document): Promise<L
   }
   const name = plainName(subject.name);
   const taken =
-    crosses && newHome.find(({ outline }) => outline.symbols.some(({ qualifiedName }) => qualifiedName === name));
+    takesName && newHome.find(({ outline }) => outline.symbols.some(({ qualifiedName }) => qualifiedName === name));
   if (taken) throw bench.refusal(`${taken.path} already has ${name}`, "Rename one of the two first.", "exists");
   return moved;
 }

@@ -51,6 +51,17 @@ test("TypeScript: an object that may implement the method is listed", async () =
   expect(left).toMatchObject([{ line: 2 }]);
 });
 
+test("TypeScript: a destructured name keeps its key", () =>
+  check(
+    "a.ts#keys",
+    "names",
+    `
+    --- a.ts
+    const { «keys→keys: names», values } = Object;
+    export const all = «keys→names»({});
+  `,
+  ));
+
 test("CommonJS: the exported key follows the name", () =>
   check(
     "a.js#f",

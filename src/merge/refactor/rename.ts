@@ -89,7 +89,8 @@ class Renamer {
   async run(): Promise<void> {
     const { bench, oldName } = this;
     for (const { doc, symbol } of this.family) {
-      this.respell(doc, [{ start: symbol.nameStart }, ...bench.rules.rename.repeatsIn(doc, symbol)]);
+      this.respell(doc, [{ start: symbol.nameStart }], bench.rules.rename.respellDeclared?.(doc, symbol, this.newName));
+      this.respell(doc, bench.rules.rename.repeatsIn(doc, symbol));
       if (this.isTopLevel()) this.respell(doc, bench.rules.rename.listingsIn(doc, oldName));
     }
     const embedders: Place[] = [];

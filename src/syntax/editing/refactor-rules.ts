@@ -19,6 +19,8 @@ export interface RenameRules {
   listingsIn(doc: Document, name: string): Span[];
   /** What to write for a name that is both key and value. */
   respellShorthand?(doc: Document, span: Span, newName: string): string;
+  /** What to write for the declared name, where that also picks a value by its spelling. */
+  respellDeclared?(doc: Document, symbol: OutlineSymbol, newName: string): string;
   /** Whether the type that is named here gives a field its name. */
   namesField?(doc: Document, span: Span): boolean;
 }
@@ -68,6 +70,8 @@ export interface FileModuleRules {
 }
 
 export interface FolderModuleRules {
+  /** A name that binds nothing, and so may repeat. */
+  blankName: string;
   moduleName(doc: Document): string;
   isExported(name: string): boolean;
   /** Whether a file is part of what an import of its folder brings in. */

@@ -26,7 +26,7 @@ export function holds(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-export function byStart(left: Span, right: Span): number {
+function byStart(left: Span, right: Span): number {
   return left.start - right.start || left.end - right.end;
 }
 

@@ -26,6 +26,7 @@ export const refactoring: RefactorRules = {
     specifiers,
     cyclesAlwaysBreak: true,
     folders: {
+      blankName: "_",
       moduleName: ({ text }) => packageClauseOf(text)?.name ?? "",
       isExported: (name) => /^\p{Lu}/u.test(name),
       isImported: (path) => !isTest(path),

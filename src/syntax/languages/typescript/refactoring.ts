@@ -21,7 +21,7 @@ const IDENTIFIER = /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 const EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
 
 export const refactoring: RefactorRules = {
-  rename: { faultInName, whyFixed, repeatsIn, listingsIn, respellShorthand },
+  rename: { faultInName, whyFixed, repeatsIn, listingsIn, respellShorthand, respellDeclared },
   move: {
     obstacle,
     standalone: ({ text }, symbol) => textIn(text, symbol),
@@ -99,16 +99,24 @@ function listingsIn(doc: Document, name: string): Span[] {
   return spans;
 }
 
-/** In a pattern the key is the reference, and in an object the value. */
-function respellShorthand(doc: Document, span: Span, newName: string): string {
+function isPatternKey(doc: Document, offset: number): boolean {
   let isKey = false;
   visit(doc, {
     ObjectPattern: ({ properties }) => {
-      isKey ||= properties.some(({ start }) => start === span.start);
+      isKey ||= properties.some(({ start }) => start === offset);
     },
   });
+  return isKey;
+}
+
+/** In a pattern the key is the reference, and in an object the value. */
+function respellShorthand(doc: Document, span: Span, newName: string): string {
   const old = textIn(doc.text, span);
-  return isKey ? `${newName}: ${old}` : `${old}: ${newName}`;
+  return isPatternKey(doc, span.start) ? `${newName}: ${old}` : `${old}: ${newName}`;
+}
+
+function respellDeclared(doc: Document, { name, nameStart }: OutlineSymbol, newName: string): string {
+  return isPatternKey(doc, nameStart) ? `${name}: ${newName}` : newName;
 }
 
 function isExported(doc: Document, symbol: OutlineSymbol): boolean {
