@@ -1,16 +1,12 @@
 // Decides which symbol of one version is which of another, and links them as partners.
 import { groupBy } from "../model/collections.ts";
-import { bestPairs, type Fingerprint, fingerprintOf, similarity } from "./similarity.ts";
+import { bestPairs, type Fingerprint, fingerprintOf, isEditOf, isTelling, similarity } from "./similarity.ts";
 import type { SymbolNode, SymbolTree } from "./symbol-tree.ts";
 
 export interface TreePair {
   before?: SymbolTree;
   after?: SymbolTree;
 }
-
-/** Below this many tokens, unrelated symbols resemble each other by chance. */
-const TELLING_TOKENS = 20;
-const SIMILAR_ENOUGH = 0.7;
 
 export function matchSymbols(pairs: readonly TreePair[]): void {
   for (const { before, after } of pairs) if (before && after) matchByName(before.members, after.members);
@@ -78,9 +74,7 @@ const prints = new WeakMap<SymbolNode, Fingerprint>();
 
 function printOf(node: SymbolNode): Fingerprint {
   const { document, symbol } = node;
-  const print =
-    prints.get(node) ??
-    fingerprintOf(document.text.slice(symbol.codeStart, symbol.end), stemOf(node).split(/[^\p{L}\p{N}_$]+/u));
+  const print = prints.get(node) ?? fingerprintOf(document.text.slice(symbol.codeStart, symbol.end), stemOf(node));
   prints.set(node, print);
   return print;
 }
@@ -110,17 +104,15 @@ function matchCopies(olds: SymbolNode[], news: SymbolNode[]): void {
     const sameHolder = old.parent ? old.parent.partner === fresh.parent : !fresh.parent;
     const sameName = sameHolder && old.symbol.name === fresh.symbol.name;
     const samePlace = sameHolder && (old.previous ? old.previous.partner === fresh.previous : !fresh.previous);
-    return 4 * Number(sameName) + 2 * Number(samePlace) + Number(printOf(old).tokenCount >= TELLING_TOKENS);
+    return 4 * Number(sameName) + 2 * Number(samePlace) + Number(isTelling(printOf(old)));
   };
   for (const pair of bestPairs(olds, news, evidence)) link(...pair);
 }
 
 function matchSimilar(olds: SymbolNode[], news: SymbolNode[]): void {
-  const isTelling = (node: SymbolNode): boolean => printOf(node).tokenCount >= TELLING_TOKENS;
-  const pairs = bestPairs(olds.filter(isTelling), news.filter(isTelling), (old, fresh) => {
-    const score = similarity(printOf(old), printOf(fresh));
-    return score >= SIMILAR_ENOUGH ? score : 0;
-  });
+  const pairs = bestPairs(olds, news, (old, fresh) =>
+    isEditOf(printOf(old), printOf(fresh)) ? similarity(printOf(old), printOf(fresh)) : 0,
+  );
   for (const [old, fresh] of pairs) if (!old.partner && !fresh.partner) link(old, fresh);
 }
 

@@ -64,16 +64,18 @@ function graft(host: Holder, donor: Holder | undefined, choices: Choices): strin
   const inDonor = new Set<SymbolNode | undefined>(donor?.members);
   const isWanted = (node: SymbolNode): boolean =>
     choices.sourceOf(node) === node.document || (!node.partner && node.members.some(isWanted));
-  const chosen = interleave(hosts, donor ? piecesOf(donor, choices) : []).filter(({ node }) => {
+  const donors = donor ? piecesOf(donor, choices) : [];
+  const edges = hosts.length > 0 ? hosts : donors;
+  const chosen = interleave(hosts, donors).filter(({ node }) => {
     if (!node) return true;
     return inHost.has(node) ? inDonor.has(node.partner) || isWanted(node) : !inHost.has(node.partner) && isWanted(node);
   });
   const texts = chosen.map((piece, at) => {
     const previous = chosen[at - 1];
-    const space = previous ? spaceBetween(previous, piece) : ((hosts[0] ?? piece).spaceBefore ?? "");
+    const space = previous ? spaceBetween(previous, piece) : (edges[0]?.spaceBefore ?? "");
     return space + (piece.node ? textOf(piece.node, choices) : piece.text);
   });
-  return texts.join("") + (chosen.length > 0 ? ((hosts.at(-1) ?? chosen.at(-1))?.spaceAfter ?? "") : "");
+  return texts.join("") + (chosen.length > 0 ? (edges.at(-1)?.spaceAfter ?? "") : "");
 }
 
 function textOf(node: SymbolNode, choices: Choices): string {

@@ -7,7 +7,8 @@ export interface Fingerprint {
   pairs: ReadonlySet<string>;
 }
 
-export function fingerprintOf(text: string, maskedNames: readonly string[] = []): Fingerprint {
+export function fingerprintOf(text: string, maskedName = ""): Fingerprint {
+  const maskedNames = maskedName.split(/[^\p{L}\p{N}_$]+/u);
   const tokens = (text.match(/[\p{L}\p{N}_$]+|\S/gu) ?? []).map((token) => (maskedNames.includes(token) ? "" : token));
   const pairs = new Set(tokens.map((token, at) => `${tokens[at - 1]} ${token}`));
   return { exact: tokens.join(" "), tokenCount: tokens.length, pairs };
@@ -19,6 +20,16 @@ export function similarity(left: Fingerprint, right: Fingerprint): number {
   let shared = 0;
   for (const pair of left.pairs) if (right.pairs.has(pair)) shared++;
   return (2 * shared) / (left.pairs.size + right.pairs.size + 1);
+}
+
+/** Below twenty tokens, unrelated texts resemble each other by chance. */
+export function isTelling({ tokenCount }: Fingerprint): boolean {
+  return tokenCount >= 20;
+}
+
+/** Whether resemblance alone shows that one text came from the other. */
+export function isEditOf(left: Fingerprint, right: Fingerprint): boolean {
+  return isTelling(left) && isTelling(right) && similarity(left, right) >= 0.7;
 }
 
 /** Past this many comparisons nothing is paired: a missed match costs less than a write that stalls. */

@@ -1,0 +1,39 @@
+import type { View } from "../graph/view.ts";
+import { addressOf, type Place } from "../model/code.ts";
+import { unique } from "../model/collections.ts";
+import type { IndexedEdge } from "../model/index-tables.ts";
+
+/** The files whose uses, as they stand in `before`, may be hurt by what `after` has in `paths`. */
+export async function affectedFiles(before: View, after: View, paths: readonly string[]): Promise<string[]> {
+  const [olds, news] = [await before.declarations(paths), await after.declarations(paths)];
+  const changed = paths.filter((path) => olds.has(path) && olds.get(path) !== news.get(path));
+  if (changed.length === 0) return [];
+  const files = changed.map((path) => ({ path, name: "" }));
+  const symbols = await before.symbolsIn(changed);
+  const now = new Map((await after.symbolsIn(changed)).map((symbol) => [addressOf(symbol), symbol]));
+  const resigned = new Set(
+    symbols.filter((symbol) => now.get(addressOf(symbol))?.signatureHash !== symbol.signatureHash).map(addressOf),
+  );
+  // A class is called as its constructor is, and an interface is implemented member by member.
+  const known = new Set(symbols.map(addressOf));
+  const members = [
+    ...symbols.filter((each) => resigned.has(addressOf(each))),
+    ...[...now.values()].filter((each) => !known.has(addressOf(each))),
+  ];
+  for (const { path, parent } of members) if (parent !== "") resigned.add(addressOf({ path, name: parent }));
+
+  // What a file no longer imports, it no longer passes on to its own importers.
+  const dropped = lost(await before.edgesFrom(files), await after.edgesFrom(files)).map(({ to }) => to);
+  const passedOn = await before.symbolsIn(dropped.filter(({ name }) => name === "").map(({ path }) => path));
+  const places: Place[] = [...files, ...symbols, ...dropped, ...passedOn];
+  const edges = await before.edgesTo(places);
+  const hurt = [...edges.filter(({ to }) => resigned.has(addressOf(to))), ...lost(edges, await after.edgesTo(places))];
+  return unique(hurt.map(({ from }) => from.path));
+}
+
+function lost(olds: readonly IndexedEdge[], news: readonly IndexedEdge[]): IndexedEdge[] {
+  const keyOf = ({ from, to, confidence, lines }: IndexedEdge): string =>
+    [addressOf(from), addressOf(to), confidence, lines.length].join("\n");
+  const kept = new Set(news.map(keyOf));
+  return olds.filter((edge) => !kept.has(keyOf(edge)));
+}

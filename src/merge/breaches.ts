@@ -1,0 +1,107 @@
+// Compares one use as it was written with the same use in a later tree.
+import type { CalleeSignature, Site } from "../graph/resolve/sites.ts";
+import type { View } from "../graph/view.ts";
+import { leafOf, type Place, type SymbolKind } from "../model/code.ts";
+import { unique } from "../model/collections.ts";
+import type { ContractRules } from "../syntax/merge-rules.ts";
+import type { OutlineSymbol } from "../syntax/outline.ts";
+import { misfitOf, mismatchOf, resultChangeOf, type TypeScope } from "./call-fit.ts";
+import { leadOf, type Uses } from "./uses.ts";
+
+export interface UseAt {
+  site: Site;
+  uses: Uses;
+}
+
+/** What has become of the target, as the end of a sentence that starts with its name; undefined if all is well. */
+export async function breachOf(old: UseAt, fresh: UseAt, rules: ContractRules): Promise<string | undefined> {
+  const { status, target } = old.site;
+  if (status === "missing" || status === "unknown") return undefined;
+  const isGone = async (): Promise<boolean> => target !== undefined && !(await exists(fresh.uses.view, target));
+  if (fresh.site.status === "missing") {
+    return (await isGone()) ? "was removed, renamed or moved" : "is no longer imported, exported or declared";
+  }
+  if (old.site.confidence !== "exact") return undefined;
+  if (fresh.site.confidence !== "exact") return (await isGone()) ? "was removed, renamed or moved" : undefined;
+  if (runsTooEarly(fresh, rules) && !runsTooEarly(old, rules))
+    return "is now declared below this use, which runs on load";
+  return (await callBreachOf(old, fresh, rules)) ?? (await unimplementedOf(old, fresh));
+}
+
+async function exists(view: View, place: Place): Promise<boolean> {
+  if (place.name === "") return (await view.declarations([place.path])).size > 0;
+  return (await view.symbolsAt([place])).length > 0;
+}
+
+function symbolNamed(
+  symbols: readonly OutlineSymbol[] | undefined,
+  name: string | undefined,
+): OutlineSymbol | undefined {
+  return symbols?.find(({ qualifiedName }) => qualifiedName === name);
+}
+
+function runsTooEarly({ site, uses: { document } }: UseAt, rules: ContractRules): boolean {
+  if (!site.atLoad || site.inImport || site.target?.path !== document.path) return false;
+  const symbol = symbolNamed(document.outline.symbols, site.target.name);
+  return symbol !== undefined && symbol.start > site.start && !rules.isHoisted(symbol, document.text);
+}
+
+async function callBreachOf(old: UseAt, fresh: UseAt, rules: ContractRules): Promise<string | undefined> {
+  const [was, now] = [old.site.call, fresh.site.call];
+  if (!was || !now || JSON.stringify(was.signatures) === JSON.stringify(now.signatures)) return undefined;
+  const fitted = was.signatures.filter((signature) => !misfitOf(was.arguments, signature));
+  const scope = await typeScopeOf(fresh.uses.view, [...fitted, ...now.signatures], rules);
+  const bindsResults = rules.bindsResults?.(leadOf(fresh.site, fresh.uses.document));
+  const problems = fitted.flatMap((before) =>
+    now.signatures.map(
+      (after) =>
+        misfitOf(now.arguments, after) ??
+        mismatchOf(now.arguments, before, after, scope) ??
+        (bindsResults ? resultChangeOf(before, after, scope) : undefined),
+    ),
+  );
+  return problems.includes(undefined) ? undefined : problems[0];
+}
+
+async function typeScopeOf(
+  view: View,
+  signatures: readonly CalleeSignature[],
+  rules: ContractRules,
+): Promise<TypeScope> {
+  const types = signatures.flatMap(({ parameters, results }) => [...parameters.map(({ type }) => type), ...results]);
+  const kinds = new Map<string, SymbolKind | undefined>();
+  for (const name of unique(types.join(" ").match(/[\p{L}\p{N}_$]+/gu) ?? [])) {
+    const found = unique(
+      (await view.symbolsWithLeaf(name)).filter((symbol) => symbol.name === name).map(({ kind }) => kind),
+    );
+    kinds.set(name, found.length === 1 ? found[0] : undefined);
+  }
+  return { rules, kindOf: (name) => kinds.get(name) };
+}
+
+/** A method that a class must now have, when it has no other parent to get it from. */
+async function unimplementedOf(old: UseAt, fresh: UseAt): Promise<string | undefined> {
+  const { site, uses } = fresh;
+  if ((site.kind !== "implements" && site.kind !== "extends") || !site.target) return undefined;
+  const implementer = symbolNamed(uses.document.outline.symbols, site.from.name);
+  const inherits = uses.sites.some(
+    (each) => each !== site && each.kind === "extends" && each.from.name === site.from.name,
+  );
+  if (implementer?.kind !== "Class" || inherits) return undefined;
+  const code = uses.document.text.slice(implementer.codeStart, implementer.end);
+  const words = new Set(code.match(/[\p{L}\p{N}_$]+/gu));
+  if (words.has("abstract")) return undefined;
+  const known = await requiredMethodsOf(old);
+  const lacking = (await requiredMethodsOf(fresh)).find((name) => !known.includes(name) && !words.has(name));
+  return lacking && `now requires the method ${lacking}`;
+}
+
+async function requiredMethodsOf({ site: { target }, uses }: UseAt): Promise<string[]> {
+  const document = target && (await uses.view.document(target.path));
+  if (!document) return [];
+  const { symbols } = document.outline;
+  return symbols
+    .filter(({ parent, kind, body }) => symbols[parent]?.qualifiedName === target.name && kind === "Method" && !body)
+    .filter(({ nameStart, name }) => document.text[nameStart + name.length] !== "?")
+    .map(({ qualifiedName }) => leafOf(qualifiedName));
+}

@@ -1,0 +1,67 @@
+import type { OutlineSymbol, Span } from "./outline.ts";
+
+/** What the merge must know of a language. Both methods, and all that they return, may use the lent tree. */
+export interface MergeRules<Tree> {
+  /** The file's top-level entries. */
+  entries(tree: Tree, text: string): Entry[];
+  /** What parses but cannot compile or load, other than a name declared twice. */
+  faults?(tree: Tree, text: string): Fault[];
+  contracts: ContractRules;
+}
+
+/**
+ * Where an entry may stand when both sides add something at one place:
+ * - `header` (a package clause, a docstring) comes first, and `import` next;
+ * - `declaration` may go anywhere;
+ * - `statement` has a place that matters, so two of them conflict.
+ */
+export type Role = "header" | "import" | "declaration" | "statement";
+
+/** An entry that is a symbol defaults to a declaration of its name, and any other to a statement with no key. */
+export interface EntryTraits {
+  role?: Role;
+  /** Identifies it among its siblings from one version to the next. Repeats are told apart by content. */
+  key?: string;
+  /** What no sibling may declare too. */
+  declares?: readonly string[];
+  /** Its lists are sets, so two entries with this key that arrive together can be united. */
+  unites?: boolean;
+  /** Its index among such siblings is its meaning, as in an enum with implicit values. Implies `statement`. */
+  positional?: boolean;
+}
+
+/** One child of a list, without its comments or separator. */
+export interface Entry extends Span, EntryTraits {
+  /** The outermost lists inside it, in text order. */
+  lists(): EntryList[];
+}
+
+/** The span is what lies between the brackets. Any text there that is no entry or separator counts as a comment. */
+export interface EntryList extends Span {
+  separator?: ",";
+  entries: Entry[];
+}
+
+export interface Fault extends Span {
+  /** Completes "together, …". It must not depend on offsets: a fault that one side already had is told by it. */
+  message: string;
+}
+
+/** The traits of something that is known by its name, and may stand anywhere among its siblings. */
+export function named(name: string): EntryTraits {
+  return { role: "declaration", key: name, declares: [name] };
+}
+
+/** What it takes to tell whether a use still fits its target. */
+export interface ContractRules {
+  /** Whether code that runs on load may use a symbol that is declared further down. */
+  isHoisted(symbol: OutlineSymbol, text: string): boolean;
+  /** The built-in types, each with the literals (`a string`, `a null`, …) and the other built-in types that it takes. */
+  primitives: Readonly<Record<string, readonly string[]>>;
+  /** Lists, maps and the like. The first group, if there is one, is the type inside. */
+  containers: readonly RegExp[];
+  /** Whether a call must be changed when its results are, given what precedes its name on the line. */
+  bindsResults?(lineStart: string): boolean;
+  /** Where a folder is one module: whether two of its files may not both declare `name`. */
+  clashes?(name: string, files: readonly { path: string; text: string }[]): boolean;
+}
