@@ -26,6 +26,7 @@ export async function openModules(bench: Workbench, destination: string): Promis
   const files = {
     has: (path: string) => layout.sources.has(path),
     hasFolder: (folder: string) => layout.hasFolder(folder),
+    endingIn: (suffix: string) => layout.endingIn(suffix),
   };
   const imports = resolution.imports(files, tree.manifests);
 

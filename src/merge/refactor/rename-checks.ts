@@ -16,6 +16,7 @@ export async function checkName(bench: Workbench, family: readonly Located[], na
   if (fault) throw bench.refusal(`\`${name}\` ${fault}`, ANOTHER_NAME);
   for (const member of family) {
     bench.requireSound(member.doc);
+    checkBoundOnce(bench, member.doc);
     const reason = rename.whyFixed(member.doc, member.symbol);
     if (reason) throw bench.refusal(reason, "If that is intended, change it and its uses with cosm edit.");
     const wanted = plainName(member.name).slice(0, -member.symbol.name.length) + name;
@@ -26,6 +27,17 @@ export async function checkName(bench: Workbench, family: readonly Located[], na
     if (owner && mentions(fieldsOf(bench, owner), name)) {
       throw bench.refusal(`${addressOf(owner)} already has ${name}`, ANOTHER_NAME, "exists");
     }
+  }
+}
+
+/** A name that a file imports under one condition and defines under another would come apart. */
+function checkBoundOnce(bench: Workbench, doc: Document): void {
+  const name = plainName(bench.subject.name);
+  const { symbols } = doc.outline;
+  if (!symbols.some(({ qualifiedName }) => qualifiedName === name)) return;
+  const statements = bench.rules.move.everyImport(doc).filter((each) => !symbols.some((symbol) => holds(symbol, each)));
+  if (statements.some(({ items }) => items.some((item) => bench.rules.move.localName(item) === name))) {
+    throw bench.refusal(`${doc.path} both imports and defines ${name}`, "Rename both by hand, then commit.");
   }
 }
 
@@ -51,6 +63,7 @@ export function fieldsOf(bench: Workbench, { doc, symbol }: Located): string {
 
 /** Checks a file in which `sites` are about to be renamed. */
 export async function checkScope(bench: Workbench, doc: Document, sites: readonly Site[], name: string): Promise<void> {
+  if (sites.some(({ inImport }) => inImport)) checkBoundOnce(bench, doc);
   const { folders } = bench.rules.move;
   if (folders && !folders.isExported(name)) {
     for (const { target, line } of sites) {

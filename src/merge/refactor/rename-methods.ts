@@ -21,6 +21,7 @@ export async function methodDoubts(
   return [
     ...(await outsideBases(bench, family)),
     ...(await otherInterfaces(bench, family)),
+    ...(await interfacesWithField(bench, family)),
     ...(await literalMembers(bench, interfaces, isRenamed)),
   ];
 }
@@ -59,10 +60,32 @@ async function otherInterfaces(bench: Workbench, family: readonly Located[]): Pr
   const left: LeftReference[] = [];
   for (const namesake of namesakes) {
     const [parent] = await bench.view.symbolsAt([{ path: namesake.path, name: namesake.parent }]);
-    const reason = `this interface also has ${name}, and may have been satisfied by it`;
+    const reason = alsoHas(name);
     if (parent?.kind === "Interface") left.push({ address: addressOf(namesake), line: namesake.startLine, reason });
   }
   return left;
+}
+
+/** Likewise an interface that has the member as a field. Those that the method's users mention are looked at. */
+async function interfacesWithField(bench: Workbench, family: readonly Located[]): Promise<LeftReference[]> {
+  if (bench.rules.move.folders) return [];
+  const { name } = bench.subject.symbol;
+  const mentioned = new Map<string, Place>();
+  for (const path of await bench.filesUsing(family, name)) {
+    for (const { target, kind } of await bench.sitesIn(path))
+      if (target && kind === "uses_type") mentioned.set(addressOf(target), target);
+  }
+  const left: LeftReference[] = [];
+  for (const [address, place] of mentioned) {
+    const type = await bench.locate(place);
+    if (type?.symbol.kind !== "Interface" || !mentions(fieldsOf(bench, type), name)) continue;
+    left.push({ address, line: type.symbol.startLine, reason: alsoHas(name) });
+  }
+  return left;
+}
+
+function alsoHas(name: string): string {
+  return `this interface also has ${name}, and may have been satisfied by it`;
 }
 
 /** Where the files that use an interface define a member of that name which is no symbol, as in an object literal. */

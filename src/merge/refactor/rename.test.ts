@@ -174,6 +174,12 @@ test.each([
   ["a.ts#A.f", "g", { "a.ts": "class A { g = 1; f() {} }" }, "already has g"],
   ["a.ts#A.f", "g", { "a.ts": 'import { B } from "b";\nclass A extends B { override f() {} }' }, "outside the tree"],
   ["a.ts#A.f", "g", { "a.ts": "interface I { f: () => void }\nclass A implements I { f() {} }" }, "as a field"],
+  [
+    "a.py#f",
+    "g",
+    { "a.py": "def f(): pass", "b.py": "try:\n from a import f\nexcept E:\n f = None" },
+    "imports and defines",
+  ],
   ["a/a.go#F", "f", { ...GO, "a/a.go": "package a\nfunc F() int { return 1 }" }, "from outside"],
   [
     "a.go#T.String",

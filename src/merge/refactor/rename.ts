@@ -187,7 +187,10 @@ class Renamer {
   private isCertain(site: Site): boolean {
     if (!this.isAimedAtFamily(site)) return false;
     const twins = this.family.filter(({ name }) => plainName(name) === plainName(site.target?.name ?? ""));
-    return site.confidence === "exact" || (twins.length > 1 && this.isTopLevel());
+    return (
+      site.confidence === "exact" ||
+      (twins.length > 1 && (this.isTopLevel() || twins.some(({ path }) => path !== site.target?.path)))
+    );
   }
 
   private async renameFields(owners: readonly Place[]): Promise<void> {
