@@ -34,6 +34,8 @@ export interface Ancestry {
   modules: readonly Value[];
   /** What is known of a member that none of them has. */
   otherwise: "missing" | "external" | "unknown";
+  /** The methods of the whole line by name, once something has needed them. */
+  methods?: ReadonlyMap<string, Part>;
 }
 
 const MOST_MODULES = 64;

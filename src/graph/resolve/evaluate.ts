@@ -86,7 +86,7 @@ function compute(session: Session, expr: Expr, context: Context): Value {
   switch (expr.op) {
     case "builtin": {
       const type = meaningOfParts(session, session.library().get(expr.name) ?? [], undefined).value();
-      return instantiate(session, type, expr.args?.map(of) ?? []);
+      return type.kind === "function" ? type : instantiate(session, type, expr.args?.map(of) ?? []);
     }
     case "instance":
       return instantiate(session, of(expr.of), expr.args?.map(of) ?? []);

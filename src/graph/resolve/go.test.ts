@@ -186,3 +186,20 @@ test("a field counts toward the type that declares it, and a method uses its rec
       "keys references Top.Size",
     ],
   ));
+
+test("types pass through the slices and maps packages, and a named map's keys are constants", () =>
+  checkEdges(
+    `
+    --- a.go
+    package a
+    import ("maps"; "slices")
+    type A int
+    func (A) Do() {}
+    const first = 1
+    type Table map[int]A
+    func cloned(all []A) { slices.Clone(all)[0].Do() }
+    func values(t Table) { for _, a := range slices.Sorted(maps.Values(t)) { a.Do() } }
+    var table = Table{first: 2}
+  `,
+    ["cloned calls A.Do", "values calls A.Do", "table calls Table", "table references first"],
+  ));

@@ -1,7 +1,7 @@
 // The edges that a declaration has without naming their targets: to what it overrides, and to what it satisfies.
 import type { Signature } from "../../syntax/facts/form.ts";
 import { baseTag, methodTag } from "../../syntax/facts/stored.ts";
-import { type Ancestor, ancestryOf, isInterface, typeParametersOf } from "./ancestry.ts";
+import { type Ancestry, ancestryOf, isInterface, typeParametersOf } from "./ancestry.ts";
 import { evaluate, instantiate } from "./evaluate.ts";
 import { findMember } from "./members.ts";
 import { lookUp } from "./names.ts";
@@ -20,16 +20,20 @@ export interface Contract {
 }
 
 function taggedTypes(session: Session, tag: string): NamedType[] {
-  return session.tagged(tag).flatMap(({ file, entry }) => {
-    const value = lookUp(session, file, entry, "type").value();
-    const instance = instantiate(session, value, []);
-    return instance.kind === "instance" ? [instance.type] : [];
-  });
+  return session.memo.ask(session.taggedTypes, tag, [], () =>
+    session.tagged(tag).flatMap(({ file, entry }) => {
+      const value = lookUp(session, file, entry, "type").value();
+      const instance = instantiate(session, value, []);
+      return instance.kind === "instance" ? [instance.type] : [];
+    }),
+  );
 }
 
-function methodsOf(line: readonly Ancestor[]): Map<string, Part> {
+function methodsOf(ancestry: Ancestry): ReadonlyMap<string, Part> {
+  if (ancestry.methods) return ancestry.methods;
   const methods = new Map<string, Part>();
-  for (const { members } of line) {
+  ancestry.methods = methods;
+  for (const { members } of ancestry.line) {
     for (const [name, [part]] of members)
       if (part?.declaration.kind === "function" && !methods.has(name)) methods.set(name, part);
   }
@@ -74,15 +78,17 @@ function standsIn({ rules }: Session, own: Part | undefined, wanted: Part, isGen
 /** The interfaces that a type satisfies by having their methods. */
 export function contractsOf(session: Session, type: NamedType): Contract[] {
   return session.memo.ask(session.contracts, type, [], () => {
-    const { line } = ancestryOf(session, type);
-    const methods = methodsOf(line);
+    const own = ancestryOf(session, type);
+    const methods = methodsOf(own);
     const candidates = new Set([...methods.keys()].flatMap((name) => taggedTypes(session, methodTag(name))));
     const contracts: Contract[] = [];
     for (const candidate of candidates) {
       if (!isInterface(candidate) || sameType(candidate, type)) continue;
       const ancestry = ancestryOf(session, candidate);
-      const isGeneric = [...line, ...ancestry.line].some((ancestor) => typeParametersOf(ancestor.type).length > 0);
-      const wanted = [...methodsOf(ancestry.line)];
+      if (methodsOf(ancestry).size > methods.size) continue;
+      const wanted = [...methodsOf(ancestry)];
+      if (!wanted.every(([name]) => methods.has(name))) continue;
+      const isGeneric = [...own.line, ...ancestry.line].some((ancestor) => typeParametersOf(ancestor.type).length > 0);
       if (!wanted.every(([name, part]) => standsIn(session, methods.get(name), part, isGeneric))) continue;
       const isChecked = !isGeneric && wanted.every(([, part]) => signatureOf(part)?.fingerprint);
       if (isChecked && wanted.some(([name, part]) => namesOtherTypes(session, methods.get(name) ?? part, part)))

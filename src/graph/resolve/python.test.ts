@@ -18,6 +18,9 @@ test("types flow through fields, inferred returns, containers, with and narrowin
     class Holder:
         def keep(self, a: A): self.a = a
         def get(self): return self.a
+        def clear(self): self.all = {}
+        def put(self, b: B): self.all["key"] = b
+    def stored(h: Holder): h.all["key"].do()
     def field(h: Holder): h.get().do()
     def looped(m: Mapping[str, list[B]]):
         for _, bs in m.items(): [b.do() for b in bs]
@@ -38,6 +41,7 @@ test("types flow through fields, inferred returns, containers, with and narrowin
     def untyped(x): x.do()
   `,
     [
+      "stored calls two.py#B.do",
       "field calls Holder.get",
       "field calls two.py#A.do",
       "looped calls two.py#B.do",

@@ -111,6 +111,11 @@ test("leaves the receiver out of a Python signature, unless the call passes it",
         def open(self, key): pass
     Box(1, deep=True).open("k")
     Box.open(None, "k")
+    @dataclass
+    class Point:
+        x: int
+        y: int = 0
+    Point(1)
   `);
   const calls = (await sitesIn(view, "a.py")).flatMap(({ call }) => call ?? []);
   const spelled = ({ name, variadic, keywordOnly, optional }) =>
@@ -119,6 +124,7 @@ test("leaves the receiver out of a Python signature, unless the call passes it",
     "size ...rest *deep? *...options",
     "key",
     "self key",
+    "x y?",
   ]);
   expect(calls[0].arguments).toEqual({ positional: ["number"], keywords: ["deep"], spread: false });
 });

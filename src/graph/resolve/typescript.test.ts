@@ -193,3 +193,27 @@ test("an object of functions passes calls on, and its own members count toward i
   `,
     ["spread calls a.ts#send", "shorthand calls local"],
   ));
+
+test("React's hooks, assertions and arrays that start out empty carry types", () =>
+  checkEdges(
+    `${TWO}
+    --- use.tsx
+    import { createContext, useContext, useMemo, useRef, useState } from "react";
+    import type { A, B } from "./two";
+    declare function assertA(x: unknown): asserts x is A;
+    const Shared = createContext<B | null>(null);
+    function state() { const [a] = useState<A>(); a.do(); }
+    function memo(b: B) { useRef(useMemo(() => b, [])).current.do(); }
+    function context() { useContext(Shared)?.do(); }
+    function asserted(x: unknown) { assertA(x); x.do(); }
+    function pushed(a: A) { const all = []; all.push(a); all[0].do(); }
+  `,
+    [
+      "state calls two.ts#A.do",
+      "memo calls two.ts#B.do",
+      "context calls two.ts#B.do",
+      "asserted calls assertA",
+      "asserted calls two.ts#A.do",
+      "pushed calls two.ts#A.do",
+    ],
+  ));

@@ -32,6 +32,12 @@ export function builtin(name: string, ...args: Expr[]): Expr {
   return { op: "builtin", name, args };
 }
 
+/** `container` holding `item`, if it is a builtin one whose elements were not known. */
+export function filled(container: Expr, item: Expr): Expr {
+  const isEmpty = container.op === "builtin" && container.args?.at(-1) === UNKNOWN;
+  return isEmpty ? { ...container, args: container.args?.with(-1, item) } : container;
+}
+
 export function callOf(callee: Expr, args: Expr[] = []): Call {
   return { op: "call", callee, args };
 }

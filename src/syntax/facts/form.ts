@@ -19,7 +19,7 @@ export type Expr =
   | { op: "member"; of: Expr; name: string; space?: Space }
   /** The member if there is one, or else `otherwise`: an implicit `this`, a namespace, an extension method. */
   | { op: "scoped"; of: Expr; name: string; otherwise: Expr; space?: Space }
-  /** A value of a type in the language's library, whatever the file calls by that name. */
+  /** A function of the language's library, or a value of a type in it, whatever the file calls by that name. */
   | { op: "builtin"; name: string; args?: Expr[] }
   /** A value of the type that `of` names. */
   | { op: "instance"; of: Expr; args?: Expr[] }

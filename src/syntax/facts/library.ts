@@ -1,4 +1,5 @@
 // The few builtin types and functions through which the tree's own types pass: containers, promises and the like.
+import { unique } from "../../model/collections.ts";
 import { builtin, declaration, functionOf, unionOf } from "./expressions.ts";
 import { type Declaration, type Expr, type Parameter, PLAIN, type TypeParameter, UNKNOWN } from "./form.ts";
 
@@ -46,6 +47,15 @@ function parseType(notation: string): Expr {
   return type();
 }
 
+/** A function's type parameters are in the order in which they first appear, for calls that spell them out. */
+function functionAt(notation: string): Expr {
+  const value = parseType(notation);
+  const typeParameters = unique(notation.match(/\b[A-Z]\b/g) ?? []).map(
+    (name): TypeParameter => ({ op: "typeParameter", name }),
+  );
+  return value.op === "function" ? functionOf(...value.signatures.map((each) => ({ ...each, typeParameters }))) : value;
+}
+
 function membersOf(entry: Readonly<Record<string, string>>): Declaration[] {
   return Object.entries(entry).flatMap(([names, notation]) => {
     const value = parseType(notation);
@@ -60,7 +70,7 @@ export function declarationsOf(library: Library): Declaration[] {
     const [names = "", parameters] = heading.split(/[<>]/);
     const typeParameters = parameters?.split(",").map((name): TypeParameter => ({ op: "typeParameter", name }));
     const rest =
-      typeof entry === "string" ? { value: parseType(entry) } : { members: membersOf(entry), typeParameters };
+      typeof entry === "string" ? { value: functionAt(entry) } : { members: membersOf(entry), typeParameters };
     return names.split(" ").map((name) => declaration(rest.members ? "class" : "function", name, rest));
   });
 }

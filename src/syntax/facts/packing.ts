@@ -151,7 +151,9 @@ export function unpack<Root extends Packable>(text: string): Root[] {
   for (const row of rows) {
     const code = row[0] as number;
     const fields = FIELDS[code] as string[];
-    const record: Record<string, unknown> = { op: OPS[code] };
+    // An empty literal has room for four fields, where one that starts with `op` would grow at the next.
+    const record: Record<string, unknown> = {};
+    record.op = OPS[code];
     for (let at = 1; at < row.length; at++) record[fields[at - 1] as string] = read(row[at]);
     records.push(record);
   }

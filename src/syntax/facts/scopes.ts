@@ -1,4 +1,4 @@
-import { unionOf } from "./expressions.ts";
+import { filled, unionOf } from "./expressions.ts";
 import type { Expr, Space } from "./form.ts";
 
 interface LocalState {
@@ -91,6 +91,12 @@ export class Scopes {
   assign(path: string, value: Expr): void {
     const local = this.find(path) ?? this.paths.get(path);
     if (local) this.set(local, { value: local.fixed ? local.value : value });
+  }
+
+  /** Not an assignment, which the end of a loop around it would join with the empty container. */
+  fill(name: string, item: Expr): void {
+    const local = this.find(name);
+    if (local?.value) local.value = filled(local.value, item);
   }
 
   /** `path` is a name, or names joined by dots. */

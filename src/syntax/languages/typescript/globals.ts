@@ -94,4 +94,12 @@ export const library: Library = {
     ".assign": "(A,B)=>A&B",
   },
   structuredClone: "(U)=>U",
+  "0ref<T>": { current: "T" },
+  "0context<T>": {},
+  "react.useState": "(U)=>[U,(U)=>_]",
+  "react.useMemo": "(()=>U)=>U",
+  "react.useCallback": "(U)=>U",
+  "react.useRef": "(U)=>0ref<U>",
+  "react.createContext": "(U)=>0context<U>",
+  "react.useContext": "(0context<U>)=>U",
 };

@@ -1,5 +1,5 @@
 import { type FactBuilder, type LiteralKind, READ, type Usage } from "../../../facts/builder.ts";
-import { firstOf, functionOf, hookOf, memberOf } from "../../../facts/expressions.ts";
+import { builtin, firstOf, functionOf, hookOf, memberOf } from "../../../facts/expressions.ts";
 import { type Expr, PLAIN, type Signature, UNKNOWN } from "../../../facts/form.ts";
 import { field, type PlainNode } from "../../../facts/plain-tree.ts";
 import { statement } from "./statements.ts";
@@ -113,7 +113,9 @@ function call(facts: FactBuilder, node: PlainNode): Expr {
     return argument.type === "variadic_argument" ? hookOf(value, "element") : value;
   });
   if (takesType || name === "append") return args[0] ?? UNKNOWN;
-  return { op: "call", callee, args, typeArgs: typeArguments(facts, field(node, "type_arguments")) };
+  const isStandard = target?.type === "selector_expression" && /^(?:slices|maps)\.\w+$/.test(facts.source(target));
+  const typeArgs = typeArguments(facts, field(node, "type_arguments"));
+  return { op: "call", callee: isStandard ? firstOf(callee, builtin(facts.source(target))) : callee, args, typeArgs };
 }
 
 /** The grammar takes `f[T](x)` and `table[i](x)` for conversions too. */
@@ -127,6 +129,14 @@ function conversion(facts: FactBuilder, node: PlainNode): Expr {
   return { op: "call", callee: firstOf(hookOf(named, "index"), named), args, typeArgs };
 }
 
+/** A bare key is a field, unless the type, which may be declared in another file, turns out to be a map. */
+function keyOf(facts: FactBuilder, type: Expr, written: PlainNode | undefined, name: string): Expr {
+  const mayBeConstant = written?.type === "type_identifier" && !facts.scopes.find(name);
+  return mayBeConstant
+    ? { op: "scoped", of: type, name, otherwise: facts.scopes.outerName(name) }
+    : memberOf(type, name);
+}
+
 /** `written` is the literal's type where the text shows it, which tells a map's keys from a struct's fields. */
 function literal(facts: FactBuilder, body: PlainNode | undefined, type: Expr, written: PlainNode | undefined): Expr {
   const element = (node: PlainNode | undefined, hook: "key" | "element", innerType: PlainNode | undefined): void => {
@@ -138,7 +148,8 @@ function literal(facts: FactBuilder, body: PlainNode | undefined, type: Expr, wr
   for (const item of body?.children ?? []) {
     const key = field(item, "key");
     const name = key?.children[0];
-    if (name?.type === "identifier" && !elementType) facts.use(memberOf(type, facts.source(name)), name, READ);
+    if (name?.type === "identifier" && !elementType)
+      facts.use(keyOf(facts, type, written, facts.source(name)), name, READ);
     else element(key, "key", field(written, "key"));
     element(key ? field(item, "value") : item, "element", elementType);
   }

@@ -1,6 +1,6 @@
 // Which names a piece of code binds, and what assignments and tests tell of them.
 import { type FactBuilder, READ } from "../../../facts/builder.ts";
-import { builtin, declaration, hookOf, itemOf, memberOf, unionOf } from "../../../facts/expressions.ts";
+import { builtin, declaration, filled, hookOf, itemOf, memberOf, unionOf } from "../../../facts/expressions.ts";
 import { type Declaration, type Expr, UNKNOWN } from "../../../facts/form.ts";
 import { field, fields, type PlainNode } from "../../../facts/plain-tree.ts";
 import type { Scope } from "../../../facts/scopes.ts";
@@ -122,13 +122,14 @@ export function bindTarget(facts: FactBuilder, target: PlainNode | undefined, va
   }
 }
 
-/** A local container that started out empty holds what is put into it. */
+/** A container that started out empty, in a local or a field, holds what is put into it. */
 export function fill(facts: FactBuilder, container: PlainNode | undefined, item: Expr): void {
-  const name = container?.type === "identifier" ? facts.source(container) : "";
-  const local = facts.scopes.find(name);
-  if (local?.value?.op !== "builtin" || local.fixed || local.value.args?.at(-1) !== UNKNOWN) return;
-  // Not as an assignment, which the end of the loop around it would join with the empty container.
-  local.value = { ...local.value, args: local.value.args.with(-1, item) };
+  const [root = "", name, ...deeper] = pathOf(facts, container)?.split(".") ?? [];
+  if (name === undefined) facts.scopes.fill(root, item);
+  else if (deeper.length === 0) {
+    const values = selves.get(facts.scopes.find(root)?.value ?? UNKNOWN)?.fields.get(name)?.values ?? [];
+    for (const [at, value] of values.entries()) values[at] = filled(value, item);
+  }
 }
 
 function bindAttribute(facts: FactBuilder, target: PlainNode, value: Expr, isAnnotated: boolean): void {

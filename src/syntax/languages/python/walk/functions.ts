@@ -23,6 +23,7 @@ import {
 import { field, type PlainNode } from "../../../facts/plain-tree.ts";
 import { annotation, lastName, SELF } from "./annotations.ts";
 import { bind, type ClassBody, classBodies, declareLocals, selves } from "./bindings.ts";
+import { generatedConstructor } from "./dataclasses.ts";
 import { expression } from "./expressions.ts";
 import { block } from "./statements.ts";
 
@@ -202,7 +203,7 @@ function withFields({ members, fields }: ClassBody): Declaration[] {
   return all;
 }
 
-export function classDefinition(facts: FactBuilder, node: PlainNode): void {
+export function classDefinition(facts: FactBuilder, node: PlainNode, decorators: readonly string[]): void {
   const nameNode = field(node, "name");
   if (!nameNode) return;
   const { scopes } = facts;
@@ -240,6 +241,9 @@ export function classDefinition(facts: FactBuilder, node: PlainNode): void {
       typeParameters: typeParameters.length > 0 ? typeParameters : undefined,
     });
   });
+  if (decorators.includes("dataclass") && !declared.members?.some((member) => member.name === "__init__")) {
+    declared.members?.push(generatedConstructor(facts, field(node, "body"), declared));
+  }
   bind(facts, nameNode, declared);
   if (around.frame || outer) return;
   if (declared.kind === "interface") facts.markStructural(declared);

@@ -107,13 +107,9 @@ function definition(facts: FactBuilder, node: PlainNode): void {
   const decorators = node.children.filter(({ type }) => type === "decorator").map(({ children }) => children[0]);
   for (const decorator of decorators) expression(facts, decorator, CALLED);
   const defined = field(node, "definition") ?? node;
-  if (defined.type === "class_definition") classDefinition(facts, defined);
-  else
-    functionDefinition(
-      facts,
-      defined,
-      decorators.map((each) => lastName(facts, field(each, "function") ?? each)),
-    );
+  const names = decorators.map((each) => lastName(facts, field(each, "function") ?? each));
+  if (defined.type === "class_definition") classDefinition(facts, defined, names);
+  else functionDefinition(facts, defined, names);
 }
 
 /** What `Name = …` stands for, if it declares a type. */

@@ -1,8 +1,9 @@
 import type { CallExpression, JSXElement, NewExpression, Node } from "oxc-parser";
 import { type FactBuilder, IMPORTED, type LiteralKind, READ, type Usage } from "../../../facts/builder.ts";
-import { callOf, memberOf } from "../../../facts/expressions.ts";
+import { builtin, callOf, firstOf, memberOf } from "../../../facts/expressions.ts";
 import { type Call, type Expr, PLAIN, UNKNOWN } from "../../../facts/form.ts";
 import { expression } from "./expressions.ts";
+import { prove } from "./patterns.ts";
 import { typeArguments } from "./types.ts";
 
 /** The name under which a module that is one value (`module.exports = …`, `export = …`) exports it. */
@@ -10,6 +11,7 @@ export const WHOLE_EXPORT = "export=";
 
 /** Arguments that may hold a callback, and so are read last, with what the others tell of the call. */
 const CONTEXTUAL = /^(?:ArrowFunction|Function|Object|Array)Expression$/;
+const REACT_HOOKS = /^(?:use(?:State|Memo|Callback|Ref|Context)|createContext)$/;
 /** Each such argument repeats those before it, so only the first few get to know of one another. */
 const MOST_CHAINED = 8;
 
@@ -57,7 +59,9 @@ export function call(facts: FactBuilder, node: CallExpression | NewExpression, e
   if (target.type === "MemberExpression" && /^(?:call|apply|bind)$/.test(method))
     return indirectCall(facts, node, usage, method);
 
-  const callee = expression(facts, target, undefined, usage);
+  const named = expression(facts, target, undefined, usage);
+  const name = target.type === "Identifier" ? target.name : method;
+  const callee = REACT_HOOKS.test(name) ? firstOf(named, builtin(`react.${name}`)) : named;
   const base: Call = {
     op: "call",
     callee,
@@ -78,6 +82,10 @@ export function call(facts: FactBuilder, node: CallExpression | NewExpression, e
     args[at] = expression(facts, argument, wanted(known, at));
     if (at < MOST_CHAINED) known = [...args];
   }
+  if (method === "push" && target.type === "MemberExpression" && target.object.type === "Identifier" && args[0])
+    facts.scopes.fill(target.object.name, args[0]);
+  // Any function may assert, but following them all would double what is stored of a body.
+  if (name.startsWith("assert") && written[0]) prove(facts, written[0], target);
   return callee === UNKNOWN ? UNKNOWN : { ...base, args };
 }
 

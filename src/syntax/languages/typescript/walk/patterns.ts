@@ -124,14 +124,16 @@ export function pathOf(facts: FactBuilder, node: Node): string | undefined {
   return /^[\p{ID_Continue}$#.]+$/u.test(text) ? text : undefined;
 }
 
+/** Notes that `guard`, a class or a predicate, has accepted `subject`. */
+export function prove(facts: FactBuilder, subject: Node | undefined, guard: Node): void {
+  const path = subject && pathOf(facts, subject);
+  if (path === undefined || pathOf(facts, guard) === undefined) return;
+  const read = (node: Node | undefined): Expr => facts.silently(() => expression(facts, node));
+  facts.scopes.narrow(path, { op: "guarded", of: read(subject), guard: read(guard) });
+}
+
 /** Notes what the outcome of a test, which has been read already, proves. */
 export function narrow(facts: FactBuilder, test: Node, outcome: boolean): void {
-  const prove = (subject: Node | undefined, guard: Node): void => {
-    const path = subject && pathOf(facts, subject);
-    if (path === undefined || pathOf(facts, guard) === undefined) return;
-    const read = (node: Node | undefined): Expr => facts.silently(() => expression(facts, node));
-    facts.scopes.narrow(path, { op: "guarded", of: read(subject), guard: read(guard) });
-  };
   const pending: [Node, boolean][] = [[test, outcome]];
   for (const [written, holds] of pending) {
     const node = unwrapped(written);
@@ -139,8 +141,9 @@ export function narrow(facts: FactBuilder, test: Node, outcome: boolean): void {
     if (node.type === "UnaryExpression" && node.operator === "!") pending.push([node.argument, !holds]);
     else if (node.type === "LogicalExpression" && node.operator === (holds ? "&&" : "||"))
       pending.push([node.left, holds], [node.right, holds]);
-    else if (holds && node.type === "BinaryExpression" && node.operator === "instanceof") prove(node.left, node.right);
+    else if (holds && node.type === "BinaryExpression" && node.operator === "instanceof")
+      prove(facts, node.left, node.right);
     else if (holds && node.type === "CallExpression" && node.arguments.length === 1)
-      prove(node.arguments[0], node.callee);
+      prove(facts, node.arguments[0], node.callee);
   }
 }
