@@ -27,6 +27,8 @@ export async function openModules(bench: Workbench, destination: string): Promis
     has: (path: string) => layout.sources.has(path),
     hasFolder: (folder: string) => layout.hasFolder(folder),
     endingIn: (suffix: string) => layout.endingIn(suffix),
+    // A module that only a declaration names has no file to move from or to, so its imports stay as written.
+    hasModule: () => false,
   };
   const imports = resolution.imports(files, tree.manifests);
 
