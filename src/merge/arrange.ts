@@ -2,7 +2,7 @@
 import { compareText, groupBy } from "../model/collections.ts";
 import { hunksBetween } from "./hunks.ts";
 import { contentOf, type Item, type ItemList } from "./items.ts";
-import { matchItems } from "./match-items.ts";
+import { matchItems, mayComeFrom } from "./match-items.ts";
 import { otherSide, SIDES, type Side, type Versions } from "./versions.ts";
 
 /** One item across the versions that have it. */
@@ -138,6 +138,10 @@ function markDoubts(own: Record<Side, Arrival[]>, departures: readonly Row[], is
   for (const { base, ours, theirs } of departures) {
     if (!base || ours || theirs || base.role === "import") continue;
     mark("both sides replaced the same code, differently", (item) => item.role === base.role);
+    for (const { row, item, side } of [...own.ours, ...own.theirs]) {
+      if (!row.base && mayComeFrom(item, base))
+        row.doubt ??= { side, reason: "one side removed what the other changed" };
+    }
   }
 }
 

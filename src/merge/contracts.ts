@@ -7,7 +7,7 @@ import type { Document } from "../syntax/document.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { affectedFiles } from "./affected-files.ts";
-import { breachOf } from "./breaches.ts";
+import { breachOf, type UseAt } from "./breaches.ts";
 import { usesIn } from "./uses.ts";
 import { otherSide, SIDES, type Side } from "./versions.ts";
 
@@ -83,7 +83,7 @@ async function brokenInMerge(sides: Sides, path: string): Promise<BrokenContract
   const own = { ours: await usesIn(sides.ours.view, path), theirs: await usesIn(sides.theirs.view, path) };
   const broken: BrokenContract[] = [];
   for (const site of uses.sites) {
-    const originalsBy = (method: "counterpartOf" | "lookalikeOf") =>
+    const originalsBy = (method: "counterpartOf" | "lookalikeOf"): (UseAt & { side: Side })[] =>
       SIDES.flatMap((side) => {
         const original = own[side]?.[method](site, uses);
         return original && own[side] ? [{ side, site: original, uses: own[side] }] : [];

@@ -29,7 +29,9 @@ export function frameOf({ source, entry, code, symbol }: Item): Frame | undefine
     frame.text += source.text.slice(done, offset);
   };
   for (const found of entry.lists()) {
-    const span = { ...found, end: Math.min(found.end, end) };
+    // A comment on the line of the opening bracket stays there, whatever becomes of the first entry.
+    const opening = /^.*\S(?=[ \t]*[\r\n])/.exec(source.text.slice(found.start, found.entries[0]?.start ?? found.end));
+    const span = { ...found, start: found.start + (opening?.[0].length ?? 0), end: Math.min(found.end, end) };
     const list = itemsOf(source, span);
     if (!list || span.start < done) return undefined;
     copyUpTo(span.start);
@@ -63,7 +65,7 @@ export function mergeFrames(frames: Versions<Frame>, conflict: Conflict): Chunk[
     );
   }
   const parts = mapVersions(frames, ({ text, name: own = { at: 0, text: "" } }) => {
-    const lineStart = Math.max(text.lastIndexOf("\n", own.at), text.lastIndexOf("\r", own.at)) + 1;
+    const lineStart = /^.*[\r\n][ \t]*/s.exec(text.slice(0, own.at))?.[0].length ?? 0;
     return {
       above: text.slice(0, lineStart),
       rest: text.slice(lineStart, own.at) + name + text.slice(own.at + own.text.length),

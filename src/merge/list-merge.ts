@@ -51,7 +51,9 @@ function disputed(row: Row, side: Side, reason: string, context: MergeContext): 
 function place(row: Row, lists: Versions<ItemList>, context: MergeContext): Placed | undefined {
   const { base, ours, theirs, doubt } = row;
   if (ours && theirs)
-    return base ? mergeItem(row, { base, ours, theirs }, context) : mergeTwins(row, ours, theirs, context);
+    return base
+      ? mergeItem(row, { base, ours, theirs }, context)
+      : mergeTwins(row, { ours, theirs }, lists.base, context);
   const side = ours ? "ours" : "theirs";
   const item = row[side];
   if (!item) return undefined;
@@ -104,13 +106,23 @@ function withoutRemovedNames(base: Item, item: Item, context: MergeContext): Chu
 }
 
 /** Two additions of one thing. */
-function mergeTwins(row: Row, ours: Item, theirs: Item, context: MergeContext): Placed | undefined {
+function mergeTwins(
+  row: Row,
+  { ours, theirs }: Record<Side, Item>,
+  olds: ItemList,
+  context: MergeContext,
+): Placed | undefined {
   if (isPartOf(theirs, ours)) return whole(row, ours);
   if (isPartOf(ours, theirs) || context.sameButForLayout(contentOf(ours), contentOf(theirs))) return whole(row, theirs);
   const conflict = conflictAt(ours, "both sides added it, differently");
   const merge = (part: "comment" | "code" | "trailer"): Chunk[] =>
     settled(mergeLines({ base: "", ours: ours[part], theirs: theirs[part] }, conflict), context.settle);
-  const code = (ours.entry?.unites && theirs.entry?.unites && unite(ours, theirs, context)) || merge("code");
+  // A name that the base had and only one side has was perhaps removed by the other, and a union would bring it back.
+  const revives = olds.items.some(({ declares }) =>
+    declares.some((name) => ours.declares.includes(name) !== theirs.declares.includes(name)),
+  );
+  const code =
+    (ours.entry?.unites && theirs.entry?.unites && !revives && unite(ours, theirs, context)) || merge("code");
   return { row, chunks: [...merge("comment"), ...code], trailer: merge("trailer") };
 }
 
@@ -159,10 +171,8 @@ function mergeCode(items: Versions<Item>, conflict: Conflict, context: MergeCont
   if (sole !== undefined) return [sole];
   // The lines of a container may line up with the wrong members, and those of a set may repeat a name.
   const isContainer = items.base.entry?.unites || holdsSymbols(items.base);
-  const byLines = mergeLines(
-    mapVersions(codes, (code) => code + context.lineEnd),
-    conflict,
-  );
+  const ended = mapVersions(codes, (code) => code + context.lineEnd);
+  const byLines = mergeLines(ended, conflict);
   const clean = cleanText(byLines)?.slice(0, -context.lineEnd.length);
   if (clean !== undefined && !isContainer) return [clean];
 

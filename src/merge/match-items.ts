@@ -59,6 +59,11 @@ export function matchItems(olds: readonly Item[], news: readonly Item[]): Map<It
   return matches;
 }
 
+/** Whether one item may be what became of another, say by being wrapped in a condition. */
+export function mayComeFrom(fresh: Item, old: Item): boolean {
+  return similarity(fingerprintOf(old.code), fingerprintOf(fresh.code)) >= 0.4;
+}
+
 type Score = (old: Item, fresh: Item) => number;
 
 /** A name that both declare is surer than any resemblance. */

@@ -30,7 +30,11 @@ export function layOut(placed: readonly Placed[], lists: Versions<ItemList>, lin
     const item = itemOf(each.row);
     const space = previous
       ? (spaces.between(previous.row, each.row) ?? (separator ? " " : lineEnd))
-      : (changeAmong(lists, ({ items }) => items[0]?.spaceBefore) ?? "");
+      : (changeAmong(lists, ({ items: [first] }) =>
+          !first?.entry === !item?.entry ? first?.spaceBefore : undefined,
+        ) ??
+        item?.spaceBefore ??
+        "");
     const isSeparated = item?.entry && (each !== lastEntry || endsInSeparator);
     const all = [
       afterComment(previous, space),
