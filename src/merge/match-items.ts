@@ -61,6 +61,8 @@ export function matchItems(olds: readonly Item[], news: readonly Item[]): Map<It
 
 /** Whether one item may be what became of another, say by being wrapped in a condition. */
 export function mayComeFrom(fresh: Item, old: Item): boolean {
+  // Between two items with names, matching has already ruled a rename out.
+  if (fresh.key !== undefined && old.key !== undefined) return false;
   return similarity(fingerprintOf(old.code), fingerprintOf(fresh.code)) >= 0.4;
 }
 
