@@ -42,14 +42,17 @@ export class Catalog {
   /** In the order of their paths. */
   tagged(tag: string): readonly Tagged[] {
     if (this.allTags) return this.allTags.get(tag) ?? [];
-    const paths = this.tagPaths.get(tag);
-    if (!paths) {
-      this.wantedTags.add(tag);
-      throw NOT_LOADED;
-    }
-    return this.filesAt(paths).flatMap((file) =>
+    this.prefetchTags([tag]);
+    return this.filesAt(this.tagPaths.get(tag) ?? []).flatMap((file) =>
       file.tags().flatMap(([own, entry]) => (own === tag ? { file, entry } : [])),
     );
+  }
+
+  /** Has several tags loaded in one batch, ahead of lookups that would each miss one. */
+  prefetchTags(tags: readonly string[]): void {
+    const absent = this.allTags ? [] : tags.filter((tag) => !this.tagPaths.has(tag));
+    for (const tag of absent) this.wantedTags.add(tag);
+    if (absent.length > 0) throw NOT_LOADED;
   }
 
   /** Fetches what was missed since the last call. */

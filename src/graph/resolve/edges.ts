@@ -26,7 +26,7 @@ function edgesOf(from: Place, answers: readonly Answer[]): IndexedEdge[] {
       edges.set(key, edge);
       if (exact) edge.confidence = "exact";
       edge.dispatches ||= dispatches;
-      edge.lines.push(...lines);
+      for (const line of lines) edge.lines.push(line);
     }
   }
   for (const edge of edges.values()) {

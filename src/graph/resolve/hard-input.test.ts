@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { edgesIn } from "../../testing/edges.ts";
 import { viewOf } from "../../testing/project.ts";
+import { withTexts } from "../view.ts";
 import { sitesIn } from "./sites.ts";
 
 const repeat = (count: number, line: (at: number) => string): string =>
@@ -132,3 +133,12 @@ test.each(["go.mod", "package.json", "tsconfig.json", "pyproject.toml", "setup.c
     }
   },
 );
+
+test("a type with many methods asks for the interfaces that it may satisfy in one batch", async () => {
+  const text = `package a\ntype T struct{}\n${repeat(200, (at) => `func (T) M${at}() {}`)}\n`;
+  const base = await viewOf({ "b.go": "package a\ntype I interface{ M7() }\n", "c.go": "package a\n" });
+  const lookups = vi.spyOn(base, "filesWithKeys");
+  const view = await withTexts(base, [["a.go", text]]);
+  expect(await view.edgesTo([{ path: "b.go", name: "I.M7" }])).toMatchObject([{ from: { name: "T.M7" } }]);
+  expect(lookups.mock.calls.length).toBeLessThan(6);
+});

@@ -57,7 +57,7 @@ async function* resolveLanguage(
 
   for (const { path } of changes) if (!work.has(path)) yield nothingIn(path);
   const session = await Session.open(rules, layout, withChanges(base, changed));
-  if (work.size * 2 > layout.sources.size && work.size > BATCH) await session.catalog.loadAll();
+  if (work.size * 2 > layout.sources.size) await session.catalog.loadAll();
   else await session.catalog.loadChanged(present);
   for (const batch of chunksOf([...work.keys()], BATCH)) {
     const unchanged = batch.filter((path) => !changed.has(path));

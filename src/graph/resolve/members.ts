@@ -83,7 +83,7 @@ function commonMember(meanings: readonly Meaning[]): Meaning {
   return { ...eitherOf(resolved), value: () => intersection(resolved.map((meaning) => meaning.value())) };
 }
 
-export interface Found {
+interface Found {
   ancestor: Ancestor;
   parts: Part[];
 }

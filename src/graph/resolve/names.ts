@@ -24,7 +24,7 @@ import {
   type Value,
 } from "./values.ts";
 
-export function hasMembers({ kind }: Declaration): boolean {
+function hasMembers({ kind }: Declaration): boolean {
   return kind === "class" || kind === "interface" || kind === "namespace" || kind === "part";
 }
 
@@ -47,7 +47,7 @@ function typeOf(parts: NamedType["parts"]): NamedType {
   return type;
 }
 
-export function externalMeaning({ rules }: Session): Meaning {
+function externalMeaning({ rules }: Session): Meaning {
   return outside(rules.externalsArePlain ? PLAIN_VALUE : EXTERNAL_VALUE);
 }
 
@@ -101,7 +101,7 @@ export function meaningOfParts(session: Session, parts: readonly Part[], space: 
   return eitherOf(meanings);
 }
 
-export function moduleMeaning(module: string): Meaning {
+function moduleMeaning(module: string): Meaning {
   const value: Value = { kind: "module", module };
   return { status: "resolved", targets: [], module, value: () => value };
 }

@@ -3,6 +3,7 @@ import type { Signature } from "../../syntax/facts/form.ts";
 import { baseTag, methodTag } from "../../syntax/facts/stored.ts";
 import { type Ancestry, ancestryOf, isInterface, typeParametersOf } from "./ancestry.ts";
 import { evaluate, instantiate } from "./evaluate.ts";
+import { nameKey } from "./keys.ts";
 import { findMember } from "./members.ts";
 import { lookUp } from "./names.ts";
 import type { Session } from "./session.ts";
@@ -19,14 +20,26 @@ export interface Contract {
   exact: boolean;
 }
 
-function taggedTypes(session: Session, tag: string): NamedType[] {
-  return session.memo.ask(session.taggedTypes, tag, [], () =>
+function declarationsTagged(session: Session, tag: string): Part[] {
+  return session.memo.ask(session.taggedParts, tag, [], () =>
     session.tagged(tag).flatMap(({ file, entry }) => {
-      const value = lookUp(session, file, entry, "type").value();
-      const instance = instantiate(session, value, []);
-      return instance.kind === "instance" ? [instance.type] : [];
+      session.memo.note(nameKey(session.rules.moduleOf(file), entry));
+      return file.partsAt(entry).filter(({ declaration }) => declaration.kind !== "part");
     }),
   );
+}
+
+/** The whole types that some declarations belong to. This loads their modules, so callers rule out what they can first. */
+function typesOf(session: Session, parts: readonly Part[]): NamedType[] {
+  session.prefetch(parts.flatMap(({ context: { file } }) => (file ? session.rules.moduleOf(file) : [])));
+  return parts.flatMap(({ declaration, context: { file } }) => {
+    const instance = file && instantiate(session, lookUp(session, file, declaration.name, "type").value(), []);
+    return instance?.kind === "instance" ? [instance.type] : [];
+  });
+}
+
+function derivedFrom(session: Session, { parts: [{ declaration }] }: NamedType): Part[] {
+  return declarationsTagged(session, baseTag(declaration.name));
 }
 
 function methodsOf(ancestry: Ancestry): ReadonlyMap<string, Part> {
@@ -80,7 +93,13 @@ export function contractsOf(session: Session, type: NamedType): Contract[] {
   return session.memo.ask(session.contracts, type, [], () => {
     const own = ancestryOf(session, type);
     const methods = methodsOf(own);
-    const candidates = new Set([...methods.keys()].flatMap((name) => taggedTypes(session, methodTag(name))));
+    const tags = [...methods.keys()].map(methodTag);
+    session.catalog.prefetchTags(tags);
+    const mayFit = ({ declaration: { kind, members = [] } }: Part): boolean =>
+      kind === "interface" && members.every((member) => member.kind !== "function" || methods.has(member.name));
+    const candidates = new Set(
+      typesOf(session, tags.flatMap((tag) => declarationsTagged(session, tag)).filter(mayFit)),
+    );
     const contracts: Contract[] = [];
     for (const candidate of candidates) {
       if (!isInterface(candidate) || sameType(candidate, type)) continue;
@@ -95,7 +114,7 @@ export function contractsOf(session: Session, type: NamedType): Contract[] {
         continue;
       contracts.push({ type: candidate, exact: isChecked && ancestry.otherwise === "missing" });
       // An interface that only embeds others has no method to be found by.
-      for (const wider of taggedTypes(session, baseTag(candidate.parts[0].declaration.name))) candidates.add(wider);
+      for (const wider of typesOf(session, derivedFrom(session, candidate).filter(mayFit))) candidates.add(wider);
     }
     return contracts;
   });
@@ -127,7 +146,7 @@ export function overriddenBy(session: Session, type: NamedType, name: string): I
   const found = declaredAbove(session, type, name);
   const heirs = new Set(isInterface(type) ? [] : [type]);
   for (const ancestor of heirs) {
-    for (const heir of taggedTypes(session, baseTag(ancestor.parts[0].declaration.name))) {
+    for (const heir of typesOf(session, derivedFrom(session, ancestor))) {
       const inherited = heirs.has(heir) ? undefined : findMember(ancestryOf(session, heir).line, name);
       if (!inherited || !sameType(inherited.ancestor.type, type)) continue;
       heirs.add(heir);

@@ -26,7 +26,7 @@ export class Session {
   readonly exports: Table<string, Meaning> = new Map();
   readonly specifiers: Table<string, Meaning> = new Map();
 
-  readonly taggedTypes: Table<string, NamedType[]> = new Map();
+  readonly taggedParts: Table<string, Part[]> = new Map();
   readonly contracts: Table<NamedType, Contract[]> = new Map();
 
   private readonly layout: Layout;

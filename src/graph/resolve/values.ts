@@ -43,7 +43,7 @@ export interface FunctionValue {
 /** `bindings` are those that supplied `given`. */
 export type Derivation = (given: Value, bindings: Bindings) => Value;
 
-export interface ParameterValue {
+interface ParameterValue {
   kind: "parameter";
   name: string;
   /** What is known of it before it is given. */

@@ -83,20 +83,9 @@ const WORDS = [
 ];
 const WORD_ROWS = new Map(WORDS.map((word, at) => [word, at + 1]));
 
-/** Expressions nested deeper are cut, to spare the stack. Only these are: others may be required where they stand. */
+/** Expressions nested deeper are cut, to spare the stack. Not these, in whose place no expression may stand. */
 const DEEPEST = 300;
-const CUTTABLE = new Set([
-  "member",
-  "instance",
-  "builtin",
-  "item",
-  "guarded",
-  "union",
-  "tuple",
-  "first",
-  "function",
-  "call",
-]);
+const UNCUT = new Set(["input", "signature", "declaration", "typeParameter"]);
 
 /** In a row, 0 is an absent field, a positive number a row counted from 1, and any other n the number -2 - n. */
 export function pack(records: readonly Packable[]): string {
@@ -115,7 +104,7 @@ export function pack(records: readonly Packable[]): string {
   function row(record: Packable, depth: number): number {
     const known = packed.get(record);
     if (known) return known;
-    if (depth > DEEPEST && CUTTABLE.has(record.op)) return row(UNKNOWN, 0);
+    if (depth > DEEPEST && !UNCUT.has(record.op)) return row(UNKNOWN, 0);
     const code = CODES.get(record.op) as number;
     let text = `[${code}`;
     let absent = "";

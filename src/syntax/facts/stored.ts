@@ -7,14 +7,6 @@ import { pack } from "./packing.ts";
 /** Lets a top-level declaration be found from anywhere in the tree, by something other than its module. */
 export type Tag = [tag: string, name: string];
 
-export interface StoredDeclarations {
-  header: string;
-  /** JSON of `Tag[]`. */
-  tags: string;
-  /** Packed declarations, by `entryOf`. */
-  entries: Map<string, string>;
-}
-
 const MODULE_MARK = "\u001f";
 
 /** Also the tag of a declaration that names its module. */
@@ -47,18 +39,29 @@ export function partTag(name: string): string {
   return `part ${name}`;
 }
 
+/** A type with a thousand methods declared apart would otherwise have a thousand parts to go through at each use. */
+function withPartsJoined(declarations: readonly Declaration[]): Declaration[] {
+  const isJoinable = ({ kind, value }: Declaration): boolean => kind === "part" && !value;
+  const parts = declarations.filter(isJoinable);
+  const [first] = parts;
+  if (!first) return [...declarations];
+  const joined = {
+    ...first,
+    members: parts.flatMap(({ members = [] }) => members),
+    bases: unique(parts.flatMap(({ bases = [] }) => bases)),
+  };
+  return [...declarations.filter((each) => !isJoinable(each)), joined];
+}
+
 export function writeDeclarations(header: Header, tags: readonly Tag[], declarations: readonly Declaration[]): string {
   const entries = groupBy(declarations, ({ name, module }) => entryOf(name, module));
+  for (const [entry, own] of entries) if (own.length > 1) entries.set(entry, withPartsJoined(own));
   const moduleTags = [...entries.keys()].filter((entry) => entry.includes(MODULE_MARK)).map((entry) => [entry, entry]);
   const modules = unique(declarations.flatMap(({ module }) => module ?? [])).map((module) => [moduleTag(module), ""]);
   return `${pack([header])}\n${JSON.stringify([...tags, ...moduleTags, ...modules])}\n${writeLines(entries)}`;
 }
 
-export function readDeclarations(text: string): StoredDeclarations {
-  const { header, tags, end } = readPreamble(text);
-  return { header, tags, entries: readLines(text, end) };
-}
-
+/** The packed header and the JSON of the tags, and where the lines of declarations start. */
 export function readPreamble(text: string): { header: string; tags: string; end: number } {
   const headerEnd = text.indexOf("\n");
   const tagsEnd = text.indexOf("\n", headerEnd + 1);

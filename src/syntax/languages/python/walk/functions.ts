@@ -193,8 +193,9 @@ function sketchOf(facts: FactBuilder, node: PlainNode, bases: Expr[]): Expr {
 
 function withFields({ members, fields }: ClassBody): Declaration[] {
   const all = [...members];
+  const positions = new Map(members.map(({ name }, at) => [name, at]));
   for (const [name, { values, annotated }] of fields) {
-    const at = all.findIndex((member) => member.name === name);
+    const at = positions.get(name) ?? -1;
     const declared = all[at];
     if (!declared) all.push(declaration("variable", name, { value: annotated ?? unionOf(values), weak: !annotated }));
     else if (declared.value?.op === "nothing" && !declared.symbol)

@@ -9,7 +9,7 @@ import { block } from "./statements.ts";
 import { typeOf, typeParametersOf } from "./types.ts";
 
 /** A function, a method, or the type of one. */
-export interface Callable {
+interface Callable {
   type: string;
   params: readonly ParamPattern[];
   typeParameters?: TSTypeParameterDeclaration | null;
@@ -20,7 +20,7 @@ export interface Callable {
   generator?: boolean;
 }
 
-export interface Surroundings {
+interface Surroundings {
   /** The type that the function is wanted to have. */
   expected?: Expr;
   /** `this`, for a method. */

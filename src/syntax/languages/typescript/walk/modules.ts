@@ -212,10 +212,10 @@ function prototypeMethod(
   const type = facts.name(owner, { start: target.start, end: target.start + owner.length }, READ, "value");
   const value = functionOf(signatureOf(facts, method, { self: instanceOf(type) }));
   const members = [declaration("function", name, { value, symbol: facts.symbolAt(target.start, name) })];
-  // A function with a prototype is a class whose fields are not declared.
-  members.push(declaration("variable", HOOKS.anyMember, { value: UNKNOWN }));
+
   const visibility = facts.declarations.find((declared) => declared.name === owner)?.visibility;
-  facts.declarations.push(declaration("part", owner, { members, visibility }));
+  // A function with a prototype is a class whose fields and bases are not declared.
+  facts.declarations.push(declaration("part", owner, { members, visibility, bases: [UNKNOWN] }));
 }
 
 function namespace(facts: FactBuilder, node: Node & { type: "TSModuleDeclaration" }, sink: Sink): void {

@@ -9,9 +9,9 @@ import { childrenOf, expression } from "./expressions.ts";
 import { signatureOf } from "./functions.ts";
 import { typeOf } from "./types.ts";
 
-export type Identifier = Node & { type: "Identifier" };
+type Identifier = Node & { type: "Identifier" };
 /** `renames` when a destructuring gave the value another name than its key. */
-export type Binder = (name: Identifier, value: Expr, renames: boolean) => void;
+type Binder = (name: Identifier, value: Expr, renames: boolean) => void;
 
 const LONGEST_PATH = 80;
 /** An initializer may be read twice, so only short ones are read ahead. */
