@@ -136,8 +136,9 @@ function markDoubts(own: Record<Side, Arrival[]>, departures: readonly Row[], is
   const fixesAll = isSeparated && [...own.ours, ...own.theirs].some(({ item }) => isStatement(item));
   mark("both sides added code at one place, and its order matters", (item) => fixesAll || isStatement(item));
   for (const { base, ours, theirs } of departures) {
-    if (!base || ours || theirs || base.role === "import") continue;
-    mark("both sides replaced the same code, differently", (item) => item.role === base.role);
+    if (!base || ours || theirs) continue;
+    if (base.role !== "import")
+      mark("both sides replaced the same code, differently", (item) => item.role === base.role);
     for (const { row, item, side } of [...own.ours, ...own.theirs]) {
       if (!row.base && mayComeFrom(item, base))
         row.doubt ??= { side, reason: "one side removed what the other changed" };

@@ -98,6 +98,8 @@ function withoutRemovedNames(base: Item, item: Item, context: MergeContext): Chu
     (row) => row.ours && row.ours.code !== row.base?.code,
   );
   if (rows.length === 0) return [];
+  // A name put in another's place is an edit, not an addition.
+  if (oldList.items.some((old) => !list.items.some(({ code }) => code === old.code))) return undefined;
   const added = rows.map(({ ours }) => ({ ours }));
   return fillFrame(
     [fresh.text],

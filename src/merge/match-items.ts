@@ -23,7 +23,7 @@ export function matchItems(olds: readonly Item[], news: readonly Item[]): Map<It
   const oldsByKey = groupBy(olds, (item) => item.key);
   for (const [key, group] of groupBy(news, (item) => item.key)) {
     const namesakes = oldsByKey.get(key);
-    if (key === undefined || !namesakes) continue;
+    if (key === undefined || !namesakes || namesWentElsewhere(namesakes, group, news)) continue;
     if (group.length === 1 && namesakes.length === 1) link(namesakes[0], group[0]);
     else linkBest(namesakes, group, (old, fresh) => (contentOf(old) === contentOf(fresh) ? 9 : likeness(old, fresh)));
   }
@@ -64,6 +64,13 @@ export function mayComeFrom(fresh: Item, old: Item): boolean {
   // Between two items with names, matching has already ruled a rename out.
   if (fresh.key !== undefined && old.key !== undefined) return false;
   return similarity(fingerprintOf(old.code), fingerprintOf(fresh.code)) >= 0.4;
+}
+
+/** An import whose names now all come from another module is not the import that kept its module's name. */
+function namesWentElsewhere(olds: readonly Item[], namesakes: readonly Item[], news: readonly Item[]): boolean {
+  const names = olds.flatMap(({ entry, declares }) => (entry?.unites ? declares : []));
+  const hasOne = ({ declares }: Item): boolean => declares.some((name) => names.includes(name));
+  return names.length > 0 && !namesakes.some(hasOne) && news.some(hasOne);
 }
 
 type Score = (old: Item, fresh: Item) => number;

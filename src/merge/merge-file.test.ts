@@ -60,6 +60,7 @@ test.each([
   ["a.ts", "interface A {\n  «name¦title¦label»: string;\n}\n"],
   ["a.py", "x = 1\n«def f(a, b):\n    return a + b\n¦¦if x:\n    def f(a, b):\n        return a + b\n»"],
   ["a.ts", 'import { «a, b¦a¦a, b, c» } from "«./x¦./y¦./y»";\n'],
+  ["a.ts", '«¦export { a } from "./old";\n¦»export { «a¦z¦a, b» } from "./x";\n'],
   ["a.json", '{"a": [1«¦, 2¦, 3»]}'],
   ["a.txt", "a\n«¦b\n¦c\n»"],
 ])("refuses %s: %j", async (path, template) => {
