@@ -1,6 +1,9 @@
 import { defineConfig } from "vitest/config";
 
+import { indexerFingerprint } from "./scripts/indexer-fingerprint.mjs";
+
 export default defineConfig({
+  define: { INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
   test: {
     include: ["src/**/*.test.ts"],
     testTimeout: 120_000,

@@ -131,7 +131,6 @@ export class OverlayView implements View {
   );
 
   private readonly edgeChanges = once(async (): Promise<EdgeChanges> => {
-    const { resolveChanges } = await import("./resolve/index.ts");
     const paths = [...this.files.keys()];
     const declarations = await this.base.declarations(paths);
     const references = await this.base.references(paths);
@@ -143,7 +142,10 @@ export class OverlayView implements View {
     });
     const resolutions: FileResolution[] = [];
     const relevant = changes.filter(({ before, after }) => before || after);
-    for await (const resolution of resolveChanges(this.base, relevant)) resolutions.push(resolution);
+    if (relevant.length > 0) {
+      const { resolveChanges } = await import("./resolve/index.ts");
+      for await (const resolution of resolveChanges(this.base, relevant)) resolutions.push(resolution);
+    }
     const replaced = new Map(resolutions.map(({ path, names }) => [path, names === "all" ? names : new Set(names)]));
     const edges = resolutions.flatMap((resolution) => resolution.edges);
     return {

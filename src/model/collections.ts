@@ -47,3 +47,9 @@ export function* batchesBySize<Item>(items: Iterable<Item>, sizeOf: (item: Item)
   }
   if (batch.length > 0) yield batch;
 }
+
+/** The value under `key`, made on first use. */
+export function remember<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key) as Value;
+}

@@ -41,3 +41,36 @@ export class CosmError extends Error {
 export function systemCode(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
 }
+
+const DISK_FULL = "Free some space, and try again. Nothing that was acknowledged is lost.";
+const NO_ACCESS = "Check its permissions, or add it to .gitignore.";
+const DAMAGED = "Restore a backup: cosm init --from BACKUP. The working files have not been touched.";
+
+const SYSTEM_ERRORS: readonly [RegExp, ErrorCode, string][] = [
+  [/^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL)/, "io", DISK_FULL],
+  [/^SQLITE_IOERR/, "io", `The disk may be full or failing. ${DISK_FULL}`],
+  [/^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/, "io", NO_ACCESS],
+  [/^(ENOENT|ENOTDIR|EISDIR|ENAMETOOLONG|ELOOP)/, "not_found", "Check the path."],
+  [/^SQLITE_(CORRUPT|NOTADB)/, "damaged", DAMAGED],
+  [/^SQLITE_BUSY/, "busy", "Another program has the database locked. Try again when it is done."],
+  [/^E[A-Z]+$/, "io", "Put that right, and try again."],
+];
+
+/** Gives any failure a code and a next step. What the system did not cause is a fault in cosm. */
+export function asCosmError(error: unknown): CosmError {
+  if (error instanceof CosmError) return error;
+  const cause = systemCode(error);
+  const [
+    ,
+    code = "internal",
+    hint = "This is a fault in cosm. Run it again with COSM_DEBUG=1, and report what that prints.",
+  ] = SYSTEM_ERRORS.find(([pattern]) => pattern.test(cause)) ?? [];
+  const converted = new CosmError(
+    code,
+    error instanceof Error ? error.message : String(error),
+    hint,
+    cause ? { cause } : {},
+  );
+  converted.cause = error;
+  return converted;
+}

@@ -14,3 +14,18 @@ export function someOf(items: readonly string[], most = 5): string {
   const rest = items.length - most;
   return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
+
+/** Each line with its line end. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+}
+
+/** The start of a hash, as people see it. */
+export function brief(hash: string): string {
+  return hash.slice(0, 8);
+}
+
+/** Quotes a name for a command that a hint suggests, so that it stays one argument when pasted into a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./][\w./#~@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -44,3 +44,8 @@ export async function divergence(db: Db, ours: StoredRevision, theirs: StoredRev
   }
   return result;
 }
+
+/** What `head` has that `base` lacks, newest first. */
+export async function revisionsSince(db: Db, base: StoredRevision, head: StoredRevision): Promise<StoredRevision[]> {
+  return (await divergence(db, head, base)).onlyOurs;
+}

@@ -52,7 +52,7 @@ async function perFile<Row>(
 
 /** The trunk's graph, as the tables hold it within one transaction. */
 export class StoredIndex implements CodeIndex {
-  protected readonly db: Db;
+  private readonly db: Db;
 
   constructor(db: Db) {
     this.db = db;
@@ -120,10 +120,33 @@ export class StoredIndex implements CodeIndex {
     return (await this.edges().execute()).map(toEdge);
   }
 
-  protected async analysisPart(
-    part: keyof Facts | "outline" | "content",
-    paths: readonly string[],
-  ): Promise<Map<string, string>> {
+  /** A file's edges and keys. */
+  async fileRows(path: string): Promise<{ edges: IndexedEdge[]; keys: Set<number> }> {
+    const edges = await this.edges().where("source.path", "=", path).execute();
+    const keys = await this.db
+      .selectFrom("index_keys")
+      .innerJoin("index_files", "id", "file")
+      .select("key")
+      .where("path", "=", path)
+      .execute();
+    return { edges: edges.map(toEdge), keys: new Set(keys.map(({ key }) => key)) };
+  }
+
+  /** Every file that the tables say anything about. */
+  async pathsWithRows(): Promise<string[]> {
+    const rows = await this.db
+      .selectFrom("index_files")
+      .select("path")
+      .where((row) =>
+        row("content", "is not", null)
+          .or("id", "in", this.db.selectFrom("index_symbols").select("file"))
+          .or("id", "in", this.db.selectFrom("index_edges").select("from_file")),
+      )
+      .execute();
+    return rows.map(({ path }) => path);
+  }
+
+  private async analysisPart(part: keyof Facts, paths: readonly string[]): Promise<Map<string, string>> {
     const rows = await forLists(paths, (some) =>
       this.db
         .selectFrom("index_files")

@@ -1,0 +1,17 @@
+import { type CommandSpec, GROUPS } from "../command.ts";
+import { careCommands } from "./care.ts";
+import { historyCommands } from "./history.ts";
+import { leaseCommands } from "./leases.ts";
+import { readingCommands } from "./reading.ts";
+import { teamworkCommands } from "./teamwork.ts";
+import { writingCommands } from "./writing.ts";
+
+/** Every command, in the order of the help. */
+export const commands: readonly CommandSpec[] = [
+  ...careCommands,
+  ...readingCommands,
+  ...leaseCommands,
+  ...writingCommands,
+  ...teamworkCommands,
+  ...historyCommands,
+].sort((left, right) => GROUPS.indexOf(left.group) - GROUPS.indexOf(right.group));

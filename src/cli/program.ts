@@ -1,0 +1,100 @@
+// The command line: its grammar, built from the table of commands, and its help.
+import { createRequire } from "node:module";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { groupBy } from "../model/collections.ts";
+import type { CommandSpec, Flag } from "./command.ts";
+import { commands } from "./commands/index.ts";
+import { colours, columns } from "./terminal.ts";
+
+export const GLOBAL_FLAGS: readonly Flag[] = [
+  { flags: "--json", help: "print one JSON value, for programs" },
+  { flags: "-C <dir>", help: "run as if started in this folder" },
+  { flags: "--agent <name>", help: "who acts (default: COSM_AGENT, else your user name)" },
+];
+
+const MAIN_JOB = [
+  "cosm init",
+  "cosm impact Router.Dispatch",
+  "cosm lease acquire Router.Dispatch --agent alice",
+  'cosm edit Router.Dispatch --file new.go -m "Reject empty paths" --agent alice',
+];
+
+export const wordsOf = ({ usage }: CommandSpec): string[] => usage.split(" ").filter((word) => !/^[<[]/.test(word));
+
+function toNumber(text: string): number | undefined {
+  if (text === "") return undefined;
+  if (/^\s*-?(\d+\.?\d*|\.\d+)(e-?\d+)?\s*$/i.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a number, such as 30 or 0.5.");
+}
+
+function optionOf({ flags, help, type, env, required, group }: Flag): Option {
+  const option = new Option(flags, required ? `${help} (required)` : help).makeOptionMandatory(required === true);
+  if (type === "number") option.argParser(toNumber);
+  if (type === "list") option.argParser((value, earlier: string[] = []) => [...earlier, value]);
+  if (env) option.env(env);
+  return group ? option.helpGroup(group) : option;
+}
+
+const examplesText = (examples: readonly string[]): string =>
+  `\n${colours.bold("Examples:")}\n${examples.map((line) => `  ${line}`).join("\n")}`;
+
+function overview(): string {
+  const rows = columns(
+    commands.map((spec) => [colours.cyan(wordsOf(spec).join(" ")), spec.summary]),
+    "  ",
+  );
+  const groups = [...groupBy(commands.entries(), ([, { group }]) => group)].map(([group, entries]) =>
+    [colours.bold(`${group}:`), ...entries.map(([at]) => rows[at])].join("\n"),
+  );
+  const flags = [...GLOBAL_FLAGS, { flags: "--version", help: "print the version" }].map((flag) => [
+    flag.flags,
+    flag.help,
+  ]);
+  return `${[
+    `${colours.bold("cosm")}: source control for AI coding agents\n\n${colours.bold("Usage:")} cosm COMMAND [flags]`,
+    ...groups,
+    `${[colours.bold("Everywhere:"), ...columns(flags, "  ")].join("\n")}\n${examplesText(MAIN_JOB)}`,
+    "More on one command: cosm COMMAND --help",
+  ].join("\n\n")}\n`;
+}
+
+/**
+ * Each level has the global flags, and reads only up to the next command's name. Were they the program's alone, it
+ * would take `--json` out of `-m --json`.
+ */
+function withGlobalFlags(command: Command): Command {
+  for (const flag of GLOBAL_FLAGS) command.addOption(optionOf({ ...flag, group: "Everywhere:" }));
+  return command;
+}
+
+export type Run = (spec: CommandSpec, given: Record<string, unknown>) => Promise<void>;
+
+export function buildProgram(args: readonly string[], run: Run): Command {
+  const program = new Command("cosm")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {}, getOutHasColors: () => colours.isColorSupported })
+    .configureHelp({ styleTitle: colours.bold, styleOptionTerm: colours.cyan, styleSubcommandTerm: colours.cyan });
+  if (args.includes("--version")) program.version(createRequire(import.meta.url)("#package").version, "--version");
+  withGlobalFlags(program).helpInformation = overview;
+  for (const spec of commands) {
+    const words = wordsOf(spec);
+    const [first = "", second] = words;
+    const parent =
+      second === undefined
+        ? program
+        : (program.commands.find((one) => one.name() === first) ?? withGlobalFlags(program.command(first)));
+    const command = parent
+      .command(spec.usage.slice(second === undefined ? 0 : first.length + 1))
+      .description(spec.summary);
+    // Building every command's flags would be most of the time that parsing takes.
+    if (!args.includes(first)) continue;
+    for (const flag of spec.flags ?? []) command.addOption(optionOf(flag));
+    withGlobalFlags(command).addHelpText("after", examplesText(spec.examples));
+    command.action(() => {
+      const named = command.registeredArguments.map((argument, at) => [argument.name(), command.processedArgs[at]]);
+      return run(spec, { ...program.opts(), ...parent.opts(), ...command.opts(), ...Object.fromEntries(named) });
+    });
+  }
+  return program;
+}

@@ -1,0 +1,56 @@
+import type * as z from "zod";
+import type { Branch } from "../../model/shapes.ts";
+import { brief } from "../../model/text.ts";
+import type { status } from "../../operations/status.ts";
+import { colours, columns } from "../terminal.ts";
+import { changeLines, distanceText, overlapText } from "./changes.ts";
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", colours.bold(title), ...lines] : [];
+}
+
+export function statusLines(answer: z.output<typeof status.output>): string[] {
+  const { universe, branch, revision, changes, overlaps, held_back, conflicts, syncing } = answer;
+  const distance = distanceText(answer);
+  return [
+    `${universe} on ${colours.bold(branch)} at ${colours.yellow(brief(revision))}${distance ? ` (${distance})` : ""}`,
+    ...(syncing
+      ? [
+          `A sync is under way. ${conflicts.length > 0 ? "Settle its conflicts" : "Finish it with cosm sync"}, or give it up: cosm sync --abort`,
+        ]
+      : []),
+    ...(changes.length === 0 ? ["No unrecorded changes."] : []),
+    ...section(
+      "Conflicts (cosm resolve)",
+      conflicts.map(({ address, reason }) => `  ${colours.red(address)}: ${reason}`),
+    ),
+    ...section("Unrecorded changes (cosm commit -m INTENT)", changeLines(changes)),
+    ...section(
+      "Files held back on an older revision (cosm sync)",
+      held_back.map(({ path, reason }) => `  ${path}: ${reason}`),
+    ),
+    ...section(
+      "Others are working on the same code",
+      overlaps.map((overlap) => `  ${overlapText(overlap)}`),
+    ),
+  ];
+}
+
+/** As a tree: a branch is indented under the one that it is stacked on. */
+export function branchLines({ current, branches }: { current: string; branches: Branch[] }): string[] {
+  const depthOf = ({ parent }: Branch): number => {
+    const below = branches.find(({ branch }) => branch === parent);
+    return below ? depthOf(below) + 1 : 0;
+  };
+  return columns(
+    branches.map((one) => {
+      const name = `${"  ".repeat(depthOf(one))}${one.branch}`;
+      return [
+        one.branch === current ? colours.green(`* ${name}`) : `  ${name}`,
+        colours.yellow(brief(one.revision)),
+        one.agent_id,
+        colours.dim(distanceText(one)),
+      ];
+    }),
+  );
+}

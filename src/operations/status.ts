@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { changeSchema, conflictSchema, overlapSchema } from "../model/shapes.ts";
+import { openConflicts } from "../workspace/conflicts.ts";
+import { defineOperation } from "./operation.ts";
+
+export const status = defineOperation({
+  name: "status",
+  description: "Unrecorded changes by symbol, and who else is changing or leasing the same symbols.",
+  needs: "workspace",
+  readOnly: true,
+  input: z.object({}),
+  output: z.object({
+    universe: z.string(),
+    workspace: z.string(),
+    branch: z.string(),
+    revision: z.string(),
+    parent: z.string().nullable(),
+    ahead: z.number(),
+    behind: z.number(),
+    changes: z.array(changeSchema),
+    overlaps: z.array(overlapSchema),
+    held_back: z
+      .array(z.object({ path: z.string(), reason: z.string() }))
+      .describe("Files that could not follow the branch"),
+    conflicts: z.array(conflictSchema),
+    syncing: z.boolean().describe("A sync met conflicts, and is not recorded yet"),
+  }),
+  handler: async (_input, { agent, universe, workspace }) => {
+    const { at, ...local } = await workspace.current(async (ledger) => ({
+      at: await workspace.standpointOf(ledger, "parsed"),
+      workspace: ledger.facts.name,
+      revision: ledger.facts.revision,
+      held_back: [...ledger.obstacles].map(([path, reason]) => ({ path, reason })),
+      conflicts: openConflicts(ledger).flatMap(({ conflicts }) => conflicts),
+      syncing: ledger.facts.merging !== undefined,
+    }));
+    const {
+      changes,
+      overlaps,
+      touched,
+      branch: { branch, parent, ahead, behind },
+    } = await universe.status({ agent, at });
+    const elsewhere =
+      touched.length > 0
+        ? await (await import("../workspace/others.ts")).unrecordedElsewhere(workspace, agent, touched)
+        : [];
+    return {
+      universe: (await universe.info()).name,
+      branch,
+      parent,
+      ahead,
+      behind,
+      changes,
+      overlaps: [...overlaps, ...elsewhere],
+      ...local,
+    };
+  },
+});

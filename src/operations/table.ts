@@ -1,0 +1,56 @@
+// The table of operations. The CLI does not import it: each command loads only the module that it needs.
+import * as care from "./care.ts";
+import * as history from "./history.ts";
+import * as leases from "./leases.ts";
+import * as reading from "./reading.ts";
+import { status } from "./status.ts";
+import * as teamwork from "./teamwork.ts";
+import * as writing from "./writing.ts";
+
+export const operations = {
+  init: care.init,
+  status,
+  outline: reading.outline,
+  show: reading.show,
+  context: reading.context,
+  impact: reading.impact,
+  "universe.inspect": reading.inspect,
+  "graph.export": reading.graphExport,
+  diff: reading.diff,
+  "lease.acquire": leases.acquire,
+  "lease.renew": leases.renew,
+  "lease.release": leases.release,
+  "lease.list": leases.list,
+  "lease.break": leases.breakLease,
+  edit: writing.edit,
+  add: writing.add,
+  remove: writing.remove,
+  "import.add": writing.addImport,
+  "import.remove": writing.removeImport,
+  apply: writing.apply,
+  rename: writing.rename,
+  move: writing.move,
+  commit: writing.commit,
+  restore: writing.restore,
+  "workspace.create": teamwork.workspaceCreate,
+  "workspace.list": teamwork.workspaceList,
+  "workspace.remove": teamwork.workspaceRemove,
+  branch: teamwork.branch,
+  switch: teamwork.switchTo,
+  stack: teamwork.stack,
+  sync: teamwork.sync,
+  resolve: teamwork.resolve,
+  land: teamwork.land,
+  log: history.log,
+  blame: history.blame,
+  why: history.why,
+  undo: history.undo,
+  "op.log": history.operationLog,
+  "op.undo": history.undoOperation,
+  "prompt.erase": history.erasePrompts,
+  materialize: care.materialize,
+  config: care.config,
+  fsck: care.fsck,
+  gc: care.gc,
+  backup: care.backup,
+};

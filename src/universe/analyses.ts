@@ -1,0 +1,106 @@
+import { batchesBySize, once } from "../model/collections.ts";
+import { type Entry, isRegular } from "../model/files.ts";
+import { forLists, insertRows } from "../store/rows.ts";
+import type { Db } from "../store/schema.ts";
+import type { Analysis } from "../syntax/analyse.ts";
+import type { Outline } from "../syntax/outline.ts";
+import { readerOf } from "../syntax/readers.ts";
+import { analyseAll } from "./analysis-pool.ts";
+import type { AnalysedContent, PackedAnalysis } from "./analysis-worker.ts";
+import type { Contents } from "./contents.ts";
+
+export interface FileAt {
+  path: string;
+  entry?: Entry;
+}
+
+/** A content and the way that it is read: what an analysis is cached under. */
+export interface AnalysisKey {
+  content: string;
+  reader: string;
+}
+
+export type FreshAnalyses = Map<string, AnalysisKey & AnalysedContent>;
+
+export function analysisKeyOf({ path, entry }: FileAt): AnalysisKey | undefined {
+  const reader = readerOf(path);
+  return reader && isRegular(entry) ? { content: entry.hash, reader: reader.key } : undefined;
+}
+
+export const keyText = ({ content, reader }: AnalysisKey): string => `${content} ${reader}`;
+
+function unpacked({ outline, declarations, references }: PackedAnalysis): Analysis {
+  const parsed = once((): Outline => JSON.parse(outline));
+  return {
+    facts: { declarations, references },
+    get outline(): Outline {
+      return parsed();
+    },
+  };
+}
+
+export async function storeAnalyses(db: Db, analyses: Iterable<AnalysisKey & PackedAnalysis>): Promise<void> {
+  const rows = [...analyses].map(({ content, reader, declarations, outline, references }) => ({
+    content,
+    reader,
+    declarations,
+    outline,
+    references,
+  }));
+  await insertRows(db, "analyses", rows, "skip");
+}
+
+/** Gives the analysis of any content: from the cache, or by parsing it, in which case it is added to `fresh`. */
+export class Analyses {
+  private readonly db: Db;
+  private readonly contents: Contents;
+  private readonly fresh: FreshAnalyses;
+  private readonly parseBytes: number;
+  private readonly loaded = new Map<string, Analysis | undefined>();
+
+  constructor(db: Db, contents: Contents, fresh: FreshAnalyses, parseBytes: number) {
+    this.db = db;
+    this.contents = contents;
+    this.fresh = fresh;
+    this.parseBytes = parseBytes;
+  }
+
+  /** In the order of `files`; undefined for one that is not parsed. */
+  async of(files: readonly FileAt[]): Promise<(Analysis | undefined)[]> {
+    const keyed = files.map((file) => ({ path: file.path, key: analysisKeyOf(file) }));
+    const wanted = new Map<string, AnalysisKey & { path: string }>();
+    for (const { path, key } of keyed)
+      if (key && !this.loaded.has(keyText(key))) wanted.set(keyText(key), { ...key, path });
+    if (wanted.size > 0) await this.load(wanted);
+    return keyed.map(({ key }) => key && this.loaded.get(keyText(key)));
+  }
+
+  private async load(wanted: Map<string, AnalysisKey & { path: string }>): Promise<void> {
+    const stored = await forLists(
+      [...wanted.values()].map(({ content }) => content),
+      (some) => this.db.selectFrom("analyses").selectAll().where("content", "in", some).execute(),
+    );
+    const inHand = [...wanted.keys()].flatMap((key) => this.fresh.get(key) ?? []);
+    for (const analysis of [...stored, ...inHand]) {
+      if (wanted.delete(keyText(analysis))) this.loaded.set(keyText(analysis), unpacked(analysis));
+    }
+    const sizes = await this.contents.sizes([...wanted.values()].map(({ content }) => content));
+    const sizeOf = ({ content }: AnalysisKey): number => sizes.get(content) ?? Number.POSITIVE_INFINITY;
+    for (const key of wanted.keys()) this.loaded.set(key, undefined);
+    const parsable = [...wanted.values()].filter((key) => sizeOf(key) <= this.parseBytes);
+    for (const batch of batchesBySize(parsable, sizeOf)) await this.parse(batch);
+  }
+
+  private async parse(files: readonly (AnalysisKey & { path: string })[]): Promise<void> {
+    const contents = await this.contents.readAll(files.map(({ content }) => content));
+    const results = await analyseAll(
+      files.map(({ path, content }) => ({ path, bytes: contents.get(content) ?? new Uint8Array() })),
+    );
+    for (const [at, { content, reader }] of files.entries()) {
+      const analysis = results[at];
+      if (!analysis) continue;
+      this.fresh.set(keyText({ content, reader }), { content, reader, ...analysis });
+      this.loaded.set(keyText({ content, reader }), unpacked(analysis));
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import { textOf } from "../model/text.ts";
+import { analyse } from "../syntax/analyse.ts";
+import type { Outline } from "../syntax/outline.ts";
+import { readerOf } from "../syntax/readers.ts";
+
+/** An analysis as it is stored, and as it crosses between threads. */
+export interface PackedAnalysis {
+  outline: string;
+  declarations: string;
+  references: string;
+}
+
+export interface AnalysedContent extends PackedAnalysis {
+  cuts: number[];
+}
+
+/** The byte offsets at which the symbols of `text` start and end. */
+export function cutsOf(text: string, { symbols }: Outline): number[] {
+  const offsets = [...new Set(symbols.flatMap(({ start, end }) => [start, end]))].sort((left, right) => left - right);
+  let bytes = 0;
+  return offsets.map((offset, at) => {
+    bytes += Buffer.byteLength(text.slice(offsets[at - 1] ?? 0, offset));
+    return bytes;
+  });
+}
+
+/** Undefined for a file that no language reads, or that is not UTF-8. */
+export default async function analyseContent(file: {
+  path: string;
+  bytes: Uint8Array;
+}): Promise<AnalysedContent | undefined> {
+  const reader = readerOf(file.path);
+  const text = reader && textOf(file.bytes);
+  if (!reader || text === undefined) return undefined;
+  const { outline, facts } = await analyse(reader, text);
+  return { ...facts, outline: JSON.stringify(outline), cuts: cutsOf(text, outline) };
+}

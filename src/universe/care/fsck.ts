@@ -1,0 +1,106 @@
+// Finding damage and naming it.
+import { batchesBySize } from "../../model/collections.ts";
+import { sha256 } from "../../model/hash.ts";
+import type { Problem } from "../../model/shapes.ts";
+import { brief } from "../../model/text.ts";
+import { readIntactContents } from "../../store/contents.ts";
+import { newestFirst, revisionHash } from "../../store/revisions.ts";
+import { unpack } from "../../store/rows.ts";
+import type { Db } from "../../store/schema.ts";
+import type { Store } from "../../store/store.ts";
+import { readIntactFolder } from "../../store/trees.ts";
+import { reindex } from "../indexing.ts";
+import { allBranches } from "../refs.ts";
+import { Snapshot } from "../snapshot.ts";
+import { indexProblems } from "./index-check.ts";
+
+const damage = (kind: Problem["kind"], message: string): Problem => ({ kind, message, repairable: false });
+
+export async function fsck(store: Store, repair: boolean): Promise<{ problems: Problem[]; repaired: Problem[] }> {
+  const ofEngine = (await store.integrityProblems()).map((message) => damage("database", message));
+  const { stored, derived } = await store.read(async (db) => {
+    const found = [...(await pieceProblems(db)), ...(await historyProblems(db, await intactContents(db)))];
+    // The index is compared with a rebuild, which needs intact files.
+    return { stored: found, derived: found.length === 0 ? await indexProblems(await Snapshot.open(db)) : [] };
+  });
+  if (!repair || derived.length === 0) return { problems: [...ofEngine, ...stored, ...derived], repaired: [] };
+  await store.write(async (db) => reindex(await Snapshot.open(db)));
+  return { problems: (await fsck(store, false)).problems, repaired: derived };
+}
+
+async function pieceProblems(db: Db): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (let after = 0; ; ) {
+    const pieces = await db.selectFrom("pieces").selectAll().where("id", ">", after).orderBy("id").limit(200).execute();
+    for (const { id, hash, codec, bytes } of pieces) {
+      const unpacked = unpack(codec, bytes);
+      if (!unpacked || sha256(unpacked) !== Buffer.from(hash).toString("hex"))
+        problems.push(damage("piece", `Piece ${id} does not match its hash`));
+      after = id;
+    }
+    if (pieces.length === 0) return problems;
+  }
+}
+
+/** For each content, whether its pieces still give it. */
+async function intactContents(db: Db): Promise<Map<string, boolean>> {
+  const intact = new Map<string, boolean>();
+  for (const batch of batchesBySize(
+    await db.selectFrom("contents").select(["hash", "size"]).execute(),
+    ({ size }) => size,
+  )) {
+    const read = await readIntactContents(
+      db,
+      batch.map(({ hash }) => hash),
+    );
+    for (const { hash, size } of batch) intact.set(hash, read.get(hash)?.length === size);
+  }
+  return intact;
+}
+
+async function historyProblems(db: Db, contents: Map<string, boolean>): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const visited = new Set<string>();
+  const checkTree = async (tree: string, prefix: string, revision: string): Promise<void> => {
+    if (visited.has(`tree ${tree}`)) return;
+    visited.add(`tree ${tree}`);
+    const folder = await readIntactFolder(db, tree);
+    if (!folder)
+      problems.push(
+        damage("tree", `The folder ${prefix || "./"} of revision ${revision} is missing or does not match its hash`),
+      );
+    for (const [name, { kind, hash }] of folder ?? []) {
+      if (kind === "folder") await checkTree(hash, `${prefix}${name}/`, revision);
+      else if (kind !== "submodule" && !contents.get(hash) && !visited.has(hash)) {
+        visited.add(hash);
+        problems.push(
+          damage(
+            "content",
+            `${prefix}${name} in revision ${revision} ${contents.has(hash) ? "does not match its hash" : "is missing"}`,
+          ),
+        );
+      }
+    }
+  };
+
+  const known = new Set<string>();
+  const wanted = new Map<string, Problem>();
+  for (const { name, revision } of await allBranches(db))
+    wanted.set(revision, damage("branch", `Branch ${name} names the missing revision ${brief(revision)}`));
+  for await (const revision of newestFirst(db)) {
+    const name = brief(revision.hash);
+    known.add(revision.hash);
+    if (revisionHash(revision) !== revision.hash)
+      problems.push(damage("revision", `Revision ${name} does not match its hash`));
+    // The parents of a git commit need not have been imported.
+    for (const parent of revision.gitHash ? [] : revision.parents)
+      wanted.set(parent, damage("revision", `Revision ${name} has lost its parent ${brief(parent)}`));
+    await checkTree(revision.tree, "", name);
+    await checkTree(revision.identities, "(symbol ids)/", name);
+  }
+  for (const [hash, isIntact] of contents) {
+    if (!isIntact && !visited.has(hash))
+      problems.push(damage("content", `Content ${brief(hash)}, which is in no revision, does not match its hash`));
+  }
+  return [...problems, ...[...wanted].filter(([hash]) => !known.has(hash)).map(([, problem]) => problem)];
+}

@@ -1,0 +1,117 @@
+import { damagedError, pieceIds } from "../../store/contents.ts";
+import { newestFirst } from "../../store/revisions.ts";
+import { forLists } from "../../store/rows.ts";
+import type { Db } from "../../store/schema.ts";
+import { readIntactFolder } from "../../store/trees.ts";
+import { operationOf } from "../operation-log.ts";
+import { allBranches } from "../refs.ts";
+import type { Snapshot } from "../snapshot.ts";
+
+const DAY_MS = 86_400_000;
+
+/**
+ * Deletes what neither a branch, nor one of `roots` (the revisions and contents that workspaces stand on), nor an
+ * operation of the last `keepDays` days leads to. Gives how many rows of each kind went.
+ */
+export async function gc(
+  snapshot: Snapshot,
+  { keepDays, roots }: { keepDays: number; roots: string[] },
+  now: number,
+): Promise<Record<string, number>> {
+  const { db } = snapshot;
+  const horizon = now - keepDays * DAY_MS;
+  const live = new Set([...roots, ...(await allBranches(db)).map(({ revision }) => revision)]);
+  const recent = await db
+    .selectFrom("operations")
+    .selectAll()
+    .where("time", ">=", new Date(horizon).toISOString())
+    .execute();
+  for (const { moves, receipt } of recent.map(operationOf)) {
+    for (const { from, to } of moves) live.add(from ?? "").add(to ?? "");
+    for (const { before, after, base } of receipt?.files ?? [])
+      for (const entry of [before, after, base]) live.add(entry?.hash ?? "");
+  }
+
+  const trees = new Set<string>();
+  const deadRevisions: { hash: string; sequence: number }[] = [];
+  for await (const revision of newestFirst(db)) {
+    if (!live.has(revision.hash)) {
+      deadRevisions.push(revision);
+      continue;
+    }
+    for (const parent of revision.parents) live.add(parent);
+    for (const tree of [revision.tree, revision.identities]) await markTree(db, tree, trees, live);
+  }
+  await forLists(deadRevisions, async (some) => {
+    await db
+      .deleteFrom("prompts")
+      .where(
+        "revision",
+        "in",
+        some.map(({ hash }) => hash),
+      )
+      .execute();
+    for (const table of ["changes", "unlanded", "revisions"] as const) {
+      await db
+        .deleteFrom(table)
+        .where(
+          "sequence",
+          "in",
+          some.map(({ sequence }) => sequence),
+        )
+        .execute();
+    }
+    return [];
+  });
+  const deadTrees = (await db.selectFrom("trees").select("hash").execute())
+    .map(({ hash }) => hash)
+    .filter((hash) => !trees.has(hash));
+  await forLists(deadTrees, (some) => db.deleteFrom("trees").where("hash", "in", some).execute());
+  return {
+    revisions: deadRevisions.length,
+    trees: deadTrees.length,
+    ...(await sweepContents(db, live, horizon)),
+    ...(await sweepRest(db, horizon, now)),
+  };
+}
+
+async function markTree(db: Db, tree: string, trees: Set<string>, contents: Set<string>): Promise<void> {
+  if (trees.has(tree)) return;
+  trees.add(tree);
+  const folder = await readIntactFolder(db, tree);
+  // Whatever a damaged tree named would look unused.
+  if (!folder) throw damagedError(`tree ${tree} is missing or does not match its hash`);
+  for (const { kind, hash } of folder.values()) {
+    if (kind === "folder") await markTree(db, hash, trees, contents);
+    else contents.add(hash);
+  }
+}
+
+async function sweepContents(db: Db, live: Set<string>, horizon: number): Promise<Record<string, number>> {
+  const used = new Set<number>();
+  const contents: string[] = [];
+  for (const { hash, pieces, stored_at } of await db.selectFrom("contents").selectAll().execute()) {
+    // A recent one may have been stored ahead of the revision that will name it.
+    if (live.has(hash) || stored_at >= horizon) for (const id of pieceIds(pieces)) used.add(id);
+    else contents.push(hash);
+  }
+  await forLists(contents, (some) => db.deleteFrom("contents").where("hash", "in", some).execute());
+  const pieces = (await db.selectFrom("pieces").select("id").execute())
+    .map(({ id }) => id)
+    .filter((id) => !used.has(id));
+  await forLists(pieces, (some) => db.deleteFrom("pieces").where("id", "in", some).execute());
+  return { contents: contents.length, pieces: pieces.length };
+}
+
+async function sweepRest(db: Db, horizon: number, now: number): Promise<Record<string, number>> {
+  const indexed = db
+    .selectFrom("index_files")
+    .select("content")
+    .where("content", "is not", null)
+    .$castTo<{ content: string }>();
+  const analyses = await db.deleteFrom("analyses").where("content", "not in", indexed).executeTakeFirst();
+  const events = await db.deleteFrom("events").where("time", "<", new Date(horizon).toISOString()).executeTakeFirst();
+  for (const table of ["leases", "lease_waiters"] as const)
+    await db.deleteFrom(table).where("expires_at", "<=", now).execute();
+  return { analyses: Number(analyses.numDeletedRows), events: Number(events.numDeletedRows) };
+}

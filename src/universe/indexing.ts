@@ -1,0 +1,118 @@
+// Keeping the index tables equal to what the trunk's files give.
+import { indexedSymbols } from "../graph/view.ts";
+import { batchesBySize } from "../model/collections.ts";
+import type { FileResolution } from "../model/index-tables.ts";
+import { StoredIndex } from "../store/index-reader.ts";
+import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
+import { writeMeta } from "../store/rows.ts";
+import type { Db } from "../store/schema.ts";
+import { type AnalysisKey, analysisKeyOf, storeAnalyses } from "./analyses.ts";
+import { stopAnalysisThreads } from "./analysis-pool.ts";
+import { headOf } from "./refs.ts";
+import { Snapshot } from "./snapshot.ts";
+
+/** A hash of the code that parses and resolves, put in by the build. An index that other code made is rebuilt. */
+declare const INDEXER_FINGERPRINT: string;
+
+const EDGES_PER_BATCH = 20_000;
+
+export interface IndexUpdate {
+  tree: string;
+  files: IndexedFile[];
+  resolutions: FileResolution[];
+  /** The analyses of the files as they were. */
+  superseded: AnalysisKey[];
+}
+
+/** What takes the index from the trunk's tree to `tree`. */
+export async function indexUpdate(snapshot: Snapshot, tree: string): Promise<IndexUpdate> {
+  const view = await snapshot.view(tree);
+  const changes = (await snapshot.trees.diff(snapshot.indexTree, tree)).filter(({ path }) => view.files.has(path));
+  const files = changes.map(({ path, after }): IndexedFile => {
+    const file = view.files.get(path);
+    const key = file && analysisKeyOf({ path, entry: after });
+    return { path, reader: "", ...key, symbols: file ? indexedSymbols(path, file.outline) : [] };
+  });
+  const superseded = changes.flatMap(({ path, before }) => analysisKeyOf({ path, entry: before }) ?? []);
+  return { tree, files, resolutions: await view.resolutions(), superseded };
+}
+
+export async function applyIndexUpdate(db: Db, { tree, files, resolutions, superseded }: IndexUpdate): Promise<void> {
+  const writer = new IndexWriter(db);
+  await writer.putFiles(files);
+  await writer.putResolutions(resolutions);
+  await writeMeta(db, "index.tree", tree);
+  // An analysis is several times the size of an edit, so keeping each would make it most of the history.
+  for (const { content, reader } of superseded) {
+    const users = db.selectFrom("index_files").select("id").where("content", "=", content);
+    await db
+      .deleteFrom("analyses")
+      .where("content", "=", content)
+      .where("reader", "=", reader)
+      .where(({ not, exists }) => not(exists(users)))
+      .execute();
+  }
+}
+
+export function indexerOf({ settings }: Snapshot): string {
+  return `${INDEXER_FINGERPRINT} ${settings["limits.parse_bytes"]}`;
+}
+
+export function isIndexCurrent(snapshot: Snapshot): boolean {
+  return snapshot.trunk === "" || snapshot.meta.get("index.by") === indexerOf(snapshot);
+}
+
+export async function ensureIndex(snapshot: Snapshot): Promise<void> {
+  if (!isIndexCurrent(snapshot)) await reindex(snapshot);
+}
+
+/** Parses and resolves the trunk anew, trusting nothing that is derived. */
+export async function reindex({ db, trunk }: Snapshot): Promise<void> {
+  await db.deleteFrom("analyses").execute();
+  await buildIndex(await Snapshot.open(db), (await headOf(db, trunk)).tree);
+}
+
+/** Indexes `tree` from nothing but the cached analyses. It works in batches, so memory does not grow with the tree. */
+export async function buildIndex(
+  snapshot: Snapshot,
+  tree: string,
+  onProgress?: (done: number, total: number) => void,
+): Promise<void> {
+  const { db } = snapshot;
+  const writer = new IndexWriter(db);
+  await writer.clear();
+  const readable = (await snapshot.trees.list(tree)).filter((entry) => analysisKeyOf({ path: entry.path, entry }));
+  const sizes = await snapshot.contents.sizes(readable.map(({ hash }) => hash));
+  for (const batch of batchesBySize(readable, ({ hash }) => sizes.get(hash) ?? 0)) {
+    const scratch = await Snapshot.open(db);
+    const located = batch.map((entry) => ({ path: entry.path, entry }));
+    const analyses = await scratch.analyses.of(located);
+    await storeAnalyses(db, scratch.draft.analyses.values());
+    await writer.putFiles(
+      located.flatMap((file, at) => {
+        const [analysis, key] = [analyses[at], analysisKeyOf(file)];
+        return analysis && key
+          ? [{ path: file.path, ...key, symbols: indexedSymbols(file.path, analysis.outline) }]
+          : [];
+      }),
+    );
+  }
+  await stopAnalysisThreads();
+
+  const { resolveFiles } = await import("../graph/resolve/index.ts");
+  const index = new StoredIndex(db);
+  const paths = await index.paths();
+  let pending: FileResolution[] = [];
+  let [done, edges] = [0, 0];
+  for await (const resolution of resolveFiles(index, paths)) {
+    pending.push(resolution);
+    onProgress?.(++done, paths.length);
+    edges += resolution.edges.length;
+    if (edges < EDGES_PER_BATCH) continue;
+    await writer.putResolutions(pending);
+    [pending, edges] = [[], 0];
+  }
+  await writer.putResolutions(pending);
+  await writeMeta(db, "index.tree", tree);
+  await writeMeta(db, "index.by", indexerOf(snapshot));
+}

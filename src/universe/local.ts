@@ -1,0 +1,217 @@
+import { systemCode } from "../model/errors.ts";
+import { readRevision } from "../store/revisions.ts";
+import { openSqliteStore } from "../store/sqlite.ts";
+import type { Store } from "../store/store.ts";
+import { storeAnalyses } from "./analyses.ts";
+import { stopAnalysisThreads } from "./analysis-pool.ts";
+import { listBranches, unlandedBelow } from "./branches.ts";
+import { ensureIndex, isIndexCurrent } from "./indexing.ts";
+import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
+import { activeLeases, describeLease } from "./leases/table.ts";
+import { type Effects, findReceipt, findRequest, listOperations, logOperation } from "./operation-log.ts";
+import { type Position, positionOf } from "./position.ts";
+import * as queries from "./queries.ts";
+import { findRevision } from "./refs.ts";
+import type { Query, Receipt, WriteRequest } from "./requests.ts";
+import { newSightings, recordSightings } from "./sightings.ts";
+import { Draft, Snapshot } from "./snapshot.ts";
+import type { Acting, Universe } from "./universe.ts";
+
+type Administration = typeof import("./administration.ts");
+type Work<Result> = (position: Position, now: number) => Promise<Result>;
+
+/** Runs requests as transactions. */
+class Transactions {
+  private readonly store: Store;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  read<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
+    return this.store.read(async (db) => work(await Snapshot.open(db)));
+  }
+
+  write<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
+    return this.store.write(async (db) => work(await Snapshot.open(db)));
+  }
+
+  /** Answers from one consistent state, then caches what had to be parsed so that the next query need not. */
+  async query<Result>({ at }: Query, work: Work<Result>): Promise<Result> {
+    const draft = new Draft();
+    const result = await this.store.read(async (db) =>
+      work(await positionOf(await Snapshot.open(db, draft), at), await this.store.now(db)),
+    );
+    if (draft.analyses.size === 0) return result;
+    await this.store
+      .write((db) => storeAnalyses(db, draft.analyses.values()))
+      .catch((error) => {
+        if (!/^SQLITE_(FULL|IOERR|READONLY)/.test(systemCode(error))) throw error;
+      });
+    return result;
+  }
+
+  /** A query that shows the agent source, and so moves on what its next edit is based on. */
+  async reading<Answer>(input: Query, work: Work<queries.Seen<Answer>>): Promise<Answer> {
+    const { answer, sightings } = await this.query(input, async (position, now) => {
+      const seen = await work(position, now);
+      return { ...seen, sightings: await newSightings(position.snapshot.db, input.agent, seen.sightings) };
+    });
+    if (sightings.length > 0) await this.store.write((db) => recordSightings(db, input.agent, sightings));
+    return answer;
+  }
+
+  /** For work that is quick enough to do wholly under the write lock. */
+  change<Result>({ at }: Query, work: Work<Result>): Promise<Result> {
+    return this.write(async (snapshot) => work(await positionOf(snapshot, at), await this.store.now(snapshot.db)));
+  }
+
+  async administer(
+    acting: Acting,
+    operation: string,
+    description: string,
+    plan: (administration: Administration, snapshot: Snapshot) => Promise<Effects> | Effects,
+  ): Promise<void> {
+    const administration = await import("./administration.ts");
+    await this.write(async (snapshot) => {
+      if (await findRequest(snapshot.db, acting.requestId)) return;
+      const effects = await administration.applyEffects(snapshot, await plan(administration, snapshot));
+      await logOperation(snapshot.db, { ...acting, operation, description }, effects);
+    });
+  }
+}
+
+async function writeAndRestack(store: Store, request: WriteRequest): Promise<Receipt> {
+  const receipt = await (await import("./write/write.ts")).write(store, request);
+  const branch = (request.action.type === "land" && request.action.branch) || request.at?.branch;
+  if (!receipt.changed || request.options?.dryRun || branch === undefined) return receipt;
+  const { followUpwards } = await import("./stacks.ts");
+  return { ...receipt, warnings: [...receipt.warnings, ...(await followUpwards(store, request, branch))] };
+}
+
+/** The universe in this process. The code of rarer requests loads when they are first made. */
+export async function universeOver(store: Store): Promise<Universe> {
+  const run = new Transactions(store);
+  if (!(await run.read(async (snapshot) => isIndexCurrent(snapshot)))) await run.write(ensureIndex);
+  const info: Universe["info"] = () => run.read(async ({ name, trunk, settings }) => ({ name, trunk, settings }));
+  const holding = (): Promise<typeof import("./leases/holding.ts")> => import("./leases/holding.ts");
+  const lineage = (): Promise<typeof import("./history/lineage.ts")> => import("./history/lineage.ts");
+  return {
+    info,
+    revisionOf: ({ revision, branch }) =>
+      run.read(async ({ db, trunk }) => (await findRevision(db, revision, branch ?? trunk)).hash),
+    listFiles: ({ revision }) =>
+      run.read(async ({ db, trees, contents }) => {
+        const files = await trees.list((await readRevision(db, revision)).tree);
+        const sizes = await contents.sizes(files.map(({ hash }) => hash));
+        return files.map((file) => ({ ...file, size: sizes.get(file.hash) ?? 0 }));
+      }),
+    changedFiles: ({ from, to }) =>
+      run.read(async ({ db, trees }) =>
+        trees.diff((await readRevision(db, from)).tree, (await readRevision(db, to)).tree),
+      ),
+    readContents: ({ hashes }) =>
+      run.read(async ({ contents }) => {
+        const read = await contents.readAll(hashes);
+        return hashes.flatMap((hash) => read.get(hash) ?? []);
+      }),
+    storeContents: async ({ files }) =>
+      (await import("./create.ts")).storeAhead(store, files, (await info()).settings["limits.parse_bytes"]),
+    create: (input, onProgress) =>
+      run.write(async (snapshot) => (await import("./create.ts")).create(snapshot, input, onProgress)),
+    census: () => run.read(async (snapshot) => (await import("./create.ts")).census(snapshot)),
+
+    outline: (input) => run.query(input, (position) => queries.outline(position, input.path)),
+    show: (input) =>
+      run.reading(input, async (position) => ({
+        ...(await queries.show(position, input.symbol)),
+        ...(input.isPast && { sightings: [] }),
+      })),
+    context: (input) => run.reading(input, (position) => queries.context(position, input.symbol, input.budget)),
+    impact: (input) => run.query(input, (position, now) => queries.impact(position, input, now)),
+    impactOfChanges: (input) =>
+      run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),
+    graph: (input) => run.query(input, queries.exportGraph),
+    status: (input) =>
+      run.query(input, async (position, now) => (await import("./status.ts")).status(position, input.agent, now)),
+    diff: (input) => run.query(input, async (position) => (await import("./status.ts")).diff(position, input)),
+
+    log: (input) => run.query(input, async (position) => (await import("./history/log.ts")).log(position, input)),
+    blame: (input) =>
+      run.query(input, async (position) => (await import("./history/blame.ts")).blame(position, input.target)),
+    operations: ({ limit }) => store.read((db) => listOperations(db, limit)),
+    erasePrompts: async (input) => {
+      const erased = await run.change(input, async (position) => (await lineage()).erasePrompts(position, input));
+      await store.compact();
+      return erased;
+    },
+
+    acquireLeases: async (input) => {
+      const prepared = await run.query(input, (position, now) => prepareGrant(position, input, now));
+      return store.write(async (db) => grant(db, await store.now(db), input, prepared));
+    },
+    awaitTurn: async ({ ticket, timeoutMs }) => awaitTurn(store, (await info()).name, ticket, timeoutMs),
+    renewLeases: (input) =>
+      run.change(input, async (position, now) => (await holding()).renewLeases(position, input, now)),
+    releaseLeases: (input) =>
+      run.change(input, async (position, now) => (await holding()).releaseLeases(position, input, now)),
+    breakLeases: (input) =>
+      run.change(input, async (position, now) => (await holding()).breakLeases(position, input, now)),
+    listLeases: () =>
+      run.read(async ({ db, name }) =>
+        (await activeLeases(db, await store.now(db))).map((lease) => describeLease(name, lease)),
+      ),
+
+    write: (request) => writeAndRestack(store, request),
+    receipt: ({ requestId }) => store.read((db) => findReceipt(db, requestId)),
+
+    branches: () => run.read(listBranches),
+    unlandedBelow: ({ branch }) => run.read((snapshot) => unlandedBelow(snapshot, branch)),
+    createBranch: ({ name, parent, ...acting }) =>
+      run.administer(acting, "branch", `Create branch ${name} on ${parent}`, (it, snapshot) =>
+        it.newBranch(snapshot, acting.agent, name, parent),
+      ),
+    deleteBranch: ({ name, force = false, ...acting }) =>
+      run.administer(acting, "branch", `Delete branch ${name}`, (it, snapshot) =>
+        it.withoutBranch(snapshot, name, force),
+      ),
+    workspaces: () => store.read(async (db) => (await import("./administration.ts")).listWorkspaces(db)),
+    addWorkspace: (input) =>
+      run.administer(input, "workspace create", `Create workspace ${input.name}`, (it, snapshot) =>
+        it.newWorkspace(snapshot, input.agent, input),
+      ),
+    noteWorkspace: (record) =>
+      store.write(async (db) => (await import("./administration.ts")).putWorkspace(db, record)),
+    removeWorkspace: ({ name, force = false, ...acting }) =>
+      run.administer(acting, "workspace remove", `Remove workspace ${name}`, (it, snapshot) =>
+        it.withoutWorkspace(snapshot, name, force),
+      ),
+    configure: ({ settings, ...acting }) =>
+      run.administer(acting, "config", `Set ${Object.keys(settings).join(", ")}`, (it, snapshot) =>
+        it.newSettings(snapshot, settings),
+      ),
+
+    fsck: async ({ repair = false }) => (await import("./care/fsck.ts")).fsck(store, repair),
+    gc: async (input) => {
+      const removed = await run.write(async (snapshot) =>
+        (await import("./care/gc.ts")).gc(snapshot, input, await store.now(snapshot.db)),
+      );
+      await store.compact();
+      return removed;
+    },
+    backup: ({ file }) => store.backup(file),
+    close: async () => {
+      await stopAnalysisThreads();
+      await store.close();
+    },
+  };
+}
+
+/** Opens the universe in a SQLite file. */
+export async function openLocalUniverse(file: string, options: { create?: boolean } = {}): Promise<Universe> {
+  const store = await openSqliteStore(file, options);
+  return universeOver(store).catch(async (error) => {
+    await store.close();
+    throw error;
+  });
+}

@@ -1,0 +1,98 @@
+// The append-only log of what changed the universe. It also makes a repeated request apply once.
+import { CosmError } from "../model/errors.ts";
+import type { Settings } from "../model/settings.ts";
+import type { LoggedOperation } from "../model/shapes.ts";
+import { queueEvent } from "../store/events.ts";
+import { takeNumbers } from "../store/rows.ts";
+import type { Db, Tables } from "../store/schema.ts";
+import type { BranchRow } from "./refs.ts";
+import type { Receipt } from "./requests.ts";
+
+export type BranchMove = LoggedOperation["moves"][number];
+
+/** A row as it was and as it became; a side is missing where the row is. */
+export interface RowChange<Row> {
+  before?: Row;
+  after?: Row;
+}
+
+/** What an operation did, in enough detail to put it back. */
+export interface Effects {
+  moves: BranchMove[];
+  branches?: RowChange<BranchRow>[];
+  workspaces?: RowChange<Tables["workspaces"]>[];
+  settings?: Required<RowChange<Partial<Settings>>>;
+}
+
+export interface Operation extends LoggedOperation {
+  effects: Effects;
+  receipt?: Receipt;
+}
+
+export interface OperationHeading {
+  requestId: string;
+  operation: string;
+  agent: string;
+  description: string;
+}
+
+export async function logOperation(
+  db: Db,
+  heading: OperationHeading,
+  effects: Effects,
+  receipt?: Receipt,
+): Promise<void> {
+  const { requestId, operation, agent, description } = heading;
+  const id = await takeNumbers(db, "operation");
+  await db
+    .insertInto("operations")
+    .values({
+      id,
+      request_id: requestId,
+      operation,
+      agent_id: agent,
+      description,
+      time: new Date().toISOString(),
+      effects: JSON.stringify(effects),
+      receipt: JSON.stringify(receipt ?? null),
+    })
+    .execute();
+  await queueEvent(db, "operation.logged", agent, { id, operation, description, moves: effects.moves });
+}
+
+export function operationOf(row: Tables["operations"]): Operation {
+  const effects: Effects = JSON.parse(row.effects);
+  const { id, operation, agent_id, description, time } = row;
+  return {
+    id,
+    operation,
+    agent_id,
+    description,
+    time,
+    moves: effects.moves,
+    effects,
+    receipt: JSON.parse(row.receipt) ?? undefined,
+  };
+}
+
+export async function findRequest(db: Db, requestId: string): Promise<Operation | undefined> {
+  const row = await db.selectFrom("operations").selectAll().where("request_id", "=", requestId).executeTakeFirst();
+  return row && operationOf(row);
+}
+
+export async function findReceipt(db: Db, requestId: string): Promise<Receipt | undefined> {
+  return (await findRequest(db, requestId))?.receipt;
+}
+
+/** The newest unless `id` is given. */
+export async function readOperation(db: Db, id?: number): Promise<Operation> {
+  const newest = db.selectFrom("operations").selectAll().orderBy("id", "desc").limit(1);
+  const row = await (id === undefined ? newest : newest.where("id", "=", id)).executeTakeFirst();
+  if (!row) throw new CosmError("not_found", `No operation ${id ?? "is logged"}`, "List them: cosm op log");
+  return operationOf(row);
+}
+
+export async function listOperations(db: Db, limit: number): Promise<LoggedOperation[]> {
+  const rows = await db.selectFrom("operations").selectAll().orderBy("id", "desc").limit(limit).execute();
+  return rows.map(operationOf).map(({ effects: _effects, receipt: _receipt, ...logged }) => logged);
+}

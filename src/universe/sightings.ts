@@ -1,0 +1,56 @@
+// What each agent last saw of each symbol. An edit replaces text, so it must know what it replaces.
+import { forLists, insertRows } from "../store/rows.ts";
+import type { Db } from "../store/schema.ts";
+import { withMembers } from "../syntax/document.ts";
+import type { Code, Located } from "./position.ts";
+
+export interface Sighting {
+  id: string;
+  version: string;
+  /** Set where the agent changed a symbol without reading all of it: it counts only if the agent knew this version. */
+  follows?: string;
+}
+
+export async function lastSeen(db: Db, agent: string, ids: readonly string[]): Promise<Map<string, string>> {
+  const rows = await forLists(ids, (some) =>
+    db.selectFrom("sightings").selectAll().where("agent_id", "=", agent).where("symbol_id", "in", some).execute(),
+  );
+  return new Map(rows.map(({ symbol_id, version }) => [symbol_id, version]));
+}
+
+/** Those of `sightings` that would change what is known. */
+export async function newSightings(db: Db, agent: string, sightings: readonly Sighting[]): Promise<Sighting[]> {
+  const known = await lastSeen(
+    db,
+    agent,
+    sightings.map(({ id }) => id),
+  );
+  return sightings.filter(({ id, version, follows }) => {
+    const seen = known.get(id);
+    return seen !== version && (seen === undefined || follows === undefined || seen === follows);
+  });
+}
+
+export async function recordSightings(db: Db, agent: string, sightings: readonly Sighting[]): Promise<void> {
+  const fresh = await newSightings(db, agent, sightings);
+  await forLists(
+    fresh.map(({ id }) => id),
+    (some) => db.deleteFrom("sightings").where("agent_id", "=", agent).where("symbol_id", "in", some).execute(),
+  );
+  await insertRows(
+    db,
+    "sightings",
+    fresh.map(({ id, version }) => ({ agent_id: agent, symbol_id: id, version })),
+    "skip",
+  );
+}
+
+/** Reading a class is reading its methods. */
+export function sightingsOf(code: Code, { document, symbol }: Located): Promise<Sighting[]> {
+  return Promise.all(
+    withMembers(document, symbol).map(async (one) => ({
+      id: await code.identities.idIn(document, one),
+      version: one.version,
+    })),
+  );
+}

@@ -1,0 +1,110 @@
+import { type AnalysedFile, OverlayView, type View } from "../graph/view.ts";
+import { once, remember } from "../model/collections.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
+import { textOf } from "../model/text.ts";
+import { StoredIndex } from "../store/index-reader.ts";
+import { readMeta } from "../store/rows.ts";
+import type { Db } from "../store/schema.ts";
+import { EMPTY_TREE, type Folder, type TreeEdit, Trees } from "../store/trees.ts";
+import type { Document } from "../syntax/document.ts";
+import { sourceReaderOf } from "../syntax/readers.ts";
+import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses } from "./analyses.ts";
+import { Contents } from "./contents.ts";
+
+/** What a request has made and not stored. It outlives a transaction, so that nothing is parsed twice. */
+export class Draft {
+  readonly contents = new Map<string, Uint8Array>();
+  readonly folders = new Map<string, Folder>();
+  readonly analyses: FreshAnalyses = new Map();
+}
+
+/** The universe as one transaction sees it, with a request's draft on top. Any tree can be read, stored or not. */
+export class Snapshot {
+  readonly db: Db;
+  readonly draft: Draft;
+  readonly meta: ReadonlyMap<string, string>;
+  readonly settings: Settings;
+  readonly trees: Trees;
+  readonly contents: Contents;
+  readonly analyses: Analyses;
+  private readonly views = new Map<string, Promise<OverlayView>>();
+  private readonly documents = new Map<string, Promise<Document | undefined>>();
+
+  private constructor(db: Db, draft: Draft, meta: ReadonlyMap<string, string>) {
+    this.db = db;
+    this.draft = draft;
+    this.meta = meta;
+    this.settings = { ...DEFAULT_SETTINGS, ...JSON.parse(meta.get("settings") ?? "{}") };
+    this.trees = new Trees(db, draft.folders);
+    this.contents = new Contents(db, draft.contents);
+    this.analyses = new Analyses(db, this.contents, draft.analyses, this.settings["limits.parse_bytes"]);
+  }
+
+  static async open(db: Db, draft = new Draft()): Promise<Snapshot> {
+    return new Snapshot(db, draft, await readMeta(db));
+  }
+
+  get name(): string {
+    return this.meta.get("name") ?? "";
+  }
+
+  get trunk(): string {
+    return this.meta.get("trunk") ?? "";
+  }
+
+  /** The tree that the index tables describe. */
+  get indexTree(): string {
+    return this.meta.get("index.tree") ?? EMPTY_TREE;
+  }
+
+  /** Undefined for a file that has no symbols to offer. */
+  document({ path, entry }: FileAt): Promise<Document | undefined> {
+    return remember(this.documents, `${entry?.kind} ${entry?.hash} ${path}`, async () => {
+      const reader = sourceReaderOf(path);
+      const [analysis] = reader ? await this.analyses.of([{ path, entry }]) : [];
+      return reader && analysis && { path, reader, outline: analysis.outline, text: await this.text({ path, entry }) };
+    });
+  }
+
+  async documentIn(tree: string, path: string): Promise<Document | undefined> {
+    return this.document({ path, entry: await this.trees.entry(tree, path) });
+  }
+
+  /** A tree like `tree` but for these files' text. Each keeps its run bit. */
+  async withTexts(tree: string, texts: Iterable<readonly [string, string]>): Promise<string> {
+    const edits: TreeEdit[] = [];
+    for (const [path, text] of texts) {
+      edits.push([path, this.contents.draft(text, (await this.trees.entry(tree, path))?.kind)]);
+    }
+    return this.trees.update(tree, edits);
+  }
+
+  /** The index, with the files in which `tree` differs from it laid over. */
+  view(tree: string): Promise<OverlayView> {
+    return remember(this.views, tree, async () => {
+      const differing = (await this.trees.diff(this.indexTree, tree))
+        .filter(
+          ({ path, before, after }) => analysisKeyOf({ path, entry: before }) || analysisKeyOf({ path, entry: after }),
+        )
+        .map(({ path, after }) => ({ path, entry: after }));
+      const analyses = await this.analyses.of(differing);
+      const files = differing.map((file, at): [string, AnalysedFile | undefined] => {
+        const analysis = analyses[at];
+        return [
+          file.path,
+          analysis && { facts: analysis.facts, outline: analysis.outline, text: once(() => this.text(file)) },
+        ];
+      });
+      return new OverlayView(this.indexView(), new Map(files));
+    });
+  }
+
+  private readonly indexView = once(
+    (): View =>
+      Object.assign(new StoredIndex(this.db), { document: (path: string) => this.documentIn(this.indexTree, path) }),
+  );
+
+  private async text({ entry }: FileAt): Promise<string> {
+    return textOf(await this.contents.read(entry)) ?? "";
+  }
+}

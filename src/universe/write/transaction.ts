@@ -1,0 +1,118 @@
+// The one transaction through which a branch moves.
+import { addressOf } from "../../model/code.ts";
+import type { Warning } from "../../model/shapes.ts";
+import { readContents, storeContents } from "../../store/contents.ts";
+import { queueEvent } from "../../store/events.ts";
+import { type StoredRevision, storeRevision } from "../../store/revisions.ts";
+import { forLists, insertRows } from "../../store/rows.ts";
+import { storeAnalyses } from "../analyses.ts";
+import { applyIndexUpdate } from "../indexing.ts";
+import { activeLeases, covers, endLeases, type HeldLease, leasedError, putLease } from "../leases/table.ts";
+import { type BranchMove, logOperation } from "../operation-log.ts";
+import { readBranch } from "../refs.ts";
+import type { Receipt, WriteRequest } from "../requests.ts";
+import { recordSightings } from "../sightings.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Recording, Step } from "./step.ts";
+
+/** Refuses a step that touches what another agent holds or, where leases only warn, gives the warnings. */
+export function checkLeases(universe: string, leases: readonly HeldLease[], agent: string, step: Step): Warning[] {
+  return leases.flatMap((lease) => {
+    const claim = lease.agent !== agent && step.claims.find((one) => covers(lease, one));
+    if (!claim) return [];
+    const error = leasedError(universe, lease, claim);
+    if (!step.leasesWarn) throw error;
+    return [
+      { code: "leased", address: addressOf(claim), message: `${error.message}; this branch cannot land before then` },
+    ];
+  });
+}
+
+export function receiptOf(step: Step, revision: string | undefined, warnings: Warning[]): Receipt {
+  return {
+    ...step.receipt,
+    revision: revision ?? step.heads.get(step.branch) ?? "",
+    changed: step.recording !== undefined || step.moveTo !== undefined,
+    warnings: [...step.receipt.warnings, ...warnings],
+  };
+}
+
+export async function applyStep(snapshot: Snapshot, request: WriteRequest, step: Step, now: number): Promise<Receipt> {
+  const { db } = snapshot;
+  const { agent } = request;
+  const leases = await activeLeases(db, now);
+  const warnings = checkLeases(snapshot.name, leases, agent, step);
+
+  await storeContents(db, step.contents);
+  await storeAnalyses(db, snapshot.draft.analyses.values());
+  const revision = step.recording && (await record(snapshot, request, step, step.recording));
+  const head = revision?.hash ?? step.moveTo;
+  const moves = await moveBranches(snapshot, step, head);
+  const reversed =
+    step.reverses && (await (await import("../administration.ts")).reverseEffects(snapshot, step.reverses));
+
+  for (const target of step.recording?.relocated ?? []) {
+    const lease = leases.find(({ id }) => id === target.id);
+    if (lease) await putLease(db, { ...lease, ...target });
+  }
+  if (request.options?.release) {
+    const used = leases.filter((lease) => lease.agent === agent && step.claims.some((claim) => covers(lease, claim)));
+    await endLeases(db, used, agent, "released");
+  }
+  await recordSightings(db, agent, step.sightings);
+
+  const receipt = receiptOf(step, head, warnings);
+  if (moves.length > 0 || receipt.files.length > 0 || reversed) {
+    await logOperation(db, { ...request, description: step.description }, reversed ?? { moves }, receipt);
+  }
+  return receipt;
+}
+
+async function record(
+  snapshot: Snapshot,
+  request: WriteRequest,
+  step: Step,
+  recording: Recording,
+): Promise<StoredRevision> {
+  const { db, trees } = snapshot;
+  // New contents were read back as they were stored. These are the ones that were there already.
+  for (const hash of recording.written) if (!snapshot.draft.contents.has(hash)) await readContents(db, [hash]);
+  await trees.store(recording.revision.tree);
+  await trees.store(recording.revision.identities);
+  const revision = await storeRevision(db, recording.revision);
+  const { hash, sequence, intent, lineage } = revision;
+  await insertRows(
+    db,
+    "changes",
+    recording.rows.map((row) => ({ ...row, sequence })),
+    "skip",
+  );
+  if (request.lineage?.prompt)
+    await insertRows(db, "prompts", [{ revision: hash, prompt: request.lineage.prompt }], "skip");
+  if (step.branch !== snapshot.trunk) await insertRows(db, "unlanded", [{ sequence, branch: step.branch }], "skip");
+  if (recording.index) await applyIndexUpdate(db, recording.index);
+  const changes = step.receipt.changes.map(({ op, path, address }) => ({ op, address: address ?? path }));
+  const facts = { universe: snapshot.name, branch: step.branch, revision: hash, intent, changes };
+  await queueEvent(db, "revision.recorded", request.agent, facts, lineage.trace_id);
+  return revision;
+}
+
+async function moveBranches({ db }: Snapshot, step: Step, head: string | undefined): Promise<BranchMove[]> {
+  const { branch, landing, unsettled } = step;
+  const moves: BranchMove[] = [];
+  for (const name of landing ? [branch, landing.branch] : [branch]) {
+    const from = step.heads.get(name) ?? null;
+    if (!head || head === from) continue;
+    await db.updateTable("branches").set({ revision: head }).where("name", "=", name).execute();
+    moves.push({ branch: name, from, to: head });
+  }
+  if (landing) {
+    await forLists(landing.sequences, (some) => db.deleteFrom("unlanded").where("sequence", "in", some).execute());
+    await db.updateTable("branches").set({ unsettled: "[]" }).where("name", "=", landing.branch).execute();
+  }
+  if (unsettled) {
+    const all = JSON.stringify([...JSON.parse((await readBranch(db, branch)).unsettled), unsettled]);
+    await db.updateTable("branches").set({ unsettled: all }).where("name", "=", branch).execute();
+  }
+  return moves;
+}

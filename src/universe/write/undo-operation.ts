@@ -1,0 +1,68 @@
+import { CosmError } from "../../model/errors.ts";
+import { sameEntry } from "../../model/files.ts";
+import { readRevision } from "../../store/revisions.ts";
+import type { TreeEdit } from "../../store/trees.ts";
+import { type BranchMove, type Operation, readOperation } from "../operation-log.ts";
+import { type Position, positionOf } from "../position.ts";
+import { headOf } from "../refs.ts";
+import type { WriteRequest } from "../requests.ts";
+import { mergeTrees } from "./merge-trees.ts";
+import { diskStep } from "./restore.ts";
+import { emptyStep, type Step } from "./step.ts";
+import { inverseStep } from "./undo.ts";
+
+/** Undoes an entry of the operation log, the newest by default, in whichever way fits what it did. */
+export async function undoOperationStep(
+  position: Position,
+  request: WriteRequest,
+  id: number | undefined,
+): Promise<Step> {
+  const { snapshot, branch } = position;
+  const operation = await readOperation(snapshot.db, id);
+  const description = `Undo operation ${operation.id}: ${operation.description}`;
+  const { moves, branches, workspaces, settings } = operation.effects;
+  const [move] = moves;
+  if (branches || workspaces || settings) {
+    return { ...emptyStep(branch, await headOf(snapshot.db, branch), description), reverses: operation.effects };
+  }
+  if (!move?.to) return undoOnDisk(position, operation, description);
+  const revision = await readRevision(snapshot.db, move.to);
+  const madeIt =
+    revision.operation !== "sync" && operation.operation !== "sync" && (revision.parents[0] ?? null) === move.from;
+  if (!madeIt && move.branch !== snapshot.trunk) return moveBack(position, move, description);
+  const there = move.branch === branch ? position : await positionOf(snapshot, { branch: move.branch });
+  return inverseStep(there, request, [revision]);
+}
+
+/** A sync is taken back by moving the branch, since an inverse would revert others' work when it landed. */
+async function moveBack({ snapshot }: Position, { branch, from, to }: BranchMove, description: string): Promise<Step> {
+  const head = await headOf(snapshot.db, branch);
+  if (head.hash !== to || !from) {
+    throw new CosmError(
+      "conflict",
+      `${branch} has moved on since that operation`,
+      "A sync can be undone only while it is the branch's last change.",
+    );
+  }
+  return { ...emptyStep(branch, head, description), moveTo: from };
+}
+
+async function undoOnDisk(position: Position, { receipt }: Operation, description: string): Promise<Step> {
+  const { snapshot, disk } = position;
+  const files = (receipt?.files ?? []).filter(({ before, after }) => !sameEntry(before, after));
+  const withSide = (side: "before" | "after"): Promise<string> =>
+    snapshot.trees.update(
+      disk.tree,
+      files.map((file): TreeEdit => [file.path, file[side]]),
+    );
+  const sides = { base: await withSide("after"), ours: disk.tree, theirs: await withSide("before") };
+  const { tree, conflicts } = await mergeTrees(snapshot, sides, { ours: "the workspace", theirs: "the undo" });
+  const [conflict] = conflicts.flatMap((file) => file.conflicts);
+  if (conflict) {
+    const hint = "Commit or restore the newer change, and try again in the workspace where the operation ran.";
+    throw new CosmError("conflict", `${conflict.address} has changed on disk since that operation`, hint, {
+      conflicts: [conflict],
+    });
+  }
+  return diskStep(position, tree, description);
+}

@@ -1,0 +1,128 @@
+// Reading working files, and telling where one can safely be written.
+import { createHash } from "node:crypto";
+import { closeSync, fsyncSync, lstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
+import { remember } from "../model/collections.ts";
+import { systemCode } from "../model/errors.ts";
+import type { Entry, FileKind } from "../model/files.ts";
+import { sha256 } from "../model/hash.ts";
+import { assertSafePath, unsafePathError } from "../model/safe-path.ts";
+import { type DiskPath, diskPath, listFolder } from "./disk-names.ts";
+
+const IS_WINDOWS = process.platform === "win32";
+
+export interface DiskFile {
+  entry: Entry;
+  /** Left out for a file over the size that was asked for. */
+  bytes?: Uint8Array;
+  /** Empty when the file changed too recently for its times to be trusted. */
+  stamp: string;
+}
+
+export function statOf(path: DiskPath): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** ctime is what catches an edit whose size is the same and whose mtime was put back. */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+}
+
+/** A second write within one tick of the file system's clock would leave the times as they are. */
+function isSettled({ ctimeMs }: Stats): boolean {
+  const tickMs = ctimeMs % 1000 === 0 ? 2100 : 50;
+  return Date.now() - ctimeMs > tickMs;
+}
+
+function kindOf(stats: Stats, known: FileKind | undefined): FileKind {
+  if (stats.isSymbolicLink()) return "link";
+  // Windows has no run bit, so a file keeps the one that was recorded.
+  return (IS_WINDOWS ? known === "executable" : stats.mode & 0o100) ? "executable" : "file";
+}
+
+/** Undefined where there is no file or link. The times are taken first, so a write during the read shows next time. */
+export function readDiskFile(path: DiskPath, mostBytes: number, known?: Entry): DiskFile | undefined {
+  const stats = statOf(path);
+  if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
+  const stamp = isSettled(stats) ? stampOf(stats) : "";
+  const kind = kindOf(stats, known?.kind);
+  try {
+    if (kind !== "link" && stats.size > mostBytes) return { entry: { kind, hash: hashInPieces(path) }, stamp };
+    const bytes = kind === "link" ? readlinkSync(path, "buffer") : readFileSync(path);
+    return { entry: { kind, hash: sha256(bytes) }, bytes, stamp };
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+function hashInPieces(path: DiskPath): string {
+  const hash = createHash("sha256");
+  const buffer = Buffer.allocUnsafe(1 << 16);
+  const file = openSync(path, "r");
+  try {
+    for (let length = readSync(file, buffer); length > 0; length = readSync(file, buffer))
+      hash.update(buffer.subarray(0, length));
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest("hex");
+}
+
+/** Makes a rename in `folder` survive a power cut. Windows cannot open a folder, and needs no such step. */
+export function flushFolder(folder: DiskPath): void {
+  if (!IS_WINDOWS && statOf(folder)) flush(folder, "r");
+}
+
+export function flush(path: DiskPath, mode: "r" | "r+"): void {
+  const file = openSync(path, mode);
+  try {
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+const NOT_ON_WINDOWS = /[<>:"|?*\\]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** Refuses a path that no folder on this machine may hold. */
+export function assertPortable(path: string): void {
+  assertSafePath(path);
+  if (IS_WINDOWS && path.split("/").some((name) => NOT_ON_WINDOWS.test(name)))
+    throw unsafePathError(path, "Windows cannot name a file so");
+}
+
+/** Checks paths against what is under one root now. It remembers folders, so one is made for each batch of writes. */
+export class PathGuard {
+  private readonly root: string;
+  private readonly names = new Map<string, Set<string>>();
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  /** Refuses a path that passes through a link or a file, is a folder, or is another's name to this file system. */
+  assertWritable(path: string): void {
+    assertPortable(path);
+    let folder = "";
+    for (const name of path.split("/")) {
+      const step = folder === "" ? name : `${folder}/${name}`;
+      const stats = statOf(diskPath(this.root, step));
+      if (!stats) return;
+      if (!this.namesIn(folder).has(name))
+        throw unsafePathError(path, `${step} collides with another name on this file system`);
+      if (step === path && stats.isDirectory()) throw unsafePathError(path, "a folder is in its place");
+      if (step !== path && !stats.isDirectory())
+        throw unsafePathError(path, `it passes through ${stats.isSymbolicLink() ? "the link" : "the file"} ${step}`);
+      folder = step;
+    }
+  }
+
+  private namesIn(folder: string): Set<string> {
+    return remember(this.names, folder, () => new Set(listFolder(this.root, folder).map(({ name }) => name)));
+  }
+}

@@ -1,0 +1,188 @@
+// Making a folder a universe's first workspace: by recording it, or from a universe that exists.
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { checkoutFacts } from "../git/checkout.ts";
+import { batchesBySize } from "../model/collections.ts";
+import { asCosmError, CosmError } from "../model/errors.ts";
+import type { FileEntry } from "../model/files.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Warning } from "../model/shapes.ts";
+import { openLocalUniverse } from "../universe/local.ts";
+import type { Census, Universe } from "../universe/universe.ts";
+import { flush, flushFolder, statOf } from "./disk.ts";
+import { diskPath } from "./disk-names.ts";
+import { followBranch } from "./follow.ts";
+import { Ledger } from "./ledger.ts";
+import { findLocation, type Location, locationAt, outerIgnoreRules } from "./location.ts";
+import { type Facts, WorkspaceState } from "./state.ts";
+import { walk } from "./walk.ts";
+
+const TRUNK = "main";
+/** One being stored, one being parsed, and one ready for the threads that finish early. */
+const BATCHES_IN_FLIGHT = 3;
+
+export type Progress = (stage: string, done: number, total: number) => void;
+
+export interface InitOptions {
+  agent: string;
+  name?: string;
+  settings?: Partial<Settings>;
+  /** A backup to restore instead of recording the folder. */
+  from?: string;
+  onProgress?: Progress;
+}
+
+export type InitResult = Census & { universe: string; warnings: Warning[] };
+
+export function makeStateDir({ stateDir, universeFile, git }: Location): void {
+  for (const folder of [stateDir, dirname(universeFile)]) mkdirSync(folder, { recursive: true });
+  if (!git) writeFileSync(join(stateDir, ".gitignore"), "*\n");
+}
+
+/** It can be interrupted and run again: a folder is a workspace only once its facts are saved, which comes last. */
+export async function init(folder: string, options: InitOptions): Promise<InitResult> {
+  const location = locationAt(folder);
+  const outer = findLocation(folder);
+  if (outer && outer.root !== location.root) {
+    throw new CosmError(
+      "exists",
+      `${location.root} is inside the workspace at ${outer.root}`,
+      "Its files are part of that universe already: cosm status",
+    );
+  }
+  const { git } = location;
+  if (git && git.gitDir !== git.commonDir && existsSync(location.universeFile) && !outer) {
+    throw new CosmError(
+      "exists",
+      "Another worktree of this repository has the universe",
+      "There, run: cosm workspace create NAME DIR",
+    );
+  }
+  makeStateDir(location);
+  const state = new WorkspaceState(location.stateDir);
+  try {
+    return await state.locked(() => initLocked(location, state, options));
+  } finally {
+    state.close();
+  }
+}
+
+async function initLocked(location: Location, state: WorkspaceState, options: InitOptions): Promise<InitResult> {
+  const { root, universeFile } = location;
+  const known = state.readFacts();
+  if (known?.universe || (known && options.from === undefined && existsSync(universeFile))) {
+    throw new CosmError("exists", `${root} is a cosm workspace already`, "See what has changed: cosm status");
+  }
+  const warnings = options.from === undefined ? [] : await installBackup(options.from, universeFile);
+  const universe = await openLocalUniverse(universeFile, { create: true });
+  try {
+    const git = location.git && checkoutFacts(root);
+    const facts: Facts = { name: TRUNK, root, branch: TRUNK, revision: "", userIgnoreFile: git?.userIgnoreFile };
+    const ledger = new Ledger(location, state, facts, false);
+    for (const { path } of ledger.all()) ledger.update(path, { wanted: undefined, base: undefined });
+    const isNew = (await universe.info()).trunk === "";
+    const census = isNew
+      ? await record(ledger, universe, new Set(git?.tracked), options)
+      : await adopt(ledger, universe);
+    await universe.noteWorkspace({ workspace: facts.name, branch: facts.branch, path: root, agent_id: options.agent });
+    ledger.save();
+    await followBranch(ledger, universe);
+    return { universe: (await universe.info()).name, ...census, warnings: [...warnings, ...ledger.notices] };
+  } finally {
+    await universe.close();
+  }
+}
+
+async function record(ledger: Ledger, universe: Universe, tracked: Set<string>, options: InitOptions): Promise<Census> {
+  const { location, facts } = ledger;
+  const { agent, onProgress, name = basename(location.root) || "root" } = options;
+  if (options.settings) await universe.configure({ agent, requestId: randomUUID(), settings: options.settings });
+  const limit = (await universe.info()).settings["limits.file_bytes"];
+  const found = walk(location.root, outerIgnoreRules(location, facts.userIgnoreFile), tracked);
+  for (const { path, reason } of found.skipped)
+    ledger.notices.push({ code: "skipped", address: path, message: `Skipped ${path}: ${reason}` });
+  const sized = found.files.map((path) => ({ path, size: statOf(diskPath(location.root, path))?.size ?? 0 }));
+  const large = sized.find(({ size }) => size > limit);
+  if (large) {
+    const hint = `Add it to .gitignore, or raise the limit: cosm init --set limits.file_bytes=${large.size}`;
+    throw new CosmError(
+      "too_large",
+      `${large.path} is over the limit of ${limit.toLocaleString("en-US")} bytes for a file`,
+      hint,
+      { path: large.path },
+    );
+  }
+
+  const files: FileEntry[] = [];
+  const batches = batchesBySize(sized, ({ size }) => size);
+  let stored = 0;
+  const storeBatches = async (): Promise<void> => {
+    for (const batch of batches) {
+      const contents = batch.flatMap(({ path }) => {
+        const { entry, bytes } = ledger.read(path) ?? {};
+        if (!entry || !bytes) return [];
+        files.push({ path, ...entry });
+        ledger.update(path, { wanted: entry, base: entry });
+        return [{ path, bytes }];
+      });
+      await universe.storeContents({ files: contents });
+      stored += batch.length;
+      onProgress?.("Parsing", stored, sized.length);
+    }
+  };
+  const outcomes = await Promise.allSettled(Array.from({ length: BATCHES_IN_FLIGHT }, storeBatches));
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  const request = { agent, requestId: randomUUID(), name, trunk: TRUNK, files };
+  const census = await universe.create(request, (done, total) => onProgress?.("Resolving", done, total));
+  facts.revision = census.revision;
+  return census;
+}
+
+/** Files that are on disk stay, and show as changes where they differ from the trunk. The others will be written. */
+async function adopt(ledger: Ledger, universe: Universe): Promise<Census> {
+  const { trunk } = await universe.info();
+  Object.assign(ledger.facts, { name: trunk, branch: trunk });
+  await standOnBranch(ledger, universe);
+  return universe.census();
+}
+
+export async function standOnBranch(ledger: Ledger, universe: Universe): Promise<void> {
+  const revision = await universe.revisionOf({ revision: "HEAD", branch: ledger.facts.branch });
+  for (const { path, kind, hash } of await universe.listFiles({ revision })) {
+    const isOnDisk = statOf(diskPath(ledger.location.root, path)) !== undefined;
+    ledger.update(path, { wanted: { kind, hash }, base: isOnDisk ? { kind, hash } : undefined });
+  }
+  ledger.facts.revision = revision;
+}
+
+const SIDE_FILES = ["-wal", "-shm", ""];
+
+/** Checks a copy of the backup before it takes the universe's place. A universe that was there is kept beside it. */
+async function installBackup(backup: string, universeFile: string): Promise<Warning[]> {
+  const copy = `${universeFile}.restoring`;
+  const removeCopy = (): void => SIDE_FILES.forEach((suffix) => void rmSync(copy + suffix, { force: true }));
+  removeCopy();
+  try {
+    copyFileSync(backup, copy);
+    const universe = await openLocalUniverse(copy);
+    const [problem] = (await universe.fsck({ repair: true }).finally(() => universe.close())).problems;
+    if (problem) throw new CosmError("damaged", problem.message, "");
+  } catch (error) {
+    removeCopy();
+    const { code, message } = asCosmError(error);
+    throw new CosmError(
+      code,
+      `${backup} cannot be restored: ${message.replace(copy, "it")}`,
+      "Give a sound file that cosm backup made. Nothing was changed.",
+    );
+  }
+  const kept = `${universeFile}.replaced-${Date.now()}`;
+  const hadOne = existsSync(universeFile);
+  for (const suffix of SIDE_FILES)
+    if (existsSync(universeFile + suffix)) renameSync(universeFile + suffix, kept + suffix);
+  flush(copy, "r+");
+  renameSync(copy, universeFile);
+  flushFolder(dirname(universeFile));
+  return hadOne ? [{ code: "kept", message: `The universe that was here is kept as ${kept}` }] : [];
+}

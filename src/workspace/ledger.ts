@@ -1,0 +1,100 @@
+import { type Entry, sameEntry } from "../model/files.ts";
+import type { Warning } from "../model/shapes.ts";
+import { type DiskFile, readDiskFile, stampOf, statOf } from "./disk.ts";
+import { diskPath } from "./disk-names.ts";
+import { type Location, outerIgnoreRules } from "./location.ts";
+import type { Facts, FileState, WorkspaceState } from "./state.ts";
+import { type Walk, walk } from "./walk.ts";
+
+const READ_WHOLE_BYTES = 16_000_000;
+
+/** A workspace's state while its lock is held: changed in memory, and saved at the points that must survive a crash. */
+export class Ledger {
+  readonly location: Location;
+  readonly facts: Facts;
+  /** Things that happened to files and that the user must be told. */
+  readonly notices: Warning[] = [];
+  /** Why each file that is behind could not follow. */
+  readonly obstacles = new Map<string, string>();
+  private readonly state: WorkspaceState;
+  private readonly files: Map<string, FileState>;
+  private readonly unsaved = new Set<FileState>();
+  private savedFacts: string;
+
+  constructor(location: Location, state: WorkspaceState, facts: Facts, isSaved = true) {
+    this.location = location;
+    this.state = state;
+    this.facts = facts;
+    this.files = state.readFiles();
+    this.savedFacts = isSaved ? JSON.stringify(facts) : "";
+  }
+
+  file(path: string): Readonly<FileState> {
+    return this.files.get(path) ?? { path, stamp: "" };
+  }
+
+  all(): Readonly<FileState>[] {
+    return [...this.files.values()];
+  }
+
+  /** The files that differ on disk from what they are based on. */
+  unrecorded(): Readonly<FileState>[] {
+    return this.all().filter(({ base, disk }) => !sameEntry(base, disk));
+  }
+
+  /** The files that are based on something older than the workspace's revision. */
+  behind(): Readonly<FileState>[] {
+    return this.all().filter(({ base, wanted }) => !sameEntry(base, wanted));
+  }
+
+  update(path: string, change: Partial<Omit<FileState, "path">>): void {
+    const file = Object.assign(this.files.get(path) ?? { path, stamp: "" }, change);
+    this.files.set(path, file);
+    this.unsaved.add(file);
+  }
+
+  endSync(): void {
+    Object.assign(this.facts, { merging: undefined, incoming: undefined, conflicts: undefined });
+  }
+
+  save(): void {
+    const facts = JSON.stringify(this.facts);
+    if (facts === this.savedFacts && this.unsaved.size === 0) return;
+    this.state.save(this.facts, this.unsaved);
+    this.unsaved.clear();
+    this.savedFacts = facts;
+  }
+
+  /** Reads a file now, and notes what it found. */
+  read(path: string, mostBytes = Number.POSITIVE_INFINITY): DiskFile | undefined {
+    const known = this.file(path);
+    const found = readDiskFile(diskPath(this.location.root, path), mostBytes, known.base ?? known.wanted);
+    this.note(path, found?.entry, found?.stamp ?? "");
+    return found;
+  }
+
+  /** Looks at every file, and reads those whose times have changed. */
+  scan(): Walk {
+    const { root } = this.location;
+    const tracked = new Set<string>();
+    // A new file that could not be written stays unknown, so that whatever is in its way is judged by the rules.
+    for (const { path, base, disk, wanted } of this.files.values()) if (base || (wanted && disk)) tracked.add(path);
+    const found = walk(root, outerIgnoreRules(this.location, this.facts.userIgnoreFile), tracked);
+    const borrowed = this.facts.borrowed ?? [];
+    const present = new Set(
+      borrowed.length === 0 ? found.files : found.files.filter((path) => tracked.has(path) || !borrowed.includes(path)),
+    );
+    for (const path of present) {
+      const { stamp } = this.file(path);
+      const stats = stamp === "" ? undefined : statOf(diskPath(root, path));
+      if (!stats || stampOf(stats) !== stamp) this.read(path, READ_WHOLE_BYTES);
+    }
+    for (const { path, disk } of this.files.values()) if (disk && !present.has(path)) this.note(path, undefined, "");
+    return found;
+  }
+
+  private note(path: string, disk: Entry | undefined, stamp: string): void {
+    const known = this.file(path);
+    if (!sameEntry(known.disk, disk) || known.stamp !== stamp) this.update(path, { disk, stamp });
+  }
+}

@@ -1,0 +1,165 @@
+// The other workspaces of a universe: making, looking into and removing them.
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { CosmError } from "../model/errors.ts";
+import { sameEntry } from "../model/files.ts";
+import type { Overlap, Warning, WorkspaceRecord } from "../model/shapes.ts";
+import { plural, someOf } from "../model/text.ts";
+import { fileId } from "../universe/identity.ts";
+import { borrow } from "./borrow.ts";
+import { followBranch } from "./follow.ts";
+import { makeStateDir, standOnBranch } from "./init.ts";
+import { Ledger } from "./ledger.ts";
+import { locationAt, plainLocation, STATE_FILE } from "./location.ts";
+import { assertEmpty } from "./materialize.ts";
+import { type Facts, WorkspaceState } from "./state.ts";
+import { unrecordedFile, type Workspace } from "./workspace.ts";
+
+export async function createWorkspace(
+  source: Workspace,
+  { agent, name, folder, parent }: { agent: string; name: string; folder: string; parent?: string },
+): Promise<{ path: string; borrowed: string[]; warnings: Warning[] }> {
+  const { universe, universeFile } = source;
+  assertEmpty(folder);
+  const { ignored } = await source.current(async (ledger) => ledger.scan());
+  const created = mkdirSync(folder, { recursive: true });
+  const root = realpathSync.native(folder);
+  await universe.addWorkspace({ agent, requestId: randomUUID(), name, path: root, parent }).catch((error) => {
+    if (created) rmSync(created, { recursive: true });
+    throw error;
+  });
+  const location = plainLocation(root);
+  makeStateDir(location);
+  const { settings } = await universe.info();
+  const facts: Facts = {
+    name,
+    root,
+    branch: name,
+    revision: "",
+    universe: { absolute: universeFile, relative: relative(root, universeFile) },
+  };
+  const state = new WorkspaceState(location.stateDir);
+  try {
+    await state.locked(async () => {
+      const ledger = new Ledger(location, state, facts, false);
+      await standOnBranch(ledger, universe);
+      // From this save on, any command there finishes writing the files.
+      ledger.save();
+      await followBranch(ledger, universe);
+      facts.borrowed = borrow(source.location.root, root, ignored, settings);
+      ledger.save();
+    });
+  } finally {
+    state.close();
+  }
+  return {
+    path: root,
+    borrowed: facts.borrowed ?? [],
+    warnings: runSetup(settings["workspace.setup"], root, name, source.location.root),
+  };
+}
+
+/** The command is the user's own setting, and what it is told about the workspace comes as variables. */
+function runSetup(command: string, root: string, name: string, sourceRoot: string): Warning[] {
+  if (command === "") return [];
+  const env = { ...process.env, COSM_WORKSPACE: name, COSM_SOURCE: sourceRoot };
+  const { status, stdout, stderr } = spawnSync(command, {
+    cwd: root,
+    shell: true,
+    env,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+  if (status === 0) return [];
+  const output = `${stdout}${stderr}`.trim().split("\n").slice(-10).join("\n");
+  return [
+    {
+      code: "setup_failed",
+      message: `The set-up command failed with status ${status}; run it again in ${root}\n${output}`,
+    },
+  ];
+}
+
+/** Lends the state of another workspace. Undefined when its folder is gone, or is no longer that workspace. */
+export async function visit<Result>(
+  { workspace, path }: WorkspaceRecord,
+  work: (ledger: Ledger) => Promise<Result>,
+  { lock = false } = {},
+): Promise<Result | undefined> {
+  const location = existsSync(path) ? locationAt(path) : undefined;
+  if (!location || !existsSync(join(location.stateDir, STATE_FILE))) return undefined;
+  const state = new WorkspaceState(location.stateDir);
+  const run = async (): Promise<Result | undefined> => {
+    const facts = state.readFacts();
+    return facts?.name === workspace ? work(new Ledger(location, state, facts)) : undefined;
+  };
+  try {
+    return await (lock ? state.locked(run) : run());
+  } finally {
+    state.close();
+  }
+}
+
+/** Unrecorded changes to these symbols and files in other folders. It takes no lock there and saves nothing. */
+export async function unrecordedElsewhere(
+  { universe, location }: Workspace,
+  agent: string,
+  touched: readonly { id: string; path: string }[],
+): Promise<Overlap[]> {
+  const ids = new Set(touched.map(({ id }) => id));
+  const paths = [...new Set(touched.map(({ path }) => path))];
+  const { settings } = await universe.info();
+  const overlaps: Overlap[] = [];
+  for (const record of (await universe.workspaces()).filter(({ path }) => path !== location.root)) {
+    const changes = await visit(record, async (ledger) => {
+      const differing = paths.filter((path) => !sameEntry(ledger.read(path, 0)?.entry, ledger.file(path).base));
+      const { branch, revision, pending } = ledger.facts;
+      if (differing.length === 0 || pending) return [];
+      return universe.diff({
+        agent,
+        at: { branch, revision, files: differing.map((path) => unrecordedFile(ledger, path, "parsed", settings)) },
+      });
+    });
+    for (const { path, address = path, symbol_id = fileId(path) } of changes ?? []) {
+      if (ids.has(symbol_id))
+        overlaps.push({ address, state: "unrecorded", agent_id: record.agent_id, branch: record.branch, intent: "" });
+    }
+  }
+  return overlaps;
+}
+
+export async function removeWorkspace(
+  { universe }: Workspace,
+  { agent, name, force = false }: { agent: string; name: string; force?: boolean },
+): Promise<WorkspaceRecord> {
+  const record = (await universe.workspaces()).find(({ workspace }) => workspace === name);
+  if (!record) throw new CosmError("not_found", `No workspace named ${name}`, "List them: cosm workspace list");
+  const forget = (): Promise<void> => universe.removeWorkspace({ agent, requestId: randomUUID(), name, force });
+  const isOurs = await visit(
+    record,
+    async (ledger) => {
+      if (!ledger.facts.universe)
+        throw new CosmError(
+          "invalid",
+          `${record.path} holds the universe itself`,
+          "Only a workspace that cosm workspace create made can be removed.",
+        );
+      const { skipped } = ledger.scan();
+      const work = [...ledger.unrecorded(), ...skipped].map(({ path }) => path);
+      if (work.length > 0 && !force) {
+        const message = `${name} has ${plural(work.length, "file")} with unrecorded work: ${someOf(work)}`;
+        throw new CosmError("unrecorded", message, "Commit and land it there, or add --force to delete it for good.", {
+          paths: work,
+        });
+      }
+      await forget();
+      return true;
+    },
+    { lock: true },
+  );
+  if (isOurs) rmSync(record.path, { recursive: true });
+  else await forget();
+  return record;
+}

@@ -1,0 +1,191 @@
+// Settling the conflicts that a sync left on disk. It works on the markers as they are now, so hand edits survive.
+import { namesAddress } from "../graph/lookup.ts";
+import { CosmError } from "../model/errors.ts";
+import { isWithin } from "../model/files.ts";
+import { sha256 } from "../model/hash.ts";
+import { someOf, textOf } from "../model/text.ts";
+import { openDocument, symbolNamed } from "../syntax/document.ts";
+import { replaceSymbol } from "../syntax/editing/index.ts";
+import { newSyntaxErrors } from "../syntax/new-errors.ts";
+import type { FileConflict } from "../universe/requests.ts";
+import { openConflicts } from "./conflicts.ts";
+import { moveFiles, replace } from "./follow.ts";
+import type { Ledger } from "./ledger.ts";
+import { type Caller, finishSync, type Synced } from "./sync.ts";
+import type { Workspace } from "./workspace.ts";
+
+type Side = "ours" | "theirs";
+export type Choice = Side | { text: string };
+
+/** Text that both sides agree on, or one marked conflict. */
+type Part = string | Record<Side | "marked", string>;
+
+const CONFLICT = /(?<=^|^\uFEFF)<{7} .*\r?\n([\s\S]*?)^={7}\r?\n([\s\S]*?)^>{7} .*(?:\r?\n|$)/gm;
+
+function partsOf(text: string): Part[] {
+  const parts: Part[] = [];
+  let end = 0;
+  for (const { 0: marked, 1: ours = "", 2: theirs = "", index } of text.matchAll(CONFLICT)) {
+    parts.push(text.slice(end, index), { ours, theirs, marked });
+    end = index + marked.length;
+  }
+  return [...parts, text.slice(end)];
+}
+
+const textWith = (parts: readonly Part[], side: Side | "marked"): string =>
+  parts.map((part) => (typeof part === "string" ? part : part[side])).join("");
+
+/** The indexes of the parts that reach into a symbol when every conflict is read as `side`, and the symbol's place. */
+async function partsIn(path: string, parts: readonly Part[], side: Side, name: string): Promise<number[]> {
+  const document = await openDocument(path, textWith(parts, side));
+  const symbol = document && symbolNamed(document, name);
+  let end = 0;
+  return parts.flatMap((part, at) => {
+    const start = end;
+    end += textWith([part], side).length;
+    const reaches =
+      symbol &&
+      (start === end ? start > symbol.start && start <= symbol.end + 2 : start < symbol.end && end > symbol.start);
+    return typeof part !== "string" && reaches ? [at] : [];
+  });
+}
+
+async function settleSymbol(path: string, text: string, name: string, choice: Choice): Promise<string> {
+  const parts = partsOf(text);
+  const [inOurs, inTheirs] = [await partsIn(path, parts, "ours", name), await partsIn(path, parts, "theirs", name)];
+  const chosen = new Set([...inOurs, ...inTheirs]);
+  if (chosen.size === 0)
+    throw new CosmError(
+      "not_found",
+      `${path} has no markers in ${name}`,
+      `Settle the whole file: cosm resolve ${path} --ours`,
+    );
+  const side = typeof choice === "string" ? choice : inOurs.length > 0 ? "ours" : "theirs";
+  const settled = parts.map((part, at) => (chosen.has(at) ? textWith([part], side) : part));
+  if (typeof choice === "string") return textWith(settled, "marked");
+
+  // The other conflicts would stop the parser, so the symbol is replaced in a text without them and then spliced in.
+  const document = await openDocument(path, textWith(settled, side));
+  const symbol = document && symbolNamed(document, name);
+  if (!symbol)
+    throw new CosmError(
+      "not_found",
+      `Neither side of ${path} has ${name}`,
+      `Give the whole file: cosm resolve ${path} --file NEW`,
+    );
+  const replaced = await replaceSymbol(document, symbol, choice.text);
+  await assertParses(path, document.text, replaced);
+  const before = settled.slice(0, Math.min(...chosen));
+  const start = symbol.start + textWith(before, "marked").length - textWith(before, side).length;
+  const marked = textWith(settled, "marked");
+  const source = replaced.slice(symbol.start, replaced.length - (document.text.length - symbol.end));
+  return marked.slice(0, start) + source + marked.slice(start + symbol.end - symbol.start);
+}
+
+async function assertParses(path: string, before: string, after: string): Promise<void> {
+  const document = await openDocument(path, after);
+  const [problem] = document ? newSyntaxErrors(await openDocument(path, before), document) : [];
+  if (problem)
+    throw new CosmError(
+      "syntax",
+      `Syntax error in ${path} at line ${problem.line}: ${problem.message}`,
+      "Nothing was changed. Fix the new text.",
+    );
+}
+
+async function settle(
+  workspace: Workspace,
+  ledger: Ledger,
+  file: FileConflict,
+  name: string | undefined,
+  choice: Choice,
+): Promise<void> {
+  const { path } = file;
+  const found = ledger.read(path);
+  const base = ledger.facts.merging ? ledger.file(path).base : ledger.file(path).wanted;
+  // What is replaced stays in the universe until it is collected.
+  if (found?.bytes) await workspace.universe.storeContents({ files: [{ path, bytes: found.bytes }] });
+  if (!file.marked && typeof choice === "string") {
+    const after = choice === "ours" && !ledger.facts.merging ? found?.entry : file[choice];
+    return moveFiles(ledger, workspace.universe, [{ path, before: found?.entry, after, base }]);
+  }
+  const utf8 = textOf(found?.bytes ?? new Uint8Array());
+  const text = utf8 ?? Buffer.from(found?.bytes ?? []).toString("latin1");
+  let bytes: Uint8Array;
+  if (name !== undefined && utf8 !== undefined) bytes = Buffer.from(await settleSymbol(path, utf8, name, choice));
+  else if (typeof choice === "string")
+    bytes = Buffer.from(textWith(partsOf(text), choice), utf8 === undefined ? "latin1" : "utf8");
+  else {
+    await assertParses(path, textWith(partsOf(text), "ours"), choice.text);
+    bytes = Buffer.from(choice.text);
+  }
+  const kind = found?.entry.kind === "executable" ? "executable" : "file";
+  replace(ledger, [{ path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes }]);
+}
+
+/** The conflicts that `target` names: those of a folder or file, or of one symbol. */
+function chosenBy(open: readonly FileConflict[], target: string): { file: FileConflict; name?: string }[] {
+  const files = open.filter(({ path }) => isWithin(path, target) || path.endsWith(`/${target}`));
+  if (files.length > 0) return files.map((file) => ({ file }));
+  const symbols = open.flatMap((file) => {
+    const addresses = new Set(
+      file.conflicts
+        .map(({ address }) => address)
+        .filter((address) => address !== file.path && namesAddress(target, address)),
+    );
+    return [...addresses].map((address) => ({ file, name: address.slice(file.path.length + 1) }));
+  });
+  if (symbols.length === 1) return symbols;
+  const candidates = open.flatMap(({ conflicts }) => conflicts.map(({ address }) => address));
+  const [code, message] =
+    symbols.length > 1
+      ? (["ambiguous", `${target} names several conflicts`] as const)
+      : (["not_found", `No conflict in ${target}`] as const);
+  throw new CosmError(code, message, `The conflicts are in ${someOf(candidates)}`, { candidates });
+}
+
+/** Settles the conflicts in `target`. When the last one of a branch's sync is settled, the merge is recorded. */
+export function resolveConflicts(
+  workspace: Workspace,
+  caller: Caller,
+  target: string,
+  choice: Choice,
+): Promise<Synced & { left: string[] }> {
+  return workspace.current(async (ledger) => {
+    const open = openConflicts(ledger);
+    if (open.length === 0 && !ledger.facts.merging)
+      throw new CosmError(
+        "not_found",
+        "No conflicts are marked in this workspace",
+        "Run cosm sync first: it marks them.",
+      );
+    const chosen = open.length > 0 ? chosenBy(open, target) : [];
+    if (typeof choice !== "string" && chosen.length > 1)
+      throw new CosmError(
+        "usage",
+        "New text can settle only one file or symbol",
+        "Name it: cosm resolve PATH --file NEW",
+      );
+    for (const { file, name } of chosen) {
+      await settle(workspace, ledger, file, name, choice);
+      const conflicts = file.conflicts.filter(
+        ({ address }) => name !== undefined && address !== `${file.path}#${name}`,
+      );
+      const rest =
+        conflicts.length > 0 ? conflicts : [{ path: file.path, address: file.path, reason: "markers are left" }];
+      Object.assign(file, { isResolved: true, conflicts: rest });
+      ledger.save();
+    }
+    const left = openConflicts(ledger).flatMap(({ conflicts }) => conflicts.map(({ address }) => address));
+    const receipt = left.length === 0 ? await finishSync(workspace, ledger, caller) : undefined;
+    if (left.length === 0) ledger.endSync();
+    ledger.save();
+    return {
+      revision: ledger.facts.revision,
+      changed: receipt?.changed ?? false,
+      changes: receipt?.changes ?? [],
+      warnings: receipt?.warnings ?? [],
+      left,
+    };
+  });
+}

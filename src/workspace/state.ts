@@ -1,0 +1,153 @@
+// What a workspace remembers between commands, in a small SQLite file of its own.
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { CosmError } from "../model/errors.ts";
+import { BUSY_TIMEOUT_MS, beginImmediate, Turns } from "../model/file-lock.ts";
+import type { Entry, FileChange, FileKind } from "../model/files.ts";
+import type { FileConflict } from "../universe/requests.ts";
+import { STATE_FILE } from "./location.ts";
+
+const FORMAT = 1;
+
+export interface FileState {
+  path: string;
+  /** What the workspace's revision has. */
+  wanted?: Entry;
+  /** The recorded file that the one on disk is based on. It is `wanted` unless the file could not follow. */
+  base?: Entry;
+  /** What was on disk when its times were `stamp`. */
+  disk?: Entry;
+  stamp: string;
+}
+
+/** A replacement of a file that has begun. `id` is in the names of the two files that it makes beside the target. */
+export interface PendingWrite {
+  id: string;
+  path: string;
+  before?: Entry;
+  after?: Entry;
+  base?: Entry;
+}
+
+export interface Facts {
+  name: string;
+  root: string;
+  branch: string;
+  revision: string;
+  /** For a workspace of another folder's universe. */
+  universe?: { absolute: string; relative: string };
+  userIgnoreFile?: string;
+  /** What was linked or copied in from the workspace that this one was made from. */
+  borrowed?: string[];
+  /** The revision at which the unrecorded work began. */
+  since?: string;
+  /** A write that was sent, and whose receipt has not been acted on in full. */
+  request?: string;
+  pending?: PendingWrite[];
+  /** The revision that a sync is merging in, until its conflicts are settled. */
+  merging?: string;
+  /** What that sync has done to the files. */
+  incoming?: FileChange[];
+  conflicts?: (FileConflict & { isResolved?: boolean })[];
+}
+
+const encode = (entry: Entry | undefined): string => (entry ? `${entry.hash}${entry.kind}` : "");
+
+function decode(text: string): Entry | undefined {
+  const kindStart = text.endsWith("submodule") ? text.length - "submodule".length : 64;
+  return text === "" ? undefined : { kind: text.slice(kindStart) as FileKind, hash: text.slice(0, kindStart) };
+}
+
+export class WorkspaceState {
+  private readonly database: Database.Database;
+  /** The lock is a transaction on an empty file of its own, so that the state can be committed while it is held. */
+  private readonly lockFile: Database.Database;
+  private readonly turns = new Turns();
+
+  constructor(stateDir: string) {
+    this.lockFile = new Database(join(stateDir, "workspace.lock"), { timeout: BUSY_TIMEOUT_MS });
+    this.lockFile.pragma("journal_mode = MEMORY");
+    this.database = new Database(join(stateDir, STATE_FILE), { timeout: BUSY_TIMEOUT_MS });
+  }
+
+  /** Runs `work` as the only cosm command in this workspace. */
+  async locked<Result>(work: () => Promise<Result>): Promise<Result> {
+    const endTurn = await this.turns.take();
+    try {
+      await beginImmediate(this.lockFile, 4);
+      this.prepare();
+      return await work();
+    } finally {
+      if (this.lockFile.inTransaction) this.lockFile.exec("ROLLBACK");
+      endTurn();
+    }
+  }
+
+  /** Undefined until the workspace has been set up. */
+  readFacts(): Facts | undefined {
+    const format = Number(this.database.pragma("user_version", { simple: true }));
+    if (format > FORMAT) {
+      throw new CosmError(
+        "newer_format",
+        `${this.database.name} has format ${format}, and this cosm reads up to ${FORMAT}`,
+        "Upgrade cosm.",
+      );
+    }
+    const text = format === 0 ? undefined : this.database.prepare<[], string>("select json from facts").pluck().get();
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  readFiles(): Map<string, FileState> {
+    const files = new Map<string, FileState>();
+    const rows = this.database
+      .prepare<[], [string, string, string | null, string | null, string]>("select * from files")
+      .raw()
+      .all();
+    for (const [path, wantedText, base, disk, stamp] of rows) {
+      const wanted = decode(wantedText);
+      files.set(path, {
+        path,
+        wanted,
+        base: base === null ? wanted : decode(base),
+        disk: disk === null ? wanted : decode(disk),
+        stamp,
+      });
+    }
+    return files;
+  }
+
+  /** Changes facts and files together or not at all. */
+  save(facts: Facts, files: Iterable<FileState> = []): void {
+    const put = this.database.prepare("insert or replace into files values (?, ?, ?, ?, ?)");
+    const remove = this.database.prepare("delete from files where path = ?");
+    this.database.transaction(() => {
+      this.database.prepare("insert or replace into facts values (1, ?)").run(JSON.stringify(facts));
+      for (const file of files) {
+        const [wanted, base, disk] = [encode(file.wanted), encode(file.base), encode(file.disk)];
+        // Nearly always the three are one, and this table is read whole by every command.
+        if (wanted || base || disk)
+          put.run(file.path, wanted, base === wanted ? null : base, disk === wanted ? null : disk, file.stamp);
+        else remove.run(file.path);
+      }
+    })();
+  }
+
+  close(): void {
+    this.database.close();
+    this.lockFile.close();
+  }
+
+  private prepare(): void {
+    // A power cut may take the last saves back, whole. Files are flushed before the save that relies on them.
+    this.database.pragma("synchronous = NORMAL");
+    if (this.database.pragma("user_version", { simple: true }) !== 0) return;
+    this.database.pragma("journal_mode = WAL");
+    this.database.exec(`
+      begin;
+      create table facts (id integer primary key, json text not null);
+      create table files (path text primary key, wanted text not null, base text, disk text, stamp text not null) without rowid;
+      pragma user_version = ${FORMAT};
+      commit;
+    `);
+  }
+}

@@ -1,0 +1,155 @@
+// Taking other work into a workspace, and the conflicts that this leaves on disk.
+import { CosmError } from "../model/errors.ts";
+import { sameEntry } from "../model/files.ts";
+import { shellWord } from "../model/text.ts";
+import type { FileConflict, Receipt } from "../universe/requests.ts";
+import type { Universe } from "../universe/universe.ts";
+import { assertNotSyncing, assertSettled, openConflicts, unsettledError } from "./conflicts.ts";
+import { PathGuard } from "./disk.ts";
+import { followBranch, moveFiles, obstacleTo, outcomeOf, replace } from "./follow.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Workspace, Write } from "./workspace.ts";
+
+export type Caller = Omit<Write, "action" | "operation">;
+export type Synced = Pick<Receipt, "revision" | "changed" | "changes" | "warnings">;
+
+/** Records the merge that a sync began, with the conflicted files as they now are on disk. */
+export async function finishSync(workspace: Workspace, ledger: Ledger, caller: Caller): Promise<Receipt | undefined> {
+  const { merging: from, conflicts = [] } = ledger.facts;
+  if (from === undefined) return undefined;
+  assertSettled(ledger);
+  const action = { type: "sync" as const, from, resolved: conflicts.map(({ path }) => path) };
+  const receipt = await workspace.writeWith(ledger, { ...caller, operation: "sync", action });
+  if (!caller.options?.dryRun) {
+    ledger.endSync();
+    ledger.save();
+  }
+  return receipt;
+}
+
+/** Merges in the branch below, if there is one, then the trunk; then marks the files that could not follow. */
+export function sync(workspace: Workspace, caller: Caller): Promise<Synced> {
+  const { universe } = workspace;
+  return workspace.current(async (ledger) => {
+    if (openConflicts(ledger).some(({ marked }) => marked)) assertSettled(ledger);
+    const receipts = [await finishSync(workspace, ledger, caller)].filter((one) => one !== undefined);
+    const { branch } = ledger.facts;
+    const { trunk } = await universe.info();
+    const parent = branch === trunk ? null : (await universe.branches()).find((one) => one.branch === branch)?.parent;
+    for (const from of parent ? new Set([parent, trunk]) : []) {
+      const receipt = await workspace.writeWith(ledger, {
+        ...caller,
+        operation: "sync",
+        action: { type: "sync", from },
+      });
+      if (receipt.merging) throw unsettledError(receipt.merging.message, receipt.merging.conflicts);
+      receipts.push(receipt);
+    }
+    if (!caller.options?.dryRun) await markBehind(ledger, universe, caller.agent);
+    return joined(ledger, receipts);
+  });
+}
+
+/** Puts the branch's side into each file whose unrecorded work conflicts with it. The work stays, between markers. */
+async function markBehind(ledger: Ledger, universe: Universe, agent: string): Promise<void> {
+  const guard = new PathGuard(ledger.location.root);
+  const files: FileConflict[] = [];
+  ledger.facts.conflicts = undefined;
+  for (const { path, base: before, wanted } of ledger.behind()) {
+    const move = { path, before, after: wanted, base: wanted };
+    if (obstacleTo(guard, move)) continue;
+    const { replacement, conflicts } = await outcomeOf(ledger, universe, move);
+    const marked = !sameEntry(replacement.before, replacement.after);
+    if (conflicts.length > 0) files.push({ path, conflicts, ours: replacement.before, theirs: wanted, marked });
+    ledger.facts.conflicts = files;
+    // With no markers to stop a commit, the file stays on its old base until a side is chosen.
+    if (marked) replace(ledger, [replacement]);
+  }
+  ledger.save();
+  const [first] = files.flatMap(({ conflicts }) => conflicts);
+  if (!first) return;
+  const [last] = await universe
+    .log({ agent, at: { branch: ledger.facts.branch }, target: first.address, limit: 1 })
+    .catch(() => []);
+  const other = last ? `${last.agent_id} (${JSON.stringify(last.intent)})` : ledger.facts.branch;
+  throw unsettledError(`Conflict in ${first.address} between unrecorded work and ${other}: ${first.reason}`, files);
+}
+
+/** Takes the files of a sync that met conflicts back to what the branch has. What they held can be had from the op log. */
+export function abortSync(workspace: Workspace, caller: Caller): Promise<Synced> {
+  return workspace.current(async (ledger) => {
+    const { merging, incoming = [], conflicts = [] } = ledger.facts;
+    if (merging === undefined)
+      throw new CosmError("invalid", "No sync is under way in this workspace", "See where things stand: cosm status");
+    const conflicted = conflicts
+      .map(({ path }) => path)
+      .filter((path) => ledger.file(path).disk || ledger.file(path).base);
+    const others = incoming.filter(({ path }) => !conflicted.includes(path));
+    await moveFiles(
+      ledger,
+      workspace.universe,
+      others.map(({ path, before, after }) => ({ path, before: after, after: before, base: ledger.file(path).base })),
+    );
+    const receipt =
+      conflicted.length > 0
+        ? await workspace.writeWith(ledger, {
+            ...caller,
+            operation: "sync --abort",
+            action: { type: "restore", targets: conflicted },
+          })
+        : undefined;
+    ledger.endSync();
+    ledger.save();
+    return { revision: ledger.facts.revision, changed: false, changes: receipt?.changes ?? [], warnings: [] };
+  });
+}
+
+/** Puts the workspace on another branch. Unrecorded work comes along, unless it conflicts with that branch. */
+export function switchBranch(workspace: Workspace, agent: string, branch: string): Promise<string> {
+  const { universe } = workspace;
+  // Not `current`: this is also the way out of a branch that is gone.
+  return workspace.locked(async (ledger) => {
+    const { facts } = ledger;
+    assertNotSyncing(ledger);
+    const head = await universe.revisionOf({ revision: "HEAD", branch });
+    ledger.scan();
+    const unrecorded = new Set(ledger.unrecorded().map(({ path }) => path));
+    for (const { path, after } of await universe.changedFiles({ from: facts.revision, to: head })) {
+      const [conflict] = unrecorded.has(path)
+        ? (await outcomeOf(ledger, universe, { path, before: ledger.file(path).base, after })).conflicts
+        : [];
+      if (!conflict) continue;
+      const hint = `Record it first (cosm commit -m INTENT), or drop it: cosm restore ${shellWord(path)}`;
+      throw new CosmError("conflict", `Unrecorded work in ${conflict.address} conflicts with ${branch}`, hint, {
+        conflicts: [conflict],
+      });
+    }
+    await universe.noteWorkspace({ workspace: facts.name, branch, path: facts.root, agent_id: agent });
+    Object.assign(facts, { branch, since: undefined });
+    await followBranch(ledger, universe);
+    return facts.revision;
+  });
+}
+
+/** Records unrecorded work; while a sync waits on its conflicts, that is recorded first. */
+export function commit(workspace: Workspace, caller: Caller, targets: string[]): Promise<Synced> {
+  return workspace.current(async (ledger) => {
+    const merge = await finishSync(workspace, ledger, caller);
+    if (merge && caller.options?.dryRun) return merge;
+    const receipt = await workspace.writeWith(ledger, {
+      ...caller,
+      operation: "commit",
+      action: { type: "commit", targets },
+    });
+    return merge ? joined(ledger, [merge, receipt]) : receipt;
+  });
+}
+
+function joined({ facts }: Ledger, receipts: readonly Receipt[]): Synced {
+  return {
+    revision: facts.revision,
+    changed: receipts.some(({ changed }) => changed),
+    changes: receipts.flatMap(({ changes }) => changes),
+    warnings: receipts.flatMap(({ warnings }) => warnings),
+  };
+}

@@ -1,0 +1,212 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { asCosmError, CosmError } from "../model/errors.ts";
+import { sameEntry } from "../model/files.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Warning } from "../model/shapes.ts";
+import { brief } from "../model/text.ts";
+import { readerOf } from "../syntax/readers.ts";
+import { openLocalUniverse } from "../universe/local.ts";
+import type { Receipt, Standpoint, UnrecordedFile, WriteRequest } from "../universe/requests.ts";
+import type { Universe } from "../universe/universe.ts";
+import { assertNotSyncing, openConflicts } from "./conflicts.ts";
+import { statOf } from "./disk.ts";
+import { actOnReceipt, followBranch } from "./follow.ts";
+import { Ledger } from "./ledger.ts";
+import { findLocation, type Location } from "./location.ts";
+import { finishWrites } from "./replace-files.ts";
+import { type Facts, WorkspaceState } from "./state.ts";
+
+/** Which unrecorded files a request needs the bytes of: those that are parsed, or all that could be recorded. */
+export type BytesNeeded = "parsed" | "all";
+
+export type Write = Omit<WriteRequest, "requestId" | "at">;
+
+function noUniverseError(folder: string): CosmError {
+  return new CosmError(
+    "no_universe",
+    `${folder} is not in a cosm workspace`,
+    "Record the project first: run cosm init in its top folder.",
+  );
+}
+
+export function universeFileOf({ root, universeFile }: Location, { universe }: Facts): string {
+  const candidates = universe ? [universe.absolute, resolve(root, universe.relative)] : [universeFile];
+  const file = candidates.find((one) => existsSync(one));
+  if (file) return file;
+  const hint = "Put it back, or restore a backup: cosm init --from BACKUP. The files here have not been touched.";
+  throw new CosmError("no_universe", `This workspace's universe, ${candidates[0]}, is missing`, hint);
+}
+
+/** A folder of ordinary files that follows a branch. */
+export class Workspace {
+  readonly location: Location;
+  readonly universe: Universe;
+  readonly universeFile: string;
+  private readonly state: WorkspaceState;
+  private readonly notices: Warning[] = [];
+
+  private constructor(location: Location, state: WorkspaceState, universe: Universe, universeFile: string) {
+    this.location = location;
+    this.state = state;
+    this.universe = universe;
+    this.universeFile = universeFile;
+  }
+
+  /** Opens the workspace that holds `folder`. */
+  static async open(folder: string): Promise<Workspace> {
+    const location = findLocation(folder);
+    if (!location) throw noUniverseError(folder);
+    const state = new WorkspaceState(location.stateDir);
+    try {
+      const facts = state.readFacts();
+      if (!facts) throw noUniverseError(folder);
+      const file = universeFileOf(location, facts);
+      return new Workspace(location, state, await openLocalUniverse(file), file);
+    } catch (error) {
+      state.close();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.state.close();
+    await this.universe.close();
+  }
+
+  /** What has happened to files since the last call that the user must be told. */
+  takeNotices(): Warning[] {
+    return this.notices.splice(0);
+  }
+
+  /** Runs `work` under the workspace's lock, once whatever a crash left half done is finished. */
+  locked<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    return this.state.locked(async () => {
+      const facts = this.state.readFacts();
+      if (!facts) throw noUniverseError(this.location.root);
+      const ledger = new Ledger(this.location, this.state, facts);
+      try {
+        finishWrites(ledger);
+        if (facts.request)
+          await actOnReceipt(ledger, this.universe, await this.universe.receipt({ requestId: facts.request }));
+        return await work(ledger);
+      } finally {
+        this.notices.push(...ledger.notices);
+      }
+    });
+  }
+
+  /** Like `locked`, with the files brought up to date and looked at first. */
+  current<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    return this.locked(async (ledger) => {
+      const { facts } = ledger;
+      if (facts.root !== this.location.root) {
+        await this.universe.noteWorkspace({
+          workspace: facts.name,
+          branch: facts.branch,
+          path: this.location.root,
+          agent_id: "",
+        });
+        facts.root = this.location.root;
+      }
+      ledger.scan();
+      facts.since = ledger.unrecorded().length > 0 ? (facts.since ?? facts.revision) : undefined;
+      await followBranch(ledger, this.universe);
+      return work(ledger);
+    });
+  }
+
+  /** The workspace as it is now, for a query. */
+  standpoint(needed: BytesNeeded = "parsed"): Promise<Standpoint> {
+    return this.current((ledger) => this.standpointOf(ledger, needed));
+  }
+
+  async standpointOf(ledger: Ledger, needed: BytesNeeded): Promise<Standpoint> {
+    const { branch, revision, since } = ledger.facts;
+    const differing = ledger
+      .all()
+      .filter(({ wanted, base, disk }) => !sameEntry(disk, wanted) || !sameEntry(base, wanted));
+    if (differing.length === 0) return { branch, revision, files: [] };
+    const { settings } = await this.universe.info();
+    return {
+      branch,
+      revision,
+      since,
+      files: differing.map(({ path }) => unrecordedFile(ledger, path, needed, settings)),
+    };
+  }
+
+  write(request: Write): Promise<Receipt> {
+    return this.current(async (ledger) => {
+      if (request.action.type !== "restore") assertNotSyncing(ledger);
+      return this.writeWith(ledger, request);
+    });
+  }
+
+  /** Sends a write, and leaves the files current. */
+  async writeWith(ledger: Ledger, request: Write): Promise<Receipt> {
+    const requestId = randomUUID();
+    const isOfSymbols = ["edit", "rename", "move", "land", "undo"].includes(request.action.type);
+    const at = await this.standpointOf(ledger, isOfSymbols ? "parsed" : "all");
+    if (request.options?.dryRun) return this.universe.write({ ...request, requestId, at });
+    ledger.facts.request = requestId;
+    ledger.save();
+    const receipt = await this.universe.write({ ...request, requestId, at });
+    try {
+      await actOnReceipt(ledger, this.universe, receipt);
+      await followBranch(ledger, this.universe);
+      if (ledger.unrecorded().length === 0) ledger.facts.since = undefined;
+      if (!ledger.facts.merging)
+        ledger.facts.conflicts &&= openConflicts(ledger).filter(
+          ({ path }) => !sameEntry(ledger.file(path).disk, ledger.file(path).wanted),
+        );
+      ledger.save();
+    } catch (error) {
+      const { code, message, hint, details } = asCosmError(error);
+      const recorded = `Revision ${brief(receipt.revision)} is recorded, but the files could not be written: ${message}`;
+      throw new CosmError(code, recorded, `${hint} The next cosm command will then write them.`, {
+        ...details,
+        revision: receipt.revision,
+      });
+    }
+    const touched = new Set(receipt.changes.map(({ path }) => path));
+    const behind = [...ledger.obstacles].filter(([path]) => touched.has(path));
+    const warnings = behind.map(([path, reason]) => ({
+      code: "behind",
+      address: path,
+      message: `${path} is not updated on disk: ${reason}. See cosm status`,
+    }));
+    return { ...receipt, warnings: [...receipt.warnings, ...warnings] };
+  }
+
+  /**
+   * Reads an argument that may be a path, or start with one, as seen from `cwd`. It is left as it is unless it names
+   * something there, since it may as well be a path from the root, or a symbol.
+   */
+  fromRoot(argument: string, cwd: string, isNew = false): string {
+    const isExplicit = isAbsolute(argument) || /^\.\.?([\\/]|$)/.test(argument);
+    const cut = statOf(resolve(cwd, argument)) || isNew ? -1 : argument.indexOf("#");
+    const [given, name] = cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut)];
+    const full = resolve(cwd, given);
+    const isHere =
+      given !== "" && (statOf(full) !== undefined || (isNew && !statOf(resolve(this.location.root, given))));
+    if (!isExplicit && !isHere) return argument;
+    const path = relative(this.location.root, full).split(sep).join("/");
+    if (path !== ".." && !path.startsWith("../") && !isAbsolute(path)) return path + name;
+    throw new CosmError(
+      "unsafe_path",
+      `${argument} is outside the workspace`,
+      `Give a path under ${this.location.root}`,
+    );
+  }
+}
+
+export function unrecordedFile(ledger: Ledger, path: string, needed: BytesNeeded, settings: Settings): UnrecordedFile {
+  const { base, disk } = ledger.file(path);
+  const parsedBytes = readerOf(path) ? settings["limits.parse_bytes"] : undefined;
+  const mostBytes = needed === "all" ? settings["limits.file_bytes"] : parsedBytes;
+  if (!disk || mostBytes === undefined) return { path, base, entry: disk };
+  const found = ledger.read(path, mostBytes);
+  return { path, base, entry: found?.entry, bytes: found?.bytes };
+}
