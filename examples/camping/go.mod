@@ -1,0 +1,3 @@
+module example.com/camping
+
+go 1.22
