@@ -15,6 +15,8 @@ export interface Language<Tree = unknown> {
   extensions: Readonly<Record<string, string>>;
   /** Whether the symbols of one folder form a module together, instead of each file's being one. */
   folderIsModule: boolean;
+  /** What starts a comment that runs to the end of its line. */
+  lineComment?: string;
   /** For a file that has no symbols but shapes imports: its kind (`go.mod`), given its name without the folder. */
   manifestKind(fileName: string): string | undefined;
   parser(): Promise<Parser<Tree>>;

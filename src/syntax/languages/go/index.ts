@@ -7,6 +7,7 @@ export const go: Language<Node> = {
   id: "go",
   extensions: { ".go": "Go" },
   folderIsModule: true,
+  lineComment: "//",
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,

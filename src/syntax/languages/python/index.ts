@@ -7,6 +7,7 @@ export const python: Language<Node> = {
   id: "python",
   extensions: { ".py": "Python", ".pyi": "Python" },
   folderIsModule: false,
+  lineComment: "#",
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,

@@ -19,6 +19,7 @@ export const typescript: Language<Program> = {
     ".jsx": "JavaScript",
   },
   folderIsModule: false,
+  lineComment: "//",
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,
