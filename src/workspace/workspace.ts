@@ -8,10 +8,11 @@ import type { Warning } from "../model/shapes.ts";
 import { brief } from "../model/text.ts";
 import { readerOf } from "../syntax/readers.ts";
 import { openLocalUniverse } from "../universe/local.ts";
-import type { Receipt, Standpoint, UnrecordedFile, WriteRequest } from "../universe/requests.ts";
+import type { Action, Receipt, Standpoint, UnrecordedFile, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { assertNotSyncing, openConflicts } from "./conflicts.ts";
-import { statOf } from "./disk.ts";
+import { PathGuard, statOf } from "./disk.ts";
+import { diskPath } from "./disk-names.ts";
 import { actOnReceipt, followBranch } from "./follow.ts";
 import { Ledger } from "./ledger.ts";
 import { findLocation, type Location } from "./location.ts";
@@ -146,6 +147,7 @@ export class Workspace {
 
   /** Sends a write, and leaves the files current. */
   async writeWith(ledger: Ledger, request: Write): Promise<Receipt> {
+    assertRoomFor(ledger, request.action);
     const requestId = randomUUID();
     const isOfSymbols = ["edit", "rename", "move", "land", "undo"].includes(request.action.type);
     const at = await this.standpointOf(ledger, isOfSymbols ? "parsed" : "all");
@@ -198,6 +200,21 @@ export class Workspace {
       "unsafe_path",
       `${argument} is outside the workspace`,
       `Give a path under ${this.location.root}`,
+    );
+  }
+}
+
+/** The universe knows nothing of an ignored file, and would take its path for a free one. */
+function assertRoomFor(ledger: Ledger, action: Action): void {
+  const additions = action.type === "edit" ? action.edits.filter((edit) => edit.op === "add") : [];
+  for (const { path } of action.type === "move" ? [action] : additions) {
+    if (ledger.file(path).disk) continue;
+    new PathGuard(ledger.location.root).assertWritable(path);
+    if (!statOf(diskPath(ledger.location.root, path))) continue;
+    throw new CosmError(
+      "exists",
+      `${path} is on disk, but ignored`,
+      "Choose another file, or take it out of .gitignore.",
     );
   }
 }
