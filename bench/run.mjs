@@ -1,0 +1,56 @@
+// Usage: node bench/run.mjs [--quick] [--list] [NAME…]
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { crowd } from "./crowd.mjs";
+import { effectCommands } from "./effect-commands.mjs";
+import { fairness } from "./fairness.mjs";
+import { history } from "./history.mjs";
+import { initAgainstPeer } from "./init.mjs";
+import { memory } from "./memory.mjs";
+import { scaling } from "./scaling.mjs";
+import { startup } from "./startup.mjs";
+import { clearScratch } from "./support/folders.mjs";
+import { isMissed, rowText } from "./support/report.mjs";
+import { throughput } from "./throughput.mjs";
+
+/** Each takes `{ quick }`, and gives the rows of `support/report.mjs`. */
+const BENCHMARKS = {
+  "init:effect": initAgainstPeer("effect"),
+  "init:python": initAgainstPeer("python"),
+  "init:go": initAgainstPeer("go"),
+  memory,
+  scaling,
+  "effect-commands": effectCommands,
+  startup,
+  crowd,
+  throughput,
+  fairness,
+  history,
+};
+
+const { values, positionals } = parseArgs({
+  options: { quick: { type: "boolean" }, list: { type: "boolean" } },
+  allowPositionals: true,
+});
+const names = Object.keys(BENCHMARKS);
+const isNamed = (name, given) => name === given || name.startsWith(`${given}:`);
+const unknown = positionals.find((given) => !names.some((name) => isNamed(name, given)));
+if (unknown || values.list) {
+  console.log(`${unknown ? `There is no benchmark ${unknown}. ` : ""}The benchmarks are: ${names.join(", ")}`);
+  process.exit(unknown ? 2 : 0);
+}
+
+console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
+for (const name of names) {
+  if (positionals.length > 0 && !positionals.some((given) => isNamed(name, given))) continue;
+  console.log(`\n${name}`);
+  try {
+    for (const row of await BENCHMARKS[name](values)) {
+      const judged = values.quick ? { ...row, atMost: undefined, atLeast: undefined } : row;
+      console.log(`  ${rowText(judged)}`);
+      if (isMissed(judged)) process.exitCode = 1;
+    }
+  } finally {
+    clearScratch();
+  }
+}
