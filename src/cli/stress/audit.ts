@@ -8,6 +8,9 @@ export interface Audit {
   problems: string[];
 }
 
+/** A comment that is only a mark in brackets. It takes ASCII alone, so that a byte order mark before it stays. */
+const MARKED_COMMENT = /[ \t]*[!-~]{1,3} (\[[\w -]+\])(?:\r\n?|\n)/g;
+
 /** Holds what each agent was told against the files as they ended up, and as they began. */
 export function auditMarks(
   attempts: readonly Attempt[],
@@ -22,10 +25,9 @@ export function auditMarks(
     if (count > 0 && outcome === "refused") audit.problems.push(`${mark} was refused, but is in ${path}`);
     if (count > 1) audit.problems.push(`${mark} is in ${path} ${count} times`);
   }
+  const marks = new Set(attempts.map(({ mark }) => mark));
   for (const [path, original] of before) {
-    const marks = attempts.filter((attempt) => attempt.path === path).map(({ mark }) => mark);
-    const lines = (after.get(path) ?? "").split(/(?<=\n|\r(?!\n))/);
-    const rest = lines.filter((line) => !marks.some((mark) => line.includes(mark))).join("");
+    const rest = (after.get(path) ?? "").replace(MARKED_COMMENT, (line, mark) => (marks.has(mark) ? "" : line));
     if (rest !== original) audit.problems.push(`${path} has changed in more than the agents' comments`);
   }
   return audit;

@@ -41,7 +41,7 @@ async function universeOf(files: Record<string, string>) {
 test("agents that are killed lose nothing, and the original and its leases are untouched", async () => {
   const files = {
     "cart.py": "class Cart:\r\n    @property\r\n    def total(self):\r\n        return 'é'\r\n",
-    "tax.go": "package shop\n\n// Tax is flat.\nfunc Tax() int { return 1 }\n",
+    "tax.go": "package shop\n\n// Tax is flat.\nfunc Tax() int {\r\n\treturn 1\n}\n",
     "view.ts": "\uFEFF/** Shows it. */\nexport function view() {}\nfunction a() {} function b() {}\n",
   };
   const { cwd, cosm } = await universeOf(files);
