@@ -8,7 +8,7 @@ import type { ContractRules } from "../syntax/merge-rules.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { affectedFiles } from "./affected-files.ts";
 import { breachOf, type UseAt } from "./breaches.ts";
-import { usesIn } from "./uses.ts";
+import { leadOf, type Uses, usesIn } from "./uses.ts";
 import { otherSide, SIDES, type Side } from "./versions.ts";
 
 export { carryRenames } from "./carry-renames.ts";
@@ -90,6 +90,8 @@ async function brokenInMerge(sides: Sides, path: string): Promise<BrokenContract
       });
     const counterparts = originalsBy("counterpartOf");
     const originals = counterparts.length > 0 ? counterparts : originalsBy("lookalikeOf");
+    const orphaned = originals.length === 0 ? orphanOf(site, uses, own) : undefined;
+    if (orphaned) broken.push({ ...describe(site, site, "is no longer declared"), side: orphaned });
     const breaches = await Promise.all(originals.map((original) => breachOf(original, { site, uses }, rules)));
     // A use that either side already had in this state, sound or not, is none of the merge's doing.
     const [original, breach] = [originals[0], breaches[0]];
@@ -97,6 +99,18 @@ async function brokenInMerge(sides: Sides, path: string): Promise<BrokenContract
       broken.push({ ...describe(site, original.site, breach), side: original.side });
   }
   return broken;
+}
+
+/** The side on which a name that is now unbound was a local variable, and so no site at all. */
+function orphanOf(site: Site, uses: Uses, own: Record<Side, Uses | undefined>): Side | undefined {
+  const isUnbound = ({ status }: Site): boolean => status === "missing" || status === "unknown";
+  if (!isUnbound(site) || /[^.]\.\s*$|^\.$/.test(leadOf(site, uses.document))) return undefined;
+  const wasUnbound = SIDES.some((side) =>
+    own[side]?.sites.some(
+      (each) => each.text === site.text && isUnbound(each) && own[side]?.document.text[each.start - 1] !== ".",
+    ),
+  );
+  return wasUnbound ? undefined : SIDES.find((side) => own[side]?.document.text.includes(uses.lineOf(site)));
 }
 
 function describe(site: Site, original: Site, breach: string): BrokenUse {

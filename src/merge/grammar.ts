@@ -1,4 +1,4 @@
-import type { Entry, EntryList, Fault } from "../syntax/merge-rules.ts";
+import type { Entry, EntryList, Fault, Lexicon } from "../syntax/merge-rules.ts";
 import type { Outline, OutlineSymbol, Span } from "../syntax/outline.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 
@@ -8,6 +8,8 @@ export interface Source {
   outline: Outline;
   root: EntryList;
   faults(): Fault[];
+  /** Absent for data, whose values never merge by tokens. */
+  lexicon?: Lexicon;
 }
 
 /** Parses a text and lends it to `use`. */
@@ -25,6 +27,7 @@ export async function grammarOf(path: string): Promise<Grammar | undefined> {
         outline,
         root: { start: 0, end: text.length, entries: rules.entries(tree, text) },
         faults: () => rules.faults?.(tree, text) ?? [],
+        lexicon: rules.lexicon,
       }),
     );
 }

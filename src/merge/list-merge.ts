@@ -7,6 +7,8 @@ import { contentOf, type Item, type ItemList, itemsOf, withHeadingsApart } from 
 import { mergeLines, SAME_LINES } from "./line-merge.ts";
 import { changesNeighbours, isReindented } from "./list-hazards.ts";
 import { layOut, type Placed } from "./spacing.ts";
+import { mergeTokens } from "./token-merge.ts";
+import { withoutStyle } from "./tokens.ts";
 import { mapVersions, otherSide, SIDES, type Side, soleChange, type Versions } from "./versions.ts";
 
 export interface MergeContext {
@@ -59,9 +61,9 @@ function place(row: Row, lists: Versions<ItemList>, context: MergeContext): Plac
   if (!item) return undefined;
   if (!base) {
     if (doubt) return disputed(row, side, doubt.reason, context);
-    return isCovered(item, side, lists[otherSide(side)]) ? undefined : whole(row, item);
+    return isCovered(item, side, lists) ? undefined : whole(row, item);
   }
-  if (isPartOf(item, base) || context.sameButForLayout(contentOf(base), contentOf(item))) return undefined;
+  if (isPartOf(item, base) || isRestyled(base, item, context)) return undefined;
   // Names that the other side still imports have moved, and the new ones might have to follow them.
   const hasMoved = lists[otherSide(side)].items.some(({ declares }) =>
     declares.some((name) => base.declares.includes(name)),
@@ -71,9 +73,18 @@ function place(row: Row, lists: Versions<ItemList>, context: MergeContext): Plac
   return disputed(row, side, "one side removed what the other changed", context);
 }
 
+/** Whether two items differ in blank space, quotes and optional punctuation alone. */
+function isRestyled(one: Item, other: Item, context: MergeContext): boolean {
+  const plain = (item: Item): string =>
+    item.source.lexicon ? withoutStyle(contentOf(item), item.source.lexicon) : contentOf(item);
+  return context.sameButForLayout(plain(one), plain(other));
+}
+
 /** Whether the other side imports all of the same names from the same place, in a statement of another shape. */
-function isCovered(item: Item, side: Side, others: ItemList): boolean {
+function isCovered(item: Item, side: Side, lists: Versions<ItemList>): boolean {
   if (item.role !== "import" || item.comment + item.trailer !== "") return false;
+  // A name that the base had was moved here from a statement, and the merge takes it out of that one.
+  if (lists.base.items.some(({ declares }) => declares.some((name) => item.declares.includes(name)))) return false;
   const namesOf = (each: Item): string[] => {
     const entries = each.entry?.lists()[0]?.entries ?? [];
     return entries.length === each.declares.length
@@ -81,7 +92,7 @@ function isCovered(item: Item, side: Side, others: ItemList): boolean {
       : [];
   };
   const names = namesOf(item);
-  return others.items.some((other) => {
+  return lists[otherSide(side)].items.some((other) => {
     const otherNames = other.key === item.key ? namesOf(other) : [];
     const isLarger = otherNames.length > names.length || side === "theirs";
     return names.length > 0 && isLarger && names.every((name) => otherNames.includes(name));
@@ -115,7 +126,7 @@ function mergeTwins(
   context: MergeContext,
 ): Placed | undefined {
   if (isPartOf(theirs, ours)) return whole(row, ours);
-  if (isPartOf(ours, theirs) || context.sameButForLayout(contentOf(ours), contentOf(theirs))) return whole(row, theirs);
+  if (isPartOf(ours, theirs) || isRestyled(ours, theirs, context)) return whole(row, theirs);
   const conflict = conflictAt(ours, "both sides added it, differently");
   const merge = (part: "comment" | "code" | "trailer"): Chunk[] =>
     settled(mergeLines({ base: "", ours: ours[part], theirs: theirs[part] }, conflict), context.settle);
@@ -145,14 +156,13 @@ function unite(oursItem: Item, theirsItem: Item, context: MergeContext): Chunk[]
 
 function mergeItem(row: Row, items: Versions<Item>, context: MergeContext): Placed | undefined {
   const conflict = conflictAt(items.ours, SAME_LINES);
-  const merge = (part: "comment" | "trailer"): Chunk[] =>
-    settled(
-      mergeLines(
-        mapVersions(items, (item) => item[part]),
-        conflict,
-      ),
-      context.settle,
-    );
+  const merge = (part: "comment" | "trailer"): Chunk[] => {
+    const texts = mapVersions(items, (item) => item[part]);
+    const byLines = mergeLines(texts, conflict);
+    const { lexicon } = items.base.source;
+    const text = cleanText(byLines) ?? (lexicon && mergeTokens(texts, lexicon));
+    return text === undefined ? settled(byLines, context.settle) : [text];
+  };
   // Each side removed some of an import's names, and together they removed all.
   const isEmptied =
     items.base.entry?.unites &&
@@ -182,6 +192,9 @@ function mergeCode(items: Versions<Item>, conflict: Conflict, context: MergeCont
   const bySyntax = mergeThroughLists(items, conflict, strict);
   if (bySyntax && cleanText(bySyntax) !== undefined) return bySyntax;
   if (clean !== undefined) return [clean];
+  const { lexicon } = items.base.source;
+  const byTokens = lexicon && !isContainer ? mergeTokens(codes, lexicon) : undefined;
+  if (byTokens !== undefined) return [byTokens];
   const reformatter = SIDES.find((side) => context.sameButForLayout(codes.base, codes[side]));
   if (reformatter) return [codes[otherSide(reformatter)]];
   if (bySyntax && isContainer) return bySyntax;

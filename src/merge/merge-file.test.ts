@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { hasConflictMarkers } from "./markers.ts";
-import { type MergeInput, mergeFile } from "./merge-file.ts";
-
-async function merge(path: string, texts: string[], options: Partial<MergeInput> = {}) {
-  const [base, ours, theirs] = texts.map((text) => Buffer.from(text));
-  const { bytes, conflicts } = await mergeFile({ path, base, ours, theirs, ...options });
-  return { text: Buffer.from(bytes).toString(), conflicts, isMarked: hasConflictMarkers(bytes) };
-}
+import { merge, versionsOf } from "../testing/merges.ts";
+import { mergeFile } from "./merge-file.ts";
 
 const cases = readFileSync(new URL("fixtures/model-labelled-merges.jsonl", import.meta.url), "utf8")
   .trim()
@@ -25,11 +19,6 @@ test.each(cases)("$id", async ({ path, base, ours, theirs, expect: expected, mer
   }
 });
 
-/** `«base¦ours¦theirs¦merged»` marks a place where the versions differ. */
-function versionsOf(template: string): string[] {
-  return [0, 1, 2, 3].map((at) => template.replace(/«(.*?)»/gs, (_all, choices) => choices.split("¦")[at] ?? ""));
-}
-
 test.each([
   ["a.go", 'package a\n\nimport «"fmt"¦(\n\t"fmt"\n\t"os"\n)¦(\n\t"fmt"\n\t"io"\n)¦(\n\t"fmt"\n\t"io"\n\t"os"\n)»\n'],
   ["a.go", 'package a\n\nvar m = map[string]int{\n\t"a": 1,\n«¦\t"b": 2,\n¦\t"c": 3,\n¦\t"b": 2,\n\t"c": 3,\n»}\n'],
@@ -42,7 +31,7 @@ test.each([
   ["a.py", '__all__ = ["a"«¦, "b"¦, "c"¦, "b", "c"»]\n'],
   ["a.ts", "export const «f¦g¦f¦g» = (n: number) => n + «1¦1¦2¦2»;\n"],
   ["a.ts", "interface A {\n  a: 1;\n«¦  b: 2;\n¦  c: 3;\n¦  b: 2;\n  c: 3;\n»}\n"],
-  ["a.ts", "const a = [«1,2¦1, 2¦1,3¦1,3»];\n"],
+  ["a.ts", "const a = [«1,2¦1, 2¦1,3¦1, 3»];\n"],
   ["a.json", '{«"a": 1, "b": 2¦"a": 1¦"a": 1, "b": 2, "__proto__": 3¦"a": 1, "__proto__": 3»}'],
   ["a.txt", "«¦\uFEFF¦¦\uFEFF»«a\nb\n¦a\r\nb\r\n¦a\nc\n¦a\r\nc\r\n»"],
 ])("merges %s: %j", async (path, template) => {

@@ -110,6 +110,10 @@ class Spaces {
     const isHead = (item: Item | undefined): boolean => item?.role === "import" || item?.role === "header";
     const areAlike = isHead(one) ? isHead(other) : isShort(one) && isShort(other);
     const chosen = !left.base && !right.base && areAlike ? spaces[0] : spaces.at(-1);
-    return chosen ?? (other && /[\r\n]/.test(other.spaceBefore) ? other.spaceBefore : undefined);
+    if (chosen !== undefined || !other) return chosen;
+    const lineEnd = /\r\n?|\n/.exec(other.spaceBefore)?.[0];
+    // With no example to follow, symbols of several lines get a blank line between them.
+    const needsBlank = other.symbol && !isShort(other) && !/\n\s*\n/.test(other.spaceBefore);
+    return lineEnd && (needsBlank ? lineEnd : "") + other.spaceBefore;
   }
 }

@@ -6,7 +6,20 @@ export interface MergeRules<Tree> {
   entries(tree: Tree, text: string): Entry[];
   /** What parses but cannot compile or load, other than a name declared twice. */
   faults?(tree: Tree, text: string): Fault[];
+  lexicon: Lexicon;
   contracts: ContractRules;
+}
+
+/** What it takes to tell a change of style from a change of meaning, in any fragment of code. */
+export interface Lexicon {
+  /** Prose is comments and docstrings. */
+  literals(text: string): { strings: Span[]; prose: Span[] };
+  /** The common words that no program can declare. */
+  keywords: RegExp;
+  /** Whether `'a'` and `"a"` are the same. */
+  hasTwoQuotes?: boolean;
+  /** Whether indentation outside brackets has meaning. */
+  indents?: boolean;
 }
 
 /**

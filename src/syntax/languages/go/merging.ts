@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { type EntryTraits, type Fault, named } from "../../merge-rules.ts";
 import { codeChildren, fieldText, type ListShape, mergeRulesOf, spanOf } from "../../merge-tables.ts";
 import { contracts } from "./merge-contracts.ts";
+import { scan } from "./scan.ts";
 
 const DECLARATIONS = ["const_declaration", "var_declaration", "type_declaration"];
 
@@ -48,6 +49,13 @@ export const merging = mergeRulesOf({
     },
   },
   faults: (root, text) => [...unusedImports(root, text), ...miscountedLiterals(root)],
+  lexicon: {
+    literals: (text) => {
+      const { strings, comments } = scan(text);
+      return { strings, prose: comments };
+    },
+    keywords: /^(break|case|continue|defer|else|false|for|func|go|if|nil|range|return|switch|true|var)$/,
+  },
   contracts,
 });
 

@@ -1,6 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import { type EntryTraits, type Fault, named } from "../../merge-rules.ts";
 import { codeChildren, fieldText, type ListShape, mergeRulesOf, spanOf } from "../../merge-tables.ts";
+import type { Span } from "../../outline.ts";
+import { isDocString, scan } from "./scan.ts";
 
 export const merging = mergeRulesOf({
   lists: {
@@ -28,6 +30,12 @@ export const merging = mergeRulesOf({
     ...lateFutureImports(root),
     ...root.descendantsOfType(["class_definition", "function_definition"]).flatMap(definitionFaults),
   ],
+  lexicon: {
+    literals: literalsOf,
+    keywords: /^(False|None|True|and|as|elif|else|for|if|in|is|not|or|pass|raise|return|with)$/,
+    hasTwoQuotes: true,
+    indents: true,
+  },
   contracts: {
     isHoisted: () => false,
     primitives: {
@@ -41,6 +49,13 @@ export const merging = mergeRulesOf({
     containers: [/^[lL]ist(?:\[(.+)\])?$/, /^[sS]et(?:\[(.+)\])?$/, /^[dD]ict(?:\[.+\])?$/, /^[tT]uple(?:\[.+\])?$/],
   },
 });
+
+function literalsOf(text: string): { strings: Span[]; prose: Span[] } {
+  const { strings, comments, lines } = scan(text);
+  const docs = lines.filter(isDocString);
+  const isDoc = ({ start, end }: Span): boolean => docs.some((line) => line.start <= start && end <= line.end);
+  return { strings: strings.filter((span) => !isDoc(span)), prose: [...comments, ...strings.filter(isDoc)] };
+}
 
 function unquoted(text: string): string {
   return text.replace(/^(["'])(.*)\1$/, '"$2"');
@@ -144,6 +159,7 @@ function definitionFaults(definition: Node): Fault[] {
     const defaults = fields.map((field) => fieldText(field.firstNamedChild, "right") !== "");
     return hasRequiredAfterDefault(defaults) ? fault("has a required field after one with a default") : [];
   }
+  if (definition.firstChild?.type !== "async" && awaitsIn(body)) return fault("awaits, and is not async");
   // Reading every parameter of every function is slow, and two edits to a list on one line conflict anyway.
   const list = definition.childForFieldName("parameters");
   const parameters = list?.text.includes("\n") ? codeChildren(list) : [];
@@ -153,6 +169,14 @@ function definitionFaults(definition: Node): Fault[] {
   const positional = parameters.slice(0, star < 0 ? undefined : star).filter(({ text }) => text !== "/");
   const defaults = positional.map(({ type }) => type.endsWith("default_parameter"));
   return hasRequiredAfterDefault(defaults) ? fault("has a required parameter after one with a default") : [];
+}
+
+function awaitsIn(body: Node): boolean {
+  if (!body.text.includes("await")) return false;
+  const inner = body.descendantsOfType("function_definition");
+  const isOwn = ({ startIndex: at }: Node): boolean =>
+    !inner.some(({ startIndex, endIndex }) => startIndex <= at && at < endIndex);
+  return body.descendantsOfType("await").some(isOwn);
 }
 
 function hasRequiredAfterDefault(defaults: readonly boolean[]): boolean {

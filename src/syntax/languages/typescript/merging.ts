@@ -2,9 +2,18 @@ import { type Node, type Program, visitorKeys } from "oxc-parser";
 import { type Entry, type EntryList, type EntryTraits, type MergeRules, named } from "../../merge-rules.ts";
 import type { Span } from "../../outline.ts";
 import { boundNames, memberTraits, statementTraits } from "./merge-traits.ts";
+import { scan } from "./scan.ts";
 
 export const merging: MergeRules<Program> = {
   entries: (program, text) => program.body.map((node) => entryOf(node, statementTraits(node, text), text)),
+  lexicon: {
+    literals: (text) => {
+      const { strings, comments } = scan(text);
+      return { strings, prose: comments };
+    },
+    keywords: /^(const|else|false|for|function|if|let|new|null|return|this|throw|true|typeof|undefined|var)$/,
+    hasTwoQuotes: true,
+  },
   contracts: {
     isHoisted: ({ kind, codeStart, nameStart }, text) =>
       kind === "Interface" || kind === "Type" || /\b(function|declare)\b/.test(text.slice(codeStart, nameStart)),
