@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { defineConfig, type UserConfig } from "tsdown";
 import { indexerFingerprint } from "./scripts/indexer-fingerprint.mjs";
 
@@ -6,20 +7,33 @@ const shared: UserConfig = {
   target: "node20.19",
   fixedExtension: false,
   define: { INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
+  checks: { pluginTimings: false, legacyCjs: false },
   report: false,
+  dts: false,
 };
 
 export default defineConfig([
   {
     ...shared,
-    entry: { cosm: "src/cli/cosm.ts", "analysis-worker": "src/universe/analysis-worker.ts" },
-    outputOptions: { chunkFileNames: "cli/[name]-[hash].js" },
-    // Agents run hundreds of commands, and loading these libraries file by file would be most of each.
+    entry: { cosm: "src/cli/cosm.ts", index: "src/index.ts", "analysis-worker": "src/universe/analysis-worker.ts" },
+    outputOptions: { chunkFileNames: "library/[name]-[hash].js" },
+    dts: { entry: "src/index.ts" },
+  },
+  {
+    // What src/cli/cosm.ts loads. It is CommonJS because compiled code can be cached only for scripts, and it has the
+    // libraries bundled in because loading them file by file would be most of a command's time.
+    ...shared,
+    entry: { main: "src/cli/main.ts" },
+    outDir: "dist/cli",
+    format: "cjs",
+    outputOptions: { dynamicImportInCjs: false },
+    // Its ES module declares a `require` of its own, which hides the bundle's.
+    alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
     deps: {
-      alwaysBundle: [/^(commander|diff|fastest-levenshtein|ignore|kysely|picocolors|ulid|zod|@secretlint\/.+)$/],
+      alwaysBundle: [
+        /^(better-sqlite3|commander|diff|fastest-levenshtein|ignore|kysely|picocolors|smol-toml|ulid|web-tree-sitter|zod|@secretlint\/.+)$/,
+      ],
       onlyBundle: false,
     },
-    dts: false,
   },
-  { ...shared, entry: { index: "src/index.ts" }, outputOptions: { chunkFileNames: "library/[name]-[hash].js" }, dts: true },
 ]);

@@ -1,75 +1,66 @@
 #!/usr/bin/env node
-import { resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { CommanderError } from "commander";
-import { asCosmError, COORDINATION_CODES, CosmError, systemCode } from "../model/errors.ts";
-import { agentName } from "../operations/agent-name.ts";
-import { commands } from "./commands/index.ts";
-import { buildProgram, type Run, wordsOf } from "./program.ts";
-import { errorColours, plain } from "./terminal.ts";
+// Starts the command line from V8's compiled code. Agents run hundreds of commands, and compiling would be a third of
+// each. Node does this by itself only from version 22, and only for the functions that the first run happened to call.
+// This file imports nothing, since even importing a module of Node's own costs milliseconds.
+const { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } = process.getBuiltinModule("node:fs");
+const { createRequire } = process.getBuiltinModule("node:module");
+const { dirname, join } = process.getBuiltinModule("node:path");
+const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+const { Script } = process.getBuiltinModule("node:vm");
 
-const args = process.argv.slice(2);
-const MOST_WARNINGS = 25;
-/** The commands that may parse a whole repository. */
-const LONG_COMMANDS = ["init", "fsck", "config"];
-/** Until the arguments are parsed, a guess; it decides how wrong usage is reported. */
-let wantsJson = args.includes("--json");
+const folder = join(dirname(process.getBuiltinModule("node:url").fileURLToPath(import.meta.url)), "cli");
+const requireOutside = createRequire(join(folder, "main.cjs"));
+const loaded = new Map<string, { exports: unknown }>();
 
-const run: Run = async (spec, { json, C: folder = ".", agent, ...given }) => {
-  wantsJson = json === true;
-  if (!LONG_COMMANDS.includes(wordsOf(spec).join(" "))) {
-    // In a short command, optimising a grammar's WebAssembly costs several times what it saves.
-    setFlagsFromString("--no-wasm-dynamic-tiering");
-    setFlagsFromString("--no-wasm-tier-up");
+/** The cache only saves time, so nothing that goes wrong with it is an error. */
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
-  const invocation = {
-    given,
-    agent: agentName(agent as string | undefined),
-    cwd: resolve(String(folder)),
-    json: wantsJson,
-  };
-  const { value, text, warnings = [], status = 0 } = await spec.run(invocation);
-  process.exitCode = status;
-  process.stdout.write(wantsJson && value !== undefined ? `${JSON.stringify(value)}\n` : text());
-  const more =
-    warnings.length > MOST_WARNINGS ? [`and ${warnings.length - MOST_WARNINGS} more; --json lists them all`] : [];
-  for (const warning of [...warnings.slice(0, MOST_WARNINGS), ...more])
-    process.stderr.write(`${errorColours.yellow("warning:")} ${plain(warning)}\n`);
-};
-
-function usageError({ message, code }: CommanderError): CosmError {
-  const [problem = "", suggestion] = message.replace(/^error: /, "").split("\n");
-  const named = commands
-    .map(wordsOf)
-    .find((words) => args.includes(words[0] ?? "") && words.every((word) => args.includes(word)));
-  const help = `See: cosm ${named ? `${named.join(" ")} ` : ""}--help`;
-  const text = code === "commander.help" ? "a command is missing" : problem;
-  return new CosmError(
-    "usage",
-    text.charAt(0).toUpperCase() + text.slice(1),
-    suggestion ? `${suggestion.slice(1, -1)} ${help}` : help,
-  );
 }
 
-function fail(cause: unknown): void {
-  if (cause instanceof CommanderError && cause.exitCode === 0) return;
-  const { code, message, hint, details } = cause instanceof CommanderError ? usageError(cause) : asCosmError(cause);
-  process.exitCode = code === "usage" ? 2 : COORDINATION_CODES.some((one) => one === code) ? 3 : 1;
-  if (process.env.COSM_DEBUG) console.error(cause);
-  if (wantsJson) process.stdout.write(`${JSON.stringify({ error: { code, message, hint, details } })}\n`);
-  else
-    process.stderr.write(
-      `${errorColours.red("error:")} ${plain(message)}\n${errorColours.dim("hint:")} ${plain(hint)}\n`,
-    );
-}
-
-// A reader that has seen enough, such as `head`, closes the pipe. That is no failure, and the work is done by then.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (systemCode(error) !== "EPIPE") process.exitCode = 1;
+/** Compiles every function, not only those that run first. The flag is put back before V8 stamps the result with it. */
+function compileWhole(source: string, filename: string, cacheFile: string): InstanceType<typeof Script> {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source, { filename });
+  setFlagsFromString("--lazy");
+  // V8 does not check what it is given for damage, so the file must appear whole or not at all.
+  const partial = `${cacheFile}.${process.pid}`;
+  attempt(() => {
+    writeFileSync(partial, script.createCachedData(), { flush: true });
+    renameSync(partial, cacheFile);
   });
+  rmSync(partial, { force: true });
+  return script;
 }
 
-await buildProgram(args, run)
-  .parseAsync(args.length > 0 ? args : ["--help"], { from: "user" })
-  .catch(fail);
+function compile(filename: string): InstanceType<typeof Script> {
+  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  const cacheFile = `${filename}.${process.versions.v8}-${process.arch}.cache`;
+  const cachedData = attempt(() => readFileSync(cacheFile));
+  if (cachedData) return new Script(source, { filename, cachedData });
+  const canCache = process.execArgv.length === 0 && attempt(() => accessSync(folder, constants.W_OK) ?? true);
+  return canCache ? compileWhole(source, filename, cacheFile) : new Script(source, { filename });
+}
+
+function load(name: string): unknown {
+  if (!name.startsWith("./")) return requireOutside(name);
+  const filename = join(folder, name);
+  let module = loaded.get(filename);
+  if (!module) {
+    module = { exports: {} };
+    loaded.set(filename, module);
+    compile(filename).runInThisContext()(module.exports, load, module, filename, folder);
+  }
+  return module.exports;
+}
+
+// Node's own compiled code holds only until a flag changes, so its modules are loaded first.
+for (const name of ["child_process", "crypto", "os", "timers/promises", "tty", "zlib"]) process.getBuiltinModule(name);
+// Optimising a grammar's WebAssembly costs more than it saves, until a command has been parsing for a while.
+setFlagsFromString("--wasm-tiering-budget=200000000");
+// Starting up makes little garbage, so collecting the young generation at each small step up in size is wasted.
+setFlagsFromString("--semi-space-growth-factor=16");
+load("./main.cjs");

@@ -1,12 +1,11 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { textOf } from "../model/text.ts";
 
 export async function readBytes(file: string, cwd: string): Promise<Uint8Array> {
   try {
-    return await (file === "-" ? buffer(process.stdin) : readFile(resolve(cwd, file)));
+    return file === "-" ? Buffer.concat(await process.stdin.toArray()) : readFileSync(resolve(cwd, file));
   } catch (error) {
     const { code, message } = asCosmError(error);
     throw new CosmError(

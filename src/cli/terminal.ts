@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { stripVTControlCharacters } from "node:util";
 import picocolors from "picocolors";
+import { numberText, plural } from "../model/text.ts";
 import type { Progress } from "../workspace/init.ts";
 
 function wantsColour(descriptor: number): boolean {
@@ -40,10 +41,7 @@ export function progressLine(): { report: Progress; clear(): void } {
       isDrawn = true;
       const filled = Math.round((24 * done) / total);
       const bar = errorColours.cyan("█".repeat(filled)) + errorColours.dim("░".repeat(24 - filled));
-      writeSync(
-        2,
-        `${ERASE_LINE}${stage.padEnd(10)} ${bar} ${done.toLocaleString("en-US")} of ${total.toLocaleString("en-US")} files`,
-      );
+      writeSync(2, `${ERASE_LINE}${stage.padEnd(10)} ${bar} ${numberText(done)} of ${plural(total, "file")}`);
     },
     clear: () => {
       if (isDrawn) writeSync(2, ERASE_LINE);

@@ -1,3 +1,5 @@
+import { plural } from "./text.ts";
+
 /** Codes that mean "try again or merge", as opposed to a failure. */
 export const COORDINATION_CODES = ["leased", "stale", "conflict", "contract"] as const;
 
@@ -35,6 +37,11 @@ export class CosmError extends Error {
     this.hint = hint;
     this.details = details;
   }
+}
+
+export function tooLargeError(path: string, limitBytes: number, raiseWith: string): CosmError {
+  const message = `${path} is over the limit of ${plural(limitBytes, "byte")} for a file`;
+  return new CosmError("too_large", message, `Add it to .gitignore, or raise the limit: ${raiseWith}`, { path });
 }
 
 /** The `code` of an error from Node or SQLite, such as `ENOENT` or `SQLITE_BUSY`. */

@@ -11,7 +11,8 @@ import {
   SqliteQueryCompiler,
   type TransactionSettings,
 } from "kysely";
-import { beginImmediate, Turns } from "../model/file-lock.ts";
+import { beginImmediate } from "../model/sqlite-file.ts";
+import { Turns } from "../model/turns.ts";
 
 const MOST_STATEMENTS = 300;
 

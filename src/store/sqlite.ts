@@ -1,7 +1,7 @@
-import Database from "better-sqlite3";
+import type { Database } from "better-sqlite3";
 import { Kysely, sql } from "kysely";
 import { CosmError } from "../model/errors.ts";
-import { BUSY_TIMEOUT_MS } from "../model/file-lock.ts";
+import { openSqlite } from "../model/sqlite-file.ts";
 import { MIGRATIONS, type Migration } from "./migrations.ts";
 import type { Db, Tables } from "./schema.ts";
 import { sqliteDialect } from "./sqlite-driver.ts";
@@ -15,7 +15,7 @@ export async function openSqliteStore(
   file: string,
   { create = false, migrations = MIGRATIONS }: { create?: boolean; migrations?: readonly Migration[] } = {},
 ): Promise<Store> {
-  const database = new Database(file, { fileMustExist: !create, timeout: BUSY_TIMEOUT_MS });
+  const database = openSqlite(file, { mustExist: !create });
   try {
     const format = formatOf(database, migrations.length);
     if (format === 0 && !create) throw notAUniverse(file);
@@ -38,7 +38,7 @@ function notAUniverse(file: string): CosmError {
   return new CosmError("damaged", `${file} is not a cosm universe`, "Use a file that cosm init or cosm backup made.");
 }
 
-function formatOf(database: Database.Database, newest: number): number {
+function formatOf(database: Database, newest: number): number {
   const format = Number(database.pragma("user_version", { simple: true }));
   if (format > 0 && database.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
     throw notAUniverse(database.name);
@@ -52,7 +52,7 @@ function formatOf(database: Database.Database, newest: number): number {
   );
 }
 
-async function migrate(db: Db, database: Database.Database, migrations: readonly Migration[]): Promise<void> {
+async function migrate(db: Db, database: Database, migrations: readonly Migration[]): Promise<void> {
   // Read again under the lock: another process may have migrated meanwhile.
   for (const migration of migrations.slice(formatOf(database, migrations.length))) {
     await migration(db, { bytesType: "blob", clustered: "without rowid" });
@@ -61,7 +61,7 @@ async function migrate(db: Db, database: Database.Database, migrations: readonly
   database.pragma(`user_version = ${migrations.length}`);
 }
 
-function storeOver(database: Database.Database): Store {
+function storeOver(database: Database): Store {
   const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
   return {
     read: (work) => db.transaction().setAccessMode("read only").execute(work),

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync 
 import { basename, dirname, join } from "node:path";
 import { checkoutFacts } from "../git/checkout.ts";
 import { batchesBySize } from "../model/collections.ts";
-import { asCosmError, CosmError } from "../model/errors.ts";
+import { asCosmError, CosmError, tooLargeError } from "../model/errors.ts";
 import type { FileEntry } from "../model/files.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Warning } from "../model/shapes.ts";
@@ -104,15 +104,7 @@ async function record(ledger: Ledger, universe: Universe, tracked: Set<string>, 
     ledger.notices.push({ code: "skipped", address: path, message: `Skipped ${path}: ${reason}` });
   const sized = found.files.map((path) => ({ path, size: statOf(diskPath(location.root, path))?.size ?? 0 }));
   const large = sized.find(({ size }) => size > limit);
-  if (large) {
-    const hint = `Add it to .gitignore, or raise the limit: cosm init --set limits.file_bytes=${large.size}`;
-    throw new CosmError(
-      "too_large",
-      `${large.path} is over the limit of ${limit.toLocaleString("en-US")} bytes for a file`,
-      hint,
-      { path: large.path },
-    );
-  }
+  if (large) throw tooLargeError(large.path, limit, `cosm init --set limits.file_bytes=${large.size}`);
 
   const files: FileEntry[] = [];
   const batches = batchesBySize(sized, ({ size }) => size);

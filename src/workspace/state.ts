@@ -1,9 +1,10 @@
 // What a workspace remembers between commands, in a small SQLite file of its own.
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type { Database } from "better-sqlite3";
 import { CosmError } from "../model/errors.ts";
-import { BUSY_TIMEOUT_MS, beginImmediate, Turns } from "../model/file-lock.ts";
 import type { Entry, FileChange, FileKind } from "../model/files.ts";
+import { beginImmediate, openSqlite } from "../model/sqlite-file.ts";
+import { Turns } from "../model/turns.ts";
 import type { FileConflict } from "../universe/requests.ts";
 import { STATE_FILE } from "./location.ts";
 
@@ -59,15 +60,15 @@ function decode(text: string): Entry | undefined {
 }
 
 export class WorkspaceState {
-  private readonly database: Database.Database;
+  private readonly database: Database;
   /** The lock is a transaction on an empty file of its own, so that the state can be committed while it is held. */
-  private readonly lockFile: Database.Database;
+  private readonly lockFile: Database;
   private readonly turns = new Turns();
 
   constructor(stateDir: string) {
-    this.lockFile = new Database(join(stateDir, "workspace.lock"), { timeout: BUSY_TIMEOUT_MS });
+    this.lockFile = openSqlite(join(stateDir, "workspace.lock"));
     this.lockFile.pragma("journal_mode = MEMORY");
-    this.database = new Database(join(stateDir, STATE_FILE), { timeout: BUSY_TIMEOUT_MS });
+    this.database = openSqlite(join(stateDir, STATE_FILE));
   }
 
   /** Runs `work` as the only cosm command in this workspace. */

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Parser as Engine, Language as Grammar, type Node, type Tree } from "web-tree-sitter";
 import { once } from "../../model/collections.ts";
@@ -23,11 +23,14 @@ type Attempt = { tree: Tree; problem?: undefined } | { tree?: undefined; problem
 /** Error recovery can take quadratic time, so it is cut off after this many of the engine's progress reports. */
 const MAX_RECOVERY_STEPS = 20;
 
-const startEngine = once(() => Engine.init());
+const pathOf = createRequire(import.meta.url).resolve;
+
+// The command line bundles the engine's script, which then cannot find its WebAssembly by itself.
+const startEngine = once(() => Engine.init({ wasmBinary: readFileSync(pathOf("web-tree-sitter/web-tree-sitter.wasm")) }));
 
 export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>> {
-  const path = createRequire(import.meta.url).resolve(`#grammars/${rules.grammar}.wasm`);
-  const [wasm] = await Promise.all([readFile(path), startEngine()]);
+  await startEngine();
+  const wasm = readFileSync(pathOf(`#grammars/${rules.grammar}.wasm`));
   const engine = new Engine().setLanguage(await Grammar.load(wasm));
 
   function attempt(source: string, original = source, scan = rules.scan(source)): Attempt {

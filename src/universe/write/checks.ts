@@ -1,7 +1,7 @@
 // What a proposal must not add, judged against what was there before.
 import { hasConflictMarkers } from "../../merge/markers.ts";
 import { addressOf } from "../../model/code.ts";
-import { CosmError } from "../../model/errors.ts";
+import { CosmError, tooLargeError } from "../../model/errors.ts";
 import { isRegular } from "../../model/files.ts";
 import { assertSafePath } from "../../model/safe-path.ts";
 import type { Warning } from "../../model/shapes.ts";
@@ -11,16 +11,6 @@ import type { Difference, FileDifference } from "../difference.ts";
 import type { WriteOptions, WriteRequest } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
 
-export function tooLargeError(path: string, limit: number): CosmError {
-  const hint = "Add it to .gitignore, or raise the limit: cosm config limits.file_bytes N";
-  return new CosmError(
-    "too_large",
-    `${path} is over the limit of ${limit.toLocaleString("en-US")} bytes for a file`,
-    hint,
-    { path },
-  );
-}
-
 /** A workspace leaves out the bytes of a file that is over the limit. */
 export async function assertAtHand(
   { contents, settings }: Snapshot,
@@ -28,7 +18,7 @@ export async function assertAtHand(
 ): Promise<void> {
   const sizes = await contents.sizes(files.map(({ hash }) => hash));
   const missing = files.find(({ hash }) => !sizes.has(hash));
-  if (missing) throw tooLargeError(missing.path, settings["limits.file_bytes"]);
+  if (missing) throw tooLargeError(missing.path, settings["limits.file_bytes"], "cosm config limits.file_bytes N");
 }
 
 export async function checkFiles(

@@ -1,9 +1,17 @@
+// What the universe's SQLite file and a workspace's have in common.
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "better-sqlite3";
+import Sqlite, { type Database } from "better-sqlite3";
 import { CosmError, systemCode } from "./errors.ts";
 
-export const BUSY_TIMEOUT_MS = 60_000;
+const BUSY_TIMEOUT_MS = 60_000;
 const PATIENCE_MS = 600_000;
+
+export function openSqlite(file: string, { mustExist = false } = {}): Database {
+  // The command line bundles the library's script, which then cannot find its addon by itself.
+  const nativeBinding = createRequire(import.meta.url).resolve("better-sqlite3/build/Release/better_sqlite3.node");
+  return new Sqlite(file, { fileMustExist: mustExist, timeout: BUSY_TIMEOUT_MS, nativeBinding });
+}
 
 /**
  * Takes SQLite's write lock, which the system frees when a process dies. SQLite's own busy handler backs off further
@@ -32,19 +40,5 @@ function tryBegin(database: Database): boolean {
   } catch (error) {
     if (systemCode(error).startsWith("SQLITE_BUSY")) return false;
     throw error;
-  }
-}
-
-/** Gives turns, in order, within one process. `take` resolves to the function that ends the turn. */
-export class Turns {
-  private last: Promise<void> = Promise.resolve();
-
-  take(): Promise<() => void> {
-    const before = this.last;
-    return new Promise((begin) => {
-      this.last = new Promise((end) => {
-        before.then(() => begin(end));
-      });
-    });
   }
 }
