@@ -7,7 +7,7 @@ const shared: UserConfig = {
   target: "node20.19",
   fixedExtension: false,
   define: { INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
-  checks: { pluginTimings: false, legacyCjs: false },
+  checks: { pluginTimings: false, legacyCjs: false, eval: false },
   report: false,
   dts: false,
 };

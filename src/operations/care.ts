@@ -9,7 +9,7 @@ import { problemSchema, warningSchema } from "../model/shapes.ts";
 import { flush, flushFolder } from "../workspace/disk.ts";
 import { init as initFolder } from "../workspace/init.ts";
 import { materialize as writeRevision } from "../workspace/materialize.ts";
-import { visit } from "../workspace/others.ts";
+import { rootsOfWorkspaces } from "../workspace/others.ts";
 import { acting, revisionInput } from "./common.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -132,17 +132,9 @@ export const gc = defineOperation({
         (sum, suffix) => sum + (statSync(workspace.universeFile + suffix, { throwIfNoEntry: false })?.size ?? 0),
         0,
       );
-    const roots: string[][] = [];
-    for (const record of await universe.workspaces()) {
-      const needed = await visit(record, async (ledger) => {
-        const { revision, since, merging, incoming = [] } = ledger.facts;
-        const entries = [...ledger.behind().map(({ base }) => base), ...incoming.map(({ after }) => after)];
-        return [revision, since, merging, ...entries.map((entry) => entry?.hash)].filter((hash) => hash !== undefined);
-      });
-      roots.push(needed ?? []);
-    }
+    const roots = await rootsOfWorkspaces(workspace);
     const before = size();
-    return { removed: await universe.gc({ keepDays, roots: roots.flat() }), bytes_before: before, bytes_after: size() };
+    return { removed: await universe.gc({ keepDays, roots }), bytes_before: before, bytes_after: size() };
   },
 });
 

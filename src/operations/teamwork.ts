@@ -177,6 +177,9 @@ export const land = defineOperation({
       if (receipt.changed) landed.push(one);
       receipts.push(receipt);
     }
+    // Landing brings the branch up to the trunk. With nothing to land, that is still what the agent expects.
+    const isBehind = landed.length === 0 && input.branch === undefined && !input.dryRun;
+    if (isBehind && context.workspace) await syncWorkspace(context.workspace, { agent: context.agent });
     const [changes, warnings] = [receipts.flatMap((one) => one.changes), receipts.flatMap((one) => one.warnings)];
     return {
       ...written(context, input, {

@@ -15,7 +15,7 @@ import { Ledger } from "./ledger.ts";
 import { locationAt, plainLocation, STATE_FILE } from "./location.ts";
 import { assertEmpty } from "./materialize.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
-import { unrecordedFile, type Workspace } from "./workspace.ts";
+import { universeFileOf, unrecordedFile, type Workspace } from "./workspace.ts";
 
 export async function createWorkspace(
   source: Workspace,
@@ -83,7 +83,8 @@ function runSetup(command: string, root: string, name: string, sourceRoot: strin
 }
 
 /** Lends the state of another workspace. Undefined when its folder is gone, or is no longer that workspace. */
-export async function visit<Result>(
+async function visit<Result>(
+  { universeFile }: Workspace,
   { workspace, path }: WorkspaceRecord,
   work: (ledger: Ledger) => Promise<Result>,
   { lock = false } = {},
@@ -93,7 +94,9 @@ export async function visit<Result>(
   const state = new WorkspaceState(location.stateDir);
   const run = async (): Promise<Result | undefined> => {
     const facts = state.readFacts();
-    return facts?.name === workspace ? work(new Ledger(location, state, facts)) : undefined;
+    // A copy of a universe, or a restored backup, lists the original's workspaces.
+    const isOurs = facts?.name === workspace && universeFileOf(location, facts) === universeFile;
+    return isOurs ? work(new Ledger(location, state, facts)) : undefined;
   };
   try {
     return await (lock ? state.locked(run) : run());
@@ -104,16 +107,17 @@ export async function visit<Result>(
 
 /** Unrecorded changes to these symbols and files in other folders. It takes no lock there and saves nothing. */
 export async function unrecordedElsewhere(
-  { universe, location }: Workspace,
+  workspace: Workspace,
   agent: string,
   touched: readonly { id: string; path: string }[],
 ): Promise<Overlap[]> {
+  const { universe, location } = workspace;
   const ids = new Set(touched.map(({ id }) => id));
   const paths = [...new Set(touched.map(({ path }) => path))];
   const { settings } = await universe.info();
   const overlaps: Overlap[] = [];
   for (const record of (await universe.workspaces()).filter(({ path }) => path !== location.root)) {
-    const changes = await visit(record, async (ledger) => {
+    const changes = await visit(workspace, record, async (ledger) => {
       const differing = paths.filter((path) => !sameEntry(ledger.read(path, 0)?.entry, ledger.file(path).base));
       const { branch, revision, pending } = ledger.facts;
       if (differing.length === 0 || pending) return [];
@@ -131,13 +135,15 @@ export async function unrecordedElsewhere(
 }
 
 export async function removeWorkspace(
-  { universe }: Workspace,
+  workspace: Workspace,
   { agent, name, force = false }: { agent: string; name: string; force?: boolean },
 ): Promise<WorkspaceRecord> {
-  const record = (await universe.workspaces()).find(({ workspace }) => workspace === name);
+  const { universe } = workspace;
+  const record = (await universe.workspaces()).find((one) => one.workspace === name);
   if (!record) throw new CosmError("not_found", `No workspace named ${name}`, "List them: cosm workspace list");
   const forget = (): Promise<void> => universe.removeWorkspace({ agent, requestId: randomUUID(), name, force });
   const isOurs = await visit(
+    workspace,
     record,
     async (ledger) => {
       if (!ledger.facts.universe)
@@ -162,4 +168,23 @@ export async function removeWorkspace(
   if (isOurs) rmSync(record.path, { recursive: true });
   else await forget();
   return record;
+}
+
+/** The revisions and contents that the workspaces stand on, or need to finish what they have begun. */
+export async function rootsOfWorkspaces(workspace: Workspace): Promise<string[]> {
+  const roots: (string | undefined)[][] = [];
+  for (const record of await workspace.universe.workspaces()) {
+    const needed = await visit(workspace, record, async (ledger) => {
+      const { revision, since, merging, request, incoming = [], conflicts = [] } = ledger.facts;
+      const receipt = request === undefined ? undefined : await workspace.universe.receipt({ requestId: request });
+      const entries = [
+        ...ledger.behind().map(({ base }) => base),
+        ...conflicts.flatMap(({ ours, theirs }) => [ours, theirs]),
+        ...[...incoming, ...(receipt?.files ?? [])].flatMap(({ before, after, base }) => [before, after, base]),
+      ];
+      return [revision, since, merging, ...entries.map((entry) => entry?.hash)];
+    });
+    roots.push(needed ?? []);
+  }
+  return roots.flat().filter((hash) => hash !== undefined);
 }

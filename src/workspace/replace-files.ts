@@ -80,13 +80,15 @@ function swap({ target, fresh, displaced }: Paths, { before, after }: PendingWri
   // If an editor has saved since the file was read, the write is dropped, and the next command merges with that.
   if (!sameEntry(readDiskFile(target, 0, before)?.entry, before)) return;
   if (before && !(after && before.kind !== "link" && tryLink(target, displaced))) renameSync(target, displaced);
-  if (after) renameSync(fresh, target);
+  // Unlike a rename, a link fails if someone has just made the file.
+  if (after && !before && after.kind !== "link" && tryLink(fresh, target)) rmSync(fresh);
+  else if (after && (before || !statOf(target))) renameSync(fresh, target);
 }
 
 /** A second name keeps hold of the old file with no instant in which the target is missing. Not every disk has them. */
-function tryLink(target: DiskPath, displaced: DiskPath): boolean {
+function tryLink(existing: DiskPath, name: DiskPath): boolean {
   try {
-    linkSync(target, displaced);
+    linkSync(existing, name);
     return true;
   } catch {
     return false;
@@ -104,7 +106,8 @@ export function finishWrites(ledger: Ledger): void {
     const wasDisplaced = statOf(displaced) !== undefined;
     if (isUnused && wasDisplaced && !statOf(target)) renameSync(displaced, target);
     const disk = ledger.read(write.path, 0)?.entry;
-    const isDone = write.after ? !isUnused && !sameEntry(disk, write.before) : wasDisplaced || !disk;
+    const isDone =
+      sameEntry(disk, write.after) || (write.after ? !isUnused && !sameEntry(disk, write.before) : wasDisplaced);
     if (isDone) ledger.update(write.path, { base: write.base });
     if (statOf(displaced)) keepIfChanged(ledger, write, disk);
   }

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import type { Database } from "better-sqlite3";
 import { CosmError } from "../model/errors.ts";
-import type { Entry, FileChange, FileKind } from "../model/files.ts";
+import type { Entry, FileKind } from "../model/files.ts";
 import { beginImmediate, openSqlite } from "../model/sqlite-file.ts";
 import { Turns } from "../model/turns.ts";
-import type { FileConflict } from "../universe/requests.ts";
+import type { FileConflict, FileMove } from "../universe/requests.ts";
 import { STATE_FILE } from "./location.ts";
 
 const FORMAT = 1;
@@ -48,7 +48,7 @@ export interface Facts {
   /** The revision that a sync is merging in, until its conflicts are settled. */
   merging?: string;
   /** What that sync has done to the files. */
-  incoming?: FileChange[];
+  incoming?: FileMove[];
   conflicts?: (FileConflict & { isResolved?: boolean })[];
 }
 

@@ -9,6 +9,9 @@ import type { IgnoreRules } from "./ignore-rules.ts";
 export const NEW_PREFIX = ".cosm-new-";
 export const OLD_PREFIX = ".cosm-old-";
 
+/** A new file that a crash left before its write was noted. It holds nothing that cannot be made again. */
+const LEFT_OVER = /^\.cosm-new-[0-9a-f]{12}$/;
+
 export interface Walk {
   files: string[];
   /** The outermost ignored files and folders. */
@@ -41,7 +44,7 @@ export function walk(root: string, rules: IgnoreRules, tracked: ReadonlySet<stri
       if (isFile && tracked.has(path)) found.files.push(path);
       else if (dirent.isDirectory() && trackedFolders.has(path))
         visit(path, here && !here.ignores(`${path}/`) ? here.entering(path) : undefined);
-      else if (name.startsWith(NEW_PREFIX)) rmSync(diskPath(root, path), { force: true });
+      else if (isFile && !isForeign && LEFT_OVER.test(name)) rmSync(diskPath(root, path), { force: true });
       else if (!here || name === ".git" || name === ".cosm") continue;
       else if (here.ignores(dirent.isDirectory() ? `${path}/` : path)) found.ignored.push(path);
       else if (isReservedName(name))

@@ -32,12 +32,15 @@ function noUniverseError(folder: string): CosmError {
   );
 }
 
+/** Where the universe was when the workspace was made or, if both have moved since, where it is from here. */
 export function universeFileOf({ root, universeFile }: Location, { universe }: Facts): string {
-  const candidates = universe ? [universe.absolute, resolve(root, universe.relative)] : [universeFile];
-  const file = candidates.find((one) => existsSync(one));
-  if (file) return file;
+  if (!universe) return universeFile;
+  return [universe.absolute, resolve(root, universe.relative)].find((one) => existsSync(one)) ?? universe.absolute;
+}
+
+function missingUniverseError(file: string): CosmError {
   const hint = "Put it back, or restore a backup: cosm init --from BACKUP. The files here have not been touched.";
-  throw new CosmError("no_universe", `This workspace's universe, ${candidates[0]}, is missing`, hint);
+  return new CosmError("no_universe", `This workspace's universe, ${file}, is missing`, hint);
 }
 
 /** A folder of ordinary files that follows a branch. */
@@ -64,6 +67,7 @@ export class Workspace {
       const facts = state.readFacts();
       if (!facts) throw noUniverseError(folder);
       const file = universeFileOf(location, facts);
+      if (!existsSync(file)) throw missingUniverseError(file);
       return new Workspace(location, state, await openLocalUniverse(file), file);
     } catch (error) {
       state.close();

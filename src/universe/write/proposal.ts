@@ -11,7 +11,7 @@ import { compare, type Difference } from "../difference.ts";
 import type { RecordedRename } from "../history/changes.ts";
 import type { Target } from "../identity.ts";
 import { Code, type Position } from "../position.ts";
-import { headOf } from "../refs.ts";
+import { findRevision, headOf } from "../refs.ts";
 import type { FileMove, WriteRequest } from "../requests.ts";
 import type { Sighting } from "../sightings.ts";
 import { brokenUseWarnings, checkFiles } from "./checks.ts";
@@ -104,9 +104,12 @@ async function mergeWithHead(
   }
   const { combineOrRefuse } = await import("./combine.ts");
   const author = { agent: request.agent, intent: proposal.intent };
+  // A file that was held back is based on something older than the workspace's revision.
+  const isHeldBack = base.tree !== revision.tree && request.at?.since !== undefined;
+  const since = isHeldBack ? await findRevision(snapshot.db, request.at?.since ?? "", branch) : revision;
   const sides = {
     base: base.tree,
-    ours: { tree: head.tree, label: branch, revisions: await revisionsSince(snapshot.db, revision, head) },
+    ours: { tree: head.tree, label: branch, revisions: await revisionsSince(snapshot.db, since, head) },
     theirs: { tree: proposal.tree, label: request.agent, revisions: [], author, renames: proposal.renames ?? [] },
   };
   const hint = "Nothing was recorded. Run cosm sync to bring the other change in, settle what it marks, and try again.";
