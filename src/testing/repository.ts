@@ -68,6 +68,7 @@ export async function seatAt(root: string, agent = "alice") {
     return {
       root,
       universe: open.universe,
+      close: open.close,
       as,
       run,
       read,
