@@ -5,6 +5,7 @@ import { lineFinder } from "../../syntax/parsing/lines.ts";
 import { textIn } from "../../syntax/parsing/spans.ts";
 import { ownerOf } from "./family.ts";
 import { fieldsOf } from "./rename-checks.ts";
+import { outsideInterface, silentImplementers, unnamedInterfaces } from "./structural-doubts.ts";
 import { type LeftReference, type Located, mentions, type Workbench, wordPattern } from "./workbench.ts";
 
 /** Refuses what is sure to break, and lists what might. `isRenamed` tells the offsets that the rename has changed. */
@@ -18,12 +19,19 @@ export async function methodDoubts(
   );
   await checkFields(bench, owners);
   const interfaces = owners.filter(({ symbol }) => symbol.kind === "Interface");
-  return [
-    ...(await outsideBases(bench, family)),
+  const bases = await outsideBases(bench, family);
+  const named = [
+    ...bases,
     ...(await otherInterfaces(bench, family)),
     ...(await interfacesWithField(bench, family)),
     ...(await literalMembers(bench, interfaces, isRenamed)),
+    ...(await silentImplementers(bench, family, interfaces)),
+    ...(bases.length > 0 ? [] : await outsideInterface(bench, owners)),
   ];
+  const unnamed = (await unnamedInterfaces(bench, owners)).filter(
+    ({ address, line }) => !named.some((each) => each.line === line && each.address.startsWith(address)),
+  );
+  return [...named, ...unnamed];
 }
 
 /** A related type may declare the member as a field, which is no symbol and whose values can be anywhere. */

@@ -189,3 +189,19 @@ test.each([
   ],
   ["a.py#f", "g", { "a.py": "def f(): pass\ndef h():\n  f(]" }, "a.py:3"],
 ])("refuses %s as %s", (address, name, files, reason) => expect(run(address, name, files)).rejects.toThrow(reason));
+
+const goType = 'package a\n\nimport "io"\n\ntype T int\n\nfunc (T) Close(w io.Writer) {}\n\n';
+const tsClass = 'import type { D } from "lib";\nclass C { m() {} }\n';
+
+test.each([
+  ["a.go#T.Close", `${goType}var _ io.Closer = T(0)\n`, [9]],
+  ["a.go#T.Close", `${goType}func f(x interface{ Close() }) {}\n\nfunc g() { f(T(0)) }\n`, [9]],
+  ["a.go#T.Close", `${goType}func g() { T(0).Close(nil) }\n`, []],
+  ["a.ts#C.m", `${tsClass}type I = { m(): void };\nconst i: I = new C();\n`, [3]],
+  ["a.ts#C.m", `${tsClass}const d: D = new C();\n`, [3]],
+  ["a.ts#I.m", `${tsClass}interface I { m(): void }\n`, [2]],
+  ["a.ts#I.m", `${tsClass}interface I { m(): void; n(): void }\n`, []],
+])("lists where %s may have been needed without a word: %#", async (address, text, lines) => {
+  const { left } = await run(address, "Other", { [address.slice(0, 4)]: text });
+  expect(left.map(({ line }) => line)).toEqual(lines);
+});
