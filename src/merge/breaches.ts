@@ -6,6 +6,7 @@ import { unique } from "../model/collections.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
 import type { OutlineSymbol } from "../syntax/outline.ts";
 import { misfitOf, mismatchOf, resultChangeOf, type TypeScope } from "./call-fit.ts";
+import { linesOf } from "./hunks.ts";
 import { leadOf, type Uses } from "./uses.ts";
 
 export interface UseAt {
@@ -50,7 +51,8 @@ async function callBreachOf(old: UseAt, fresh: UseAt, rules: ContractRules): Pro
   const [was, now] = [old.site.call, fresh.site.call];
   if (!was || !now || JSON.stringify(was.signatures) === JSON.stringify(now.signatures)) return undefined;
   const fitted = was.signatures.filter((signature) => !misfitOf(was.arguments, signature));
-  const scope = await typeScopeOf(fresh.uses.view, [...fitted, ...now.signatures], rules);
+  const kindOf = await kindsIn(fresh.uses.view, [...fitted, ...now.signatures]);
+  const scope = { rules, kindOf, isRetyped: (await originsOf(old)) !== (await originsOf(fresh)) };
   const bindsResults = rules.bindsResults?.(leadOf(fresh.site, fresh.uses.document));
   const problems = fitted.flatMap((before) =>
     now.signatures.map(
@@ -63,11 +65,23 @@ async function callBreachOf(old: UseAt, fresh: UseAt, rules: ContractRules): Pro
   return problems.includes(undefined) ? undefined : problems[0];
 }
 
-async function typeScopeOf(
-  view: View,
-  signatures: readonly CalleeSignature[],
-  rules: ContractRules,
-): Promise<TypeScope> {
+/** What the types of a call's arguments follow from: the caller's lines that name them, and what those lines use. */
+async function originsOf({ site, uses }: UseAt): Promise<string> {
+  const { text, outline } = uses.document;
+  const wordsOf = (code: string): string[] => code.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+  const names = new Set(wordsOf(/^[^)]*/.exec(text.slice(site.end))?.[0] ?? ""));
+  const { startLine = 1 } = symbolNamed(outline.symbols, site.from.name) ?? {};
+  const lines = linesOf(text).map((line) => (wordsOf(line).some((word) => names.has(word)) ? line.trim() : ""));
+  const sources = uses.sites.filter(
+    (each) =>
+      each.from.name === site.from.name && each.text !== site.text && (lines[each.line - 1] || names.has(each.text)),
+  );
+  const targets = await uses.view.symbolsAt(sources.flatMap(({ target }) => target ?? []));
+  const signatures = targets.map(({ signatureHash }) => signatureHash).sort();
+  return [...lines.slice(startLine - 1, site.line).filter(Boolean), ...signatures].join("\n");
+}
+
+async function kindsIn(view: View, signatures: readonly CalleeSignature[]): Promise<TypeScope["kindOf"]> {
   const types = signatures.flatMap(({ parameters, results }) => [...parameters.map(({ type }) => type), ...results]);
   const kinds = new Map<string, SymbolKind | undefined>();
   for (const name of unique(types.join(" ").match(/[\p{L}\p{N}_$]+/gu) ?? [])) {
@@ -76,7 +90,7 @@ async function typeScopeOf(
     );
     kinds.set(name, found.length === 1 ? found[0] : undefined);
   }
-  return { rules, kindOf: (name) => kinds.get(name) };
+  return (name) => kinds.get(name);
 }
 
 /** A method that a class must now have, when it has no other parent to get it from. */

@@ -8,6 +8,8 @@ export interface TypeScope {
   rules: ContractRules;
   /** The kind of the symbol that a type name stands for, where that is beyond doubt. */
   kindOf(name: string): SymbolKind | undefined;
+  /** Whether arguments other than literals may have other types than when the call was written. */
+  isRetyped: boolean;
 }
 
 /** Why the arguments are too many, too few or wrongly named; undefined when they fit. */
@@ -57,7 +59,7 @@ export function mismatchOf(
     const literal = call.positional[at];
     const fits = literal
       ? takesLiteral(now.type, literal, scope) || !takesLiteral(was.type, literal, scope)
-      : takes(now.type, was.type, scope);
+      : scope.isRetyped || takes(now.type, was.type, scope);
     if (!fits) return `now takes ${now.name} as ${now.type}`;
   }
   return undefined;

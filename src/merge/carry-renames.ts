@@ -1,12 +1,12 @@
 import type { Site } from "../graph/resolve/sites.ts";
-import type { View } from "../graph/view.ts";
+import { type View, withTexts } from "../graph/view.ts";
 import { addressOf, leafOf, type Place } from "../model/code.ts";
 import { unique } from "../model/collections.ts";
 import type { MergeSide } from "./contracts.ts";
 import { withoutNumbers } from "./match-symbols.ts";
 import { type Uses, usesIn } from "./uses.ts";
 
-/** New texts for the merged files in which `side`'s uses of renamed symbols take the new names, imports too. */
+/** New texts for the merged files in which `side`'s uses of renamed symbols take the new names and places. */
 export async function carryRenames(
   side: MergeSide,
   merged: View,
@@ -16,7 +16,8 @@ export async function carryRenames(
   const changed = new Set(side.paths);
   const edges = await side.view.edgesTo(renames.map(({ from }) => from));
   const texts = new Map<string, string>();
-  for (const path of unique(edges.map(({ from }) => from.path)).filter((each) => changed.has(each))) {
+  const users = unique(edges.map(({ from }) => from.path)).filter((each) => changed.has(each));
+  for (const path of users) {
     const [own, uses] = [await usesIn(side.view, path), await usesIn(merged, path)];
     if (!own || !uses) continue;
     let { text } = uses.document;
@@ -29,6 +30,11 @@ export async function carryRenames(
       text = text.slice(0, site.start) + (site.shorthand ? `${site.text}: ${name}` : name) + text.slice(site.end);
     }
     if (text !== uses.document.text) texts.set(path, text);
+  }
+  const moves = renames.filter(({ from, to }) => from.path !== to.path && !to.name.includes("."));
+  for (const move of users.length > 0 ? moves : []) {
+    const { carryMove } = await import("./refactor/carry-moves.ts");
+    for (const [path, text] of await carryMove(await withTexts(merged, texts), move, users)) texts.set(path, text);
   }
   return texts;
 }

@@ -19,6 +19,9 @@ const ts = (code: string) => ({ "a.ts": `${code}\n` });
 const tsCaller = { "b.ts": 'import { f } from "./a";\n\nexport const user = (s: string) => f(s);\n' };
 const tsF = ts("export function f(a: string) {}");
 const go = (code: string, path = "a.go") => ({ [path]: `package a\n\n${code}\n` });
+const goI = (methods: string) => go(`type I interface{ ${methods} }\n\nfunc Take(i I) {}`);
+const goT = (use: string) =>
+  go(`type T int\n\nfunc (T) A() {}\n\nfunc (T) C() {}\n\nfunc New() T { return 0 }\n\nfunc user() { ${use} }`, "b.go");
 
 test.each<[string, Files, Files, Files, string[]]>([
   ["a required parameter", py("f(a, b)"), py("f(a, b, c)"), pyCaller, ["user"]],
@@ -56,6 +59,16 @@ test.each<[string, Files, Files, Files, string[]]>([
     go("func user() {\n\tF()\n}", "b.go"),
     [],
   ],
+  ["a method added to an implicit interface", goI("A()"), goI("A(); B()"), goT("Take(New())"), ["user"]],
+  ["the same, for a type that is not used as one", goI("A()"), goI("A(); B()"), goT("New().A()"), []],
+  ["the same, for a type that has the method", goI("A()"), goI("A(); C()"), goT("Take(New())"), []],
+  [
+    "a parameter retyped along with what is passed to it",
+    ts("export function f(a: string) {}\nexport declare function g(): string;"),
+    ts("export function f(a: number) {}\nexport declare function g(): number;"),
+    { "b.ts": 'import { f, g } from "./a";\n\nexport const user = () => f(g());\n' },
+    [],
+  ],
   [
     "one name in two files",
     {},
@@ -77,6 +90,27 @@ test("reports the callers that one change leaves behind", async () => {
   expect(await brokenUses(before, after, ["a.py"])).toMatchObject([
     { line: 5, reason: "b.py#user uses a.py#f, which no longer takes the keyword b" },
   ]);
+});
+
+test("trusts a caller whose variable the same change retyped, and no other", async () => {
+  const fileOf = (taken: string, given: string) =>
+    go(`func F(a ${taken}) {}\n\nfunc user() {\n\tvar v ${given}\n\tF(v)\n}`);
+  const brokenBy = async (given: string) =>
+    brokenUses(await viewOf(fileOf("string", "string")), await viewOf(fileOf("int", given)), ["a.go"]);
+  expect(await brokenBy("int")).toEqual([]);
+  expect(await brokenBy("string")).toMatchObject([{ user: { name: "user" } }]);
+});
+
+test.each([
+  ["py", py("f(a, b)"), pyCaller, "f", "from c import f\n\n\ndef user(n):\n    return f(n, b=2)\n"],
+  ["ts", tsF, tsCaller, "f", 'import { f } from "./c";\n\nexport const user = (s: string) => f(s);\n'],
+  ["ts", tsF, tsCaller, "g", 'import { g } from "./c";\n\nexport const user = (s: string) => g(s);\n'],
+])("carries a move into a new import: %s, %#", async (extension, base: Files, caller, name, expected) => {
+  const [from, to] = [`a.${extension}`, `c.${extension}`];
+  const rest = extension === "ts" ? "export const x = 1;\n" : "x = 1\n";
+  const { theirs, merged } = await sidesOf(base, { [from]: rest, [to]: base[from].replace("f(", `${name}(`) }, caller);
+  const texts = await carryRenames(theirs, merged, [{ from: { path: from, name: "f" }, to: { path: to, name } }]);
+  expect([...texts]).toEqual([[`b.${extension}`, expected]]);
 });
 
 test("carries a rename into a new caller and its import", async () => {

@@ -8,6 +8,7 @@ import type { ContractRules } from "../syntax/merge-rules.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { affectedFiles } from "./affected-files.ts";
 import { breachOf, type UseAt } from "./breaches.ts";
+import { unsatisfiedInterfaces } from "./implicit-interfaces.ts";
 import { leadOf, type Uses, usesIn } from "./uses.ts";
 import { otherSide, SIDES, type Side } from "./versions.ts";
 
@@ -30,7 +31,7 @@ export interface BrokenContract {
   reason: string;
 }
 
-type BrokenUse = Omit<BrokenContract, "side">;
+export type BrokenUse = Omit<BrokenContract, "side">;
 type Sides = Record<Side, MergeSide> & { merged: View };
 
 /** The uses that resolved and fitted on their own side, and no longer do in the merged tree. */
@@ -41,8 +42,17 @@ export async function brokenContracts(sides: Sides): Promise<BrokenContract[]> {
   const inLarge = new Set(large.paths);
   const affected = (await affectedFiles(large.view, sides.merged, paths)).filter((path) => inLarge.has(path));
   const broken: BrokenContract[] = [];
-  for (const path of unique([...paths, ...affected])) broken.push(...(await brokenInMerge(sides, path)));
-  return [...tidied(broken), ...(await clashes(sides, small))];
+  for (const path of unique([...paths, ...affected])) {
+    const uses = await usesIn(sides.merged, path);
+    if (!uses) continue;
+    const own = { ours: await usesIn(sides.ours.view, path), theirs: await usesIn(sides.theirs.view, path) };
+    broken.push(...(await brokenInFile(uses, own)));
+  }
+  for (const side of SIDES) {
+    const unsatisfied = await unsatisfiedInterfaces(sides[side], sides[otherSide(side)], sides.merged);
+    broken.push(...unsatisfied.map((use) => ({ ...use, side })));
+  }
+  return [...broken, ...(await clashes(sides, small))];
 }
 
 /** Within one change: the uses that resolved and fitted in `before`, and in `after` still stand but no longer do. */
@@ -76,11 +86,9 @@ async function rulesOf({ reader }: Document): Promise<ContractRules> {
   return (await reader.language.merging()).contracts;
 }
 
-async function brokenInMerge(sides: Sides, path: string): Promise<BrokenContract[]> {
-  const uses = await usesIn(sides.merged, path);
-  if (!uses) return [];
+/** The same for the sites of one merged file, given those that the file has on each side. */
+export async function brokenInFile(uses: Uses, own: Record<Side, Uses | undefined>): Promise<BrokenContract[]> {
   const rules = await rulesOf(uses.document);
-  const own = { ours: await usesIn(sides.ours.view, path), theirs: await usesIn(sides.theirs.view, path) };
   const broken: BrokenContract[] = [];
   for (const site of uses.sites) {
     const originalsBy = (method: "counterpartOf" | "lookalikeOf"): (UseAt & { side: Side })[] =>
@@ -98,7 +106,7 @@ async function brokenInMerge(sides: Sides, path: string): Promise<BrokenContract
     if (original && breach && breaches.every(Boolean))
       broken.push({ ...describe(site, original.site, breach), side: original.side });
   }
-  return broken;
+  return tidied(broken);
 }
 
 /** The side on which a name that is now unbound was a local variable, and so no site at all. */

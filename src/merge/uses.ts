@@ -2,6 +2,7 @@ import { type Site, sitesIn } from "../graph/resolve/sites.ts";
 import type { View } from "../graph/view.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Document } from "../syntax/document.ts";
+import type { Use } from "../syntax/facts/builder.ts";
 import { linesOf } from "./hunks.ts";
 import { withoutNumbers } from "./match-symbols.ts";
 
@@ -17,10 +18,10 @@ export interface Uses {
   lookalikeOf(site: Site, other: Uses): Site | undefined;
 }
 
-export async function usesIn(view: View, path: string): Promise<Uses | undefined> {
+export async function usesIn(view: View, path: string, written?: readonly Use[]): Promise<Uses | undefined> {
   const document = await view.document(path);
   if (!document) return undefined;
-  const sites = await sitesIn(view, path);
+  const sites = await sitesIn(view, path, written);
   const lines = linesOf(document.text);
   const lineOf = ({ line }: Site): string => lines[line - 1]?.trim() ?? "";
   const byText = groupBy(sites, ({ text }) => text);

@@ -111,8 +111,11 @@ function siteOf(
   };
 }
 
-/** Every site in a file, in text order. The file is parsed again, which spares the index a position for every name. */
-export async function sitesIn(view: View, path: string): Promise<Site[]> {
+/**
+ * Every site in a file, in text order. Unless its uses are given as `written`, the file is parsed again, which spares
+ * the index a position for every name.
+ */
+export async function sitesIn(view: View, path: string, written?: readonly Use[]): Promise<Site[]> {
   const document = await view.document(path);
   if (!document) return [];
   const {
@@ -124,9 +127,9 @@ export async function sitesIn(view: View, path: string): Promise<Site[]> {
     language.factReader(),
     language.resolution(),
   ]);
-  const uses = parser
-    .parse(text, extension, (tree, outline) => factReader.readUses(tree, text, outline))
-    .filter(({ usage }) => usage.role !== "overrides" && usage.role !== "satisfies");
+  const uses = (
+    written ?? parser.parse(text, extension, (tree, outline) => factReader.readUses(tree, text, outline).uses)
+  ).filter(({ usage }) => usage.role !== "overrides" && usage.role !== "satisfies");
   const session = await Session.open(rules, new Layout(language, await view.paths()), view);
   await session.catalog.loadFiles([path]);
   const [file] = session.catalog.filesAt([path]);

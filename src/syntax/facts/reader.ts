@@ -12,7 +12,7 @@ export function factReaderOf<Tree>(
   const build = (tree: Tree, facts: FactBuilder): FactBuilder => facts.run(() => walk(tree, facts));
   return {
     readSource: (tree, text, outline) => build(tree, new FactBuilder(text, outline)).facts(),
-    readUses: (tree, text, outline) => build(tree, new FactBuilder(text, outline)).uses,
+    readUses: (tree, text, outline) => build(tree, new FactBuilder(text, outline)),
     readManifest: (kind, text) => ({
       declarations: JSON.stringify(readManifest(kind, text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"))),
       references: "",

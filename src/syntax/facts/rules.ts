@@ -9,7 +9,7 @@ export interface FactReader<Tree> {
   /** Never throws: a manifest that cannot be read declares nothing. */
   readManifest(kind: string, text: string): Facts;
   /** The uses behind `readSource`'s references, with the positions and details that are not stored. */
-  readUses(tree: Tree, text: string, outline: Outline): Use[];
+  readUses(tree: Tree, text: string, outline: Outline): { uses: Use[]; facts(): Facts };
 }
 
 /** The source files of one language in a tree. Paths have no leading `./`, and the root folder is "". */
