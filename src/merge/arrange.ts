@@ -111,6 +111,7 @@ function orderRegion(region: Region, previous: Row | undefined, isSeparated: boo
     theirs: arrivals.theirs.filter((each) => !isShared(each)),
   };
   markDoubts(own, region.departures, isSeparated);
+  for (const side of SIDES) markCrossings(own[side], arrivals[side].filter(isShared), region.departures);
 
   const rows: Row[] = [];
   const rest = { ...arrivals };
@@ -143,6 +144,20 @@ function markDoubts(own: Record<Side, Arrival[]>, departures: readonly Row[], is
       if (!row.base && mayComeFrom(item, base))
         row.doubt ??= { side, reason: "one side removed what the other changed" };
     }
+  }
+}
+
+/** Both sides added a statement: one above an old statement, and the other below what it made of that, or the reverse. */
+function markCrossings(own: readonly Arrival[], shared: readonly Arrival[], departures: readonly Row[]): void {
+  const statements = own.filter(({ item }) => item.role === "statement");
+  const isAbove = (one?: Item, other?: Item): boolean => (one?.entry?.start ?? 0) < (other?.entry?.start ?? 0);
+  for (const { row, item, side } of shared.filter((each) => each.item.role === "statement")) {
+    const kept = departures.filter((old) => !old[side] && old[otherSide(side)]?.role === "statement");
+    const isCrossed = kept.some((old) =>
+      statements.every((each) => isAbove(item, each.item) !== isAbove(row[otherSide(side)], old[otherSide(side)])),
+    );
+    for (const each of isCrossed ? statements : [])
+      each.row.doubt ??= { side, reason: "both sides added one statement, at different places" };
   }
 }
 

@@ -84,6 +84,12 @@ describe("inside one symbol", () => {
     ],
     ["a new use of a renamed local", "a.js", "function f() {\n  const «a¦b¦a» = 1;\n«¦¦  g(a);\n»  return 0;\n}\n"],
     ["a use of a dropped parameter", "a.py", "def f(a«, b¦¦, b»):\n    return a«¦¦ + b»\n"],
+    [
+      "a new line above a rewritten one",
+      "a.js",
+      "function f() {\n  a(1);\n«¦  b(2);\n¦»  «return¦return¦throw e»;\n}\n",
+    ],
+    ["one line added above and below", "a.py", "def f():\n«¦    log(x)\n¦»    a(«1¦1¦2»)\n«¦¦    log(x)\n»"],
     ["two lines of data", "a.py", 'SQL = """\nSelect\n«¦One\n¦Two\n»"""\n'],
     ["two doctest lines", "a.py", 'def f():\n    """Go.\n«¦    >>> a()\n¦    >>> b()\n»    """\n'],
     ["a removal of what became a tuple", "a.py", "«x = (1)\n¦¦x = (1,)\n»y = 2\n"],

@@ -10,6 +10,8 @@ export interface Edit extends Hunk {
   last: number;
   /** Whether it puts in lines, or moves one to another block. */
   grows: boolean;
+  /** Whether it puts in whole lines of code, with nothing left of any that were there. */
+  isNewCode: boolean;
   indent: string | undefined;
 }
 
@@ -43,7 +45,8 @@ function linesOf(tokens: readonly Token[]): { keys: string[]; starts: number[] }
 function editOf(hunk: Hunk, olds: readonly Token[], news: readonly Token[]): Edit {
   const { from, to, newFrom, newTo } = hunk;
   const added = news.slice(newFrom, newTo);
-  const startsLine = (tokens: readonly Token[], at: number): boolean => at === 0 || breaksLine(tokens[at]?.space ?? "");
+  const startsLine = (tokens: readonly Token[], at: number): boolean =>
+    at === 0 || at === tokens.length - 1 || breaksLine(tokens[at]?.space ?? "");
   const [before, after] = [olds[from - 1]?.line ?? -1, olds[from]?.line ?? 0];
   const [isAlone, endsAlone] = [startsLine(news, newFrom), startsLine(news, newTo)];
   const between = (before + after) / 2;
@@ -54,7 +57,8 @@ function editOf(hunk: Hunk, olds: readonly Token[], news: readonly Token[]): Edi
     added.length > 0 &&
     (added[0]?.line !== added.at(-1)?.line ||
       (to === from ? isAlone && endsAlone : depthOf(olds[from]) !== depthOf(added[0])));
-  return { ...hunk, added, first, last, grows, indent: indentOf((added[0] ?? olds[from])?.space ?? "") };
+  const isNewCode = isAlone && endsAlone && added.some(({ isProse }) => !isProse);
+  return { ...hunk, added, first, last, grows, isNewCode, indent: indentOf((added[0] ?? olds[from])?.space ?? "") };
 }
 
 export function isSameEdit(one: Edit, other: Edit): boolean {
@@ -63,12 +67,22 @@ export function isSameEdit(one: Edit, other: Edit): boolean {
   );
 }
 
+/** Whether both sides added one line of code at places that the diffs tell apart. It would be merged in twice. */
+export function addSameLine(ours: readonly Edit[], theirs: readonly Edit[]): boolean {
+  const newLinesOf = (edits: readonly Edit[]): string[] =>
+    edits
+      .flatMap(({ added, isNewCode }) => (isNewCode ? linesOf(added).keys : []))
+      .filter((key) => /\w.*\0.*\w/.test(key));
+  const known = new Set(newLinesOf(ours));
+  return newLinesOf(theirs).some((line) => known.has(line));
+}
+
 /** Whether two different edits share a line, or could only be combined by guessing an order or a block. */
 export function collide(one: Edit, other: Edit): boolean {
   const distance = Math.max(one.first - other.last, other.first - one.last);
   if (distance <= 0 || (one.from === other.from && one.to === other.to)) return true;
   if (distance > 1) return false;
-  if (one.grows && other.grows) return true;
+  if ((one.grows && (other.grows || other.isNewCode)) || (other.grows && one.isNewCode)) return true;
   // Lines added at the end of a block that the other side removed would join whatever is above.
   const [upper, lower] = one.first < other.first ? [one, other] : [other, one];
   return upper.added.length === 0 && lower.grows && upper.indent !== lower.indent;

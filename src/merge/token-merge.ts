@@ -1,10 +1,13 @@
 // The last resort for code that both sides changed: edits to different lines, whatever became of the layout.
 import type { Lexicon } from "../syntax/merge-rules.ts";
-import { collide, type Edit, editsBetween, isSameEdit, keysOf } from "./token-edits.ts";
+import { addSameLine, collide, type Edit, editsBetween, isSameEdit, keysOf } from "./token-edits.ts";
 import { breaksLine, indentOf, type Token, tokensOf } from "./tokens.ts";
 import { anyChange, mapVersions, otherSide, SIDES, type Side, type Versions } from "./versions.ts";
 
 type SidedEdit = Edit & { side: Side };
+
+/** Every edit is compared with every edit of the other side. Code that was rewritten past this conflicts. */
+const MOST_PAIRS = 1_000_000;
 
 /** Undefined when the sides changed one line in different ways, or added code at one place. */
 export function mergeTokens(texts: Versions<string>, lexicon: Lexicon): string | undefined {
@@ -12,11 +15,13 @@ export function mergeTokens(texts: Versions<string>, lexicon: Lexicon): string |
   const [ours = [], theirs = []] = SIDES.map((side) =>
     editsBetween(tokens.base, tokens[side]).map((edit) => ({ ...edit, side })),
   );
+  if (ours.length * theirs.length > MOST_PAIRS) return undefined;
   const own = { ours: ours.filter(isNotIn(theirs)), theirs: theirs.filter(isNotIn(ours)) };
   if (
     own.ours.some((one) => own.theirs.some((other) => collide(one, other) && !areParagraphs(one, other, tokens.base)))
   )
     return undefined;
+  if (addSameLine(own.ours, own.theirs)) return undefined;
   if (SIDES.some((side) => usesRetiredName(own[side], tokens.base, tokens[otherSide(side)], lexicon))) return undefined;
 
   const edits = [...ours, ...own.theirs].sort((left, right) => left.from - right.from || left.to - right.to);
