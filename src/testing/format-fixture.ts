@@ -1,0 +1,19 @@
+import { writeFileSync } from "node:fs";
+import { dump, universeFile, withDatabase } from "./database.ts";
+import { repository } from "./repository.ts";
+
+/** Has cosm make a small universe with `files`, a rename, a prompt and a branch, and dumps what is not derived. */
+export async function writeFormatFixture(target: URL, files: Record<string, string | Uint8Array>) {
+  const alice = await repository(files);
+  await alice.run("rename", { symbol: "tax", name: "levy", lineage: { prompt: "Call it a levy", model: "small" } });
+  await alice.run("switch", { branch: "lower", create: true });
+  await alice.run("edit", { symbol: "levy", replace: "10", with: "20", intent: "Lower the levy" });
+  const file = universeFile(alice.root);
+  const emptied = ["analyses", "index_files", "index_symbols", "index_edges", "index_keys", "workspaces"];
+  withDatabase(file, (database) => {
+    for (const table of emptied) database.exec(`delete from ${table}`);
+    database.exec("delete from meta where key like 'index.%'");
+  });
+  // Writing over a released format's fixture would hide the very break that it is there to show.
+  writeFileSync(target, dump(file), { flag: "wx" });
+}
