@@ -39,11 +39,18 @@ export function defineOperation<Input extends z.ZodType, Output extends z.ZodTyp
   return operation;
 }
 
+function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type" && issue.input === undefined) return "is missing";
+  if (issue.code !== "too_small") return undefined;
+  if (issue.origin !== "number") return "must not be empty";
+  return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}`;
+}
+
 export function parseInput<Input extends z.ZodType>(
   { name, input }: { name: string; input: Input },
   given: unknown,
 ): z.output<Input> {
-  const result = input.safeParse(given);
+  const result = input.safeParse(given, { error: plainWords });
   if (result.success) return result.data;
   const issues = result.error.issues.map(({ path, message }) => ({ path: path.join("."), message }));
   const message = issues.map(({ path, message: why }) => (path ? `${path}: ${why}` : why)).join("; ");
@@ -63,5 +70,6 @@ export async function runOperation<Input extends z.ZodType, Output extends z.Zod
       "Open a workspace's folder with openUniverse.",
     );
   }
-  return operation.handler(parseInput(operation, input), context);
+  const run = (): Promise<z.output<Output>> => operation.handler(parseInput(operation, input), context);
+  return context.workspace?.following(run) ?? run();
 }

@@ -73,7 +73,7 @@ export const workspaceRemove = defineOperation({
   needs: "workspace",
   readOnly: false,
   input: z.object({ name: nameInput, force: z.boolean().optional() }),
-  output: workspaceSchema,
+  output: workspaceSchema.extend({ ignored: z.array(z.string()).describe("The ignored files that went with it") }),
   handler: (input, { workspace, agent }) => removeWorkspace(workspace, { ...input, agent }),
 });
 

@@ -67,7 +67,7 @@ function editOf(context: Context, edit: z.infer<typeof batchEdit>): Edit {
     return { op: "replace", old: replace, new: replacement, ...target };
   throw new CosmError(
     "usage",
-    "An edit takes new text, or else both --replace and --with",
+    `The edit of ${edit.symbol} needs either new text (--file; "source" in a batch) or both "replace" and "with"`,
     "For example: cosm edit NAME --file new.go -m INTENT",
   );
 }

@@ -73,7 +73,9 @@ export class Code {
   /** A file by its path, else a symbol, else a file by the end of its path. */
   async findPlace(query: string): Promise<Place> {
     if (await this.snapshot.trees.entry(this.tree, query)) return { path: query, name: "" };
-    const looksLikePath = !query.includes("#") && (query.includes("/") || sourceReaderOf(query) !== undefined);
+    const isFolder = query === "" || (await this.snapshot.trees.has(this.tree, query));
+    const looksLikePath =
+      isFolder || (!query.includes("#") && (query.includes("/") || sourceReaderOf(query) !== undefined));
     const isSymbol = !looksLikePath || (await symbolsNamed(await this.view(), query)).length > 0;
     return isSymbol ? this.find(query) : { path: await this.findPath(query), name: "" };
   }

@@ -20,7 +20,7 @@ export async function readBranch(db: Db, name: string): Promise<BranchRow> {
   throw new CosmError(
     "not_found",
     `No branch named ${name}`,
-    near ? `Did you mean ${near.name}?` : "List them: cosm branch",
+    near ? `Did you mean ${near.name}?` : "List them with cosm branch, and choose one with cosm switch.",
   );
 }
 
@@ -31,7 +31,7 @@ export async function headOf(db: Db, branch: string): Promise<StoredRevision> {
 /** Reads a hash, four or more of its digits, a branch or `HEAD`, each optionally with `~N` for an ancestor. */
 export async function findRevision(db: Db, spec: string, branch: string): Promise<StoredRevision> {
   const [, name = "", steps] = /^(.*?)(?:~(\d*))?$/s.exec(spec) ?? [];
-  let revision = await namedRevision(db, name.toUpperCase() === "HEAD" ? branch : name);
+  let revision = await (name.toUpperCase() === "HEAD" ? headOf(db, branch) : namedRevision(db, name));
   for (let left = steps === undefined ? 0 : Number(steps || 1); left > 0; left--) {
     const [parent] = revision.parents;
     if (!parent)

@@ -80,6 +80,19 @@ describe("on a branch", () => {
     expect(bob.read(FILE)).not.toContain("<<<<<<<");
   });
 
+  test.each(["ours", "theirs"] as const)("a heading's underline is not taken for a marker (%s)", async (side) => {
+    const trunk = await repository({ "a.md": "Start\n\nx\n\nEnd\n" });
+    const bob = await member(trunk, "bob");
+    trunk.type("a.md", "x", "Theirs\n------\ny");
+    await trunk.commit();
+    bob.type("a.md", "x", "Changes\n=======\nmine");
+    await bob.commit();
+    const expected = (side === "ours" ? bob : trunk).read("a.md");
+    await refusal(bob.run("sync"), "conflict");
+    await bob.run("resolve", { side });
+    expect(await bob.recorded("a.md")).toBe(expected);
+  });
+
   test("a deletion or a binary file needs a choice", async () => {
     const trunk = await repository({ "a.bin": "\0a", "b.txt": "b\n" });
     const bob = await member(trunk, "bob");

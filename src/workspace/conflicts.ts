@@ -7,7 +7,16 @@ import type { Ledger } from "./ledger.ts";
 
 /** The conflicts that are not settled. A file that is back at our side, with no word from the user, is not settled. */
 export function openConflicts(ledger: Ledger): FileConflict[] {
-  return (ledger.facts.conflicts ?? []).filter(({ path, marked, ours, isResolved }) => {
+  return (ledger.facts.conflicts ?? []).filter(({ path, marked, ours, theirs, isResolved }) => {
+    // Outside a merge the base moves with the markers, so an old base means that they were never written.
+    if (
+      marked &&
+      !ledger.facts.merging &&
+      !isResolved &&
+      !sameEntry(ledger.file(path).base, theirs) &&
+      sameEntry(ledger.file(path).wanted, theirs)
+    )
+      return false;
     const found = ledger.read(path);
     if (found?.bytes && marked && hasConflictMarkers(found.bytes)) return true;
     return !isResolved && (!marked || sameEntry(found?.entry, ours));

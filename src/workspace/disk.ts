@@ -22,7 +22,7 @@ export function statOf(path: DiskPath): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch (error) {
-    if (systemCode(error) === "ENOTDIR") return undefined;
+    if (["ENOTDIR", "ENAMETOOLONG"].includes(systemCode(error))) return undefined;
     throw error;
   }
 }
@@ -92,6 +92,9 @@ const NOT_ON_WINDOWS = /[<>:"|?*\\]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
 /** Refuses a path that no folder on this machine may hold. */
 export function assertPortable(path: string): void {
   assertSafePath(path);
+  const lengthOf = (name: string): number =>
+    process.platform === "linux" ? Buffer.byteLength(diskPath("", name)) - 1 : name.length;
+  if (path.split("/").some((name) => lengthOf(name) > 255)) throw unsafePathError(path, "a name in it is too long");
   if (IS_WINDOWS && path.split("/").some((name) => NOT_ON_WINDOWS.test(name)))
     throw unsafePathError(path, "Windows cannot name a file so");
 }
@@ -115,11 +118,19 @@ export class PathGuard {
       if (!stats) return;
       if (!this.namesIn(folder).has(name))
         throw unsafePathError(path, `${step} collides with another name on this file system`);
-      if (step === path && stats.isDirectory()) throw unsafePathError(path, "a folder is in its place");
+      if (step === path && stats.isDirectory() && !this.isHollow(path))
+        throw unsafePathError(path, "a folder is in its place");
       if (step !== path && !stats.isDirectory())
         throw unsafePathError(path, `it passes through ${stats.isSymbolicLink() ? "the link" : "the file"} ${step}`);
       folder = step;
     }
+  }
+
+  /** Whether a folder holds nothing but folders. A universe does not know of such, so a file may take its place. */
+  private isHollow(folder: string): boolean {
+    return listFolder(this.root, folder).every(
+      ({ name, dirent }) => dirent.isDirectory() && this.isHollow(`${folder}/${name}`),
+    );
   }
 
   private namesIn(folder: string): Set<string> {

@@ -5,13 +5,17 @@ import { CosmError } from "../model/errors.ts";
 import { type Entry, isRegular, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import type { MergeConflict } from "../model/shapes.ts";
+import { brief } from "../model/text.ts";
 import type { FileMove, Receipt } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
-import { PathGuard } from "./disk.ts";
+import { PathGuard, statOf } from "./disk.ts";
+import { diskPath } from "./disk-names.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Replacement, replaceFiles } from "./replace-files.ts";
 
 const FILES_PER_BATCH = 100;
+/** A write that an editor got in before is merged with what it saved, and tried again. */
+const ATTEMPTS = 3;
 
 /** What a move comes to, given the file that is on disk. With `conflicts`, the replacement has markers, or is none. */
 export interface Outcome {
@@ -19,7 +23,7 @@ export interface Outcome {
   conflicts: MergeConflict[];
 }
 
-async function bytesOf(universe: Universe, entry: Entry | undefined): Promise<Uint8Array> {
+export async function bytesOf(universe: Universe, entry: Entry | undefined): Promise<Uint8Array> {
   const [bytes = new Uint8Array()] = entry ? await universe.readContents({ hashes: [entry.hash] }) : [];
   return bytes;
 }
@@ -57,37 +61,62 @@ export async function outcomeOf(
   };
 }
 
-export function replace(ledger: Ledger, replacements: readonly Replacement[]): void {
+/** Gives the paths whose write was dropped because an editor saved first. */
+export function replace(ledger: Ledger, replacements: readonly Replacement[]): string[] {
   const isWrite = ({ before, after }: Replacement): boolean => !sameEntry(before, after);
   for (const { path, base } of replacements.filter((one) => !isWrite(one))) ledger.update(path, { base });
-  for (const batch of batchesBySize(replacements.filter(isWrite), ({ bytes }) => bytes?.length ?? 0))
-    replaceFiles(ledger, batch);
+  const batches = batchesBySize(replacements.filter(isWrite), ({ bytes }) => bytes?.length ?? 0);
+  return [...batches].flatMap((batch) => replaceFiles(ledger, batch));
 }
 
-/** Makes the moves that can be made. A file whose move would conflict or be unsafe stays as it is, on its old base. */
-export async function moveFiles(ledger: Ledger, universe: Universe, moves: readonly FileMove[]): Promise<void> {
+/**
+ * Makes the moves that can be made, and gives for each of the others why not. A file whose move would conflict or be
+ * unsafe stays as it is, on its old base.
+ */
+export async function moveFiles(
+  ledger: Ledger,
+  universe: Universe,
+  moves: readonly FileMove[],
+): Promise<Map<string, string>> {
+  const obstacles = new Map<string, string>();
   // Removals come first: they may free a name for a folder, or for the same name in other letter case.
-  const batches = [moves.filter(({ after }) => !after), moves.filter(({ after }) => after)].flatMap((some) => [
-    ...chunksOf(some, FILES_PER_BATCH),
-  ]);
-  for (const batch of batches) {
-    const guard = new PathGuard(ledger.location.root);
-    const replacements: Replacement[] = [];
-    for (const move of batch) {
-      const obstacle = sameEntry(move.before, move.after) ? undefined : obstacleTo(guard, move);
-      if (sameEntry(move.before, move.after) || (obstacle && !move.after)) {
-        // Nothing is to be written, or what is to be removed is not there.
-        ledger.update(move.path, { base: move.base });
-        continue;
+  for (const some of [moves.filter(({ after }) => !after), moves.filter(({ after }) => after)]) {
+    for (let batch of chunksOf(some, FILES_PER_BATCH)) {
+      for (let attempt = 0; attempt < ATTEMPTS && batch.length > 0; attempt++) {
+        const dropped = replace(ledger, await replacementsFor(ledger, universe, batch, obstacles));
+        batch = batch.filter(({ path }) => dropped.includes(path));
       }
-      const outcome = obstacle ? undefined : await outcomeOf(ledger, universe, move);
-      const [conflict] = outcome?.conflicts ?? [];
-      if (outcome && !conflict) replacements.push(outcome.replacement);
-      else ledger.obstacles.set(move.path, obstacle ?? `unrecorded work conflicts in ${conflict?.address}`);
+      for (const { path } of batch) obstacles.set(path, "another program keeps writing to it");
     }
-    replace(ledger, replacements);
   }
   ledger.save();
+  return obstacles;
+}
+
+async function replacementsFor(
+  ledger: Ledger,
+  universe: Universe,
+  moves: readonly FileMove[],
+  obstacles: Map<string, string>,
+): Promise<Replacement[]> {
+  const guard = new PathGuard(ledger.location.root);
+  const replacements: Replacement[] = [];
+  for (const move of moves) {
+    const isWrite = !sameEntry(move.before, move.after);
+    const obstacle = isWrite ? obstacleTo(guard, move) : undefined;
+    // Nothing is to be written, or what is to be removed is not there.
+    if (!isWrite || (obstacle && !move.after)) replacements.push({ path: move.path, base: move.base });
+    else if (obstacle) obstacles.set(move.path, obstacle);
+    else {
+      const {
+        replacement,
+        conflicts: [conflict],
+      } = await outcomeOf(ledger, universe, move);
+      if (conflict) obstacles.set(move.path, `unrecorded work conflicts in ${conflict.address}`);
+      else replacements.push(replacement);
+    }
+  }
+  return replacements;
 }
 
 export function obstacleTo(guard: PathGuard, { path, after }: FileMove): string | undefined {
@@ -100,34 +129,64 @@ export function obstacleTo(guard: PathGuard, { path, after }: FileMove): string 
   }
 }
 
+/** Bases the workspace on its branch's head. Files that are on disk stay as they are, and the others are to be written. */
+export async function standOnBranch(ledger: Ledger, universe: Universe): Promise<void> {
+  const revision = await universe.revisionOf({ revision: "HEAD", branch: ledger.facts.branch });
+  ledger.forgetRevision();
+  for (const { path, kind, hash } of await universe.listFiles({ revision })) {
+    const isOnDisk = statOf(diskPath(ledger.location.root, path)) !== undefined;
+    ledger.update(path, { wanted: { kind, hash }, base: isOnDisk ? { kind, hash } : undefined });
+  }
+  ledger.facts.revision = revision;
+}
+
+/** False once the universe has been restored from a backup that is older than the workspace's revision. */
+export function isRevisionKnown({ facts }: Ledger, universe: Universe): Promise<boolean> {
+  return universe.revisionOf({ revision: facts.revision }).then(
+    () => true,
+    (error) => (error instanceof CosmError && error.code === "not_found" ? false : Promise.reject(error)),
+  );
+}
+
 /** Brings the workspace to the head of its branch. */
 export async function followBranch(ledger: Ledger, universe: Universe): Promise<void> {
   const { facts } = ledger;
   const head = await universe.revisionOf({ revision: "HEAD", branch: facts.branch });
-  if (head !== facts.revision) {
+  if (head !== facts.revision && !(await isRevisionKnown(ledger, universe))) {
+    // The files may be the only copy of what was lost, so they must not follow the branch backwards.
+    const message = `The universe no longer has revision ${brief(facts.revision)}. What the files have beyond ${facts.branch} is now unrecorded work`;
+    ledger.notices.push({ code: "revision_lost", message });
+    await standOnBranch(ledger, universe);
+    ledger.scan();
+  } else if (head !== facts.revision) {
     const changes = await universe.changedFiles({ from: facts.revision, to: head });
     for (const { path, after } of changes) ledger.update(path, { wanted: after });
     facts.revision = head;
   }
-  ledger.obstacles.clear();
-  await moveFiles(
-    ledger,
-    universe,
-    ledger.behind().map(({ path, base, wanted }) => ({ path, before: base, after: wanted, base: wanted })),
-  );
+  const moves = ledger.behind().map(({ path, base, wanted }) => ({ path, before: base, after: wanted, base: wanted }));
+  ledger.obstacles = await moveFiles(ledger, universe, moves);
 }
 
 /** Does what a write asked of the workspace. After a crash it is done again from the stored receipt. */
 export async function actOnReceipt(ledger: Ledger, universe: Universe, receipt: Receipt | undefined): Promise<void> {
   const { facts } = ledger;
-  if (receipt?.merging)
-    Object.assign(facts, {
-      merging: receipt.merging.from,
-      conflicts: receipt.merging.conflicts,
-      incoming: receipt.files,
-    });
-  else if (receipt?.changed && facts.merging) ledger.endSync();
-  await moveFiles(ledger, universe, receipt?.files ?? []);
+  const endsSync = receipt?.changed && facts.merging !== undefined;
+  // A file that the sync could not write is not based on the merge. It is behind, and follows like any other.
+  const merged = new Set([...(facts.incoming ?? []), ...(facts.conflicts ?? [])].map(({ path }) => path));
+  const moves = (receipt?.files ?? []).filter(({ path }) => !endsSync || merged.has(path));
+  const obstacles = await moveFiles(ledger, universe, moves);
+  for (const [path, reason] of receipt?.changed ? [] : obstacles) {
+    ledger.notices.push({ code: "not_written", address: path, message: `${path} was not written: ${reason}` });
+  }
+  if (endsSync) ledger.endSync();
+  if (receipt?.merging) {
+    facts.merging = receipt.merging.from;
+    facts.incoming = moves.filter(({ path }) => !obstacles.has(path));
+    facts.conflicts = receipt.merging.conflicts.map((file) => ({
+      ...file,
+      marked: file.marked && !obstacles.has(file.path),
+    }));
+  }
   facts.request = undefined;
   ledger.save();
 }

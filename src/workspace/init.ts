@@ -12,7 +12,7 @@ import { openLocalUniverse } from "../universe/local.ts";
 import type { Census, Universe } from "../universe/universe.ts";
 import { flush, flushFolder, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
-import { followBranch } from "./follow.ts";
+import { followBranch, standOnBranch } from "./follow.ts";
 import { Ledger } from "./ledger.ts";
 import { findLocation, type Location, locationAt, outerIgnoreRules } from "./location.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
@@ -80,7 +80,7 @@ async function initLocked(location: Location, state: WorkspaceState, options: In
     const git = location.git && checkoutFacts(root);
     const facts: Facts = { name: TRUNK, root, branch: TRUNK, revision: "", userIgnoreFile: git?.userIgnoreFile };
     const ledger = new Ledger(location, state, facts, false);
-    for (const { path } of ledger.all()) ledger.update(path, { wanted: undefined, base: undefined });
+    ledger.forgetRevision();
     const isNew = (await universe.info()).trunk === "";
     const census = isNew
       ? await record(ledger, universe, new Set(git?.tracked), options)
@@ -137,15 +137,6 @@ async function adopt(ledger: Ledger, universe: Universe): Promise<Census> {
   Object.assign(ledger.facts, { name: trunk, branch: trunk });
   await standOnBranch(ledger, universe);
   return universe.census();
-}
-
-export async function standOnBranch(ledger: Ledger, universe: Universe): Promise<void> {
-  const revision = await universe.revisionOf({ revision: "HEAD", branch: ledger.facts.branch });
-  for (const { path, kind, hash } of await universe.listFiles({ revision })) {
-    const isOnDisk = statOf(diskPath(ledger.location.root, path)) !== undefined;
-    ledger.update(path, { wanted: { kind, hash }, base: isOnDisk ? { kind, hash } : undefined });
-  }
-  ledger.facts.revision = revision;
 }
 
 const SIDE_FILES = ["-wal", "-shm", ""];

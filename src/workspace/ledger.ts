@@ -15,7 +15,7 @@ export class Ledger {
   /** Things that happened to files and that the user must be told. */
   readonly notices: Warning[] = [];
   /** Why each file that is behind could not follow. */
-  readonly obstacles = new Map<string, string>();
+  obstacles = new Map<string, string>();
   private readonly state: WorkspaceState;
   private readonly files: Map<string, FileState>;
   private readonly unsaved = new Set<FileState>();
@@ -53,6 +53,13 @@ export class Ledger {
     this.unsaved.add(file);
   }
 
+  /** Leaves every file untracked. */
+  forgetRevision(): void {
+    for (const path of this.files.keys()) this.update(path, { wanted: undefined, base: undefined });
+    this.facts.since = undefined;
+    this.endSync();
+  }
+
   endSync(): void {
     Object.assign(this.facts, { merging: undefined, incoming: undefined, conflicts: undefined });
   }
@@ -80,7 +87,7 @@ export class Ledger {
     // A new file that could not be written stays unknown, so that whatever is in its way is judged by the rules.
     for (const { path, base, disk, wanted } of this.files.values()) if (base || (wanted && disk)) tracked.add(path);
     const found = walk(root, outerIgnoreRules(this.location, this.facts.userIgnoreFile), tracked);
-    const borrowed = this.facts.borrowed ?? [];
+    const borrowed = Object.keys(this.facts.borrowed ?? {});
     const present = new Set(
       borrowed.length === 0 ? found.files : found.files.filter((path) => tracked.has(path) || !borrowed.includes(path)),
     );

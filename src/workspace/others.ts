@@ -2,15 +2,17 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { CosmError } from "../model/errors.ts";
-import { sameEntry } from "../model/files.ts";
+import { isRegular, sameEntry } from "../model/files.ts";
 import type { Overlap, Warning, WorkspaceRecord } from "../model/shapes.ts";
 import { plural, someOf } from "../model/text.ts";
 import { fileId } from "../universe/identity.ts";
 import { borrow } from "./borrow.ts";
-import { followBranch } from "./follow.ts";
-import { makeStateDir, standOnBranch } from "./init.ts";
+import { readDiskFile } from "./disk.ts";
+import { diskPath } from "./disk-names.ts";
+import { followBranch, standOnBranch } from "./follow.ts";
+import { makeStateDir } from "./init.ts";
 import { Ledger } from "./ledger.ts";
 import { locationAt, plainLocation, STATE_FILE } from "./location.ts";
 import { assertEmpty } from "./materialize.ts";
@@ -48,7 +50,8 @@ export async function createWorkspace(
       // From this save on, any command there finishes writing the files.
       ledger.save();
       await followBranch(ledger, universe);
-      facts.borrowed = borrow(source.location.root, root, ignored, settings);
+      const borrowed = borrow(source.location.root, root, ignored, settings);
+      facts.borrowed = Object.fromEntries(borrowed.map((path) => [path, copyHash(root, path)]));
       ledger.save();
     });
   } finally {
@@ -56,9 +59,15 @@ export async function createWorkspace(
   }
   return {
     path: root,
-    borrowed: facts.borrowed ?? [],
+    borrowed: Object.keys(facts.borrowed ?? {}),
     warnings: runSetup(settings["workspace.setup"], root, name, source.location.root),
   };
+}
+
+/** Empty for anything but a file. */
+function copyHash(root: string, path: string): string {
+  const entry = readDiskFile(diskPath(root, path), 0)?.entry;
+  return isRegular(entry) ? entry.hash : "";
 }
 
 /** The command is the user's own setting, and what it is told about the workspace comes as variables. */
@@ -137,12 +146,13 @@ export async function unrecordedElsewhere(
 export async function removeWorkspace(
   workspace: Workspace,
   { agent, name, force = false }: { agent: string; name: string; force?: boolean },
-): Promise<WorkspaceRecord> {
+): Promise<WorkspaceRecord & { ignored: string[] }> {
   const { universe } = workspace;
-  const record = (await universe.workspaces()).find((one) => one.workspace === name);
+  const all = await universe.workspaces();
+  const record = all.find((one) => one.workspace === name);
   if (!record) throw new CosmError("not_found", `No workspace named ${name}`, "List them: cosm workspace list");
   const forget = (): Promise<void> => universe.removeWorkspace({ agent, requestId: randomUUID(), name, force });
-  const isOurs = await visit(
+  const ignored = await visit(
     workspace,
     record,
     async (ledger) => {
@@ -152,8 +162,22 @@ export async function removeWorkspace(
           `${record.path} holds the universe itself`,
           "Only a workspace that cosm workspace create made can be removed.",
         );
-      const { skipped } = ledger.scan();
-      const work = [...ledger.unrecorded(), ...skipped].map(({ path }) => path);
+      const inner = all.find(({ path }) => path.startsWith(record.path + sep) && existsSync(path));
+      if (inner)
+        throw new CosmError(
+          "in_use",
+          `The workspace ${inner.workspace} is inside ${record.path}`,
+          "Remove that one first.",
+        );
+      const found = ledger.scan();
+      const borrowed = new Map(Object.entries(ledger.facts.borrowed ?? {}));
+      const work = [
+        ...[...ledger.unrecorded(), ...found.skipped].map(({ path }) => path),
+        ...[...borrowed]
+          .filter(([path, hash]) => ![hash, ""].includes(copyHash(record.path, path)))
+          .map(([path]) => path),
+        ...(existsSync(join(record.path, ".git")) ? [".git/"] : []),
+      ];
       if (work.length > 0 && !force) {
         const message = `${name} has ${plural(work.length, "file")} with unrecorded work: ${someOf(work)}`;
         throw new CosmError("unrecorded", message, "Commit and land it there, or add --force to delete it for good.", {
@@ -161,13 +185,13 @@ export async function removeWorkspace(
         });
       }
       await forget();
-      return true;
+      return found.ignored.filter((path) => !borrowed.has(path));
     },
     { lock: true },
   );
-  if (isOurs) rmSync(record.path, { recursive: true });
+  if (ignored) rmSync(record.path, { recursive: true });
   else await forget();
-  return record;
+  return { ...record, ignored: ignored ?? [] };
 }
 
 /** The revisions and contents that the workspaces stand on, or need to finish what they have begun. */

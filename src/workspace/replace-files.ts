@@ -4,7 +4,7 @@ import { chmodSync, linkSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkS
 import { unique } from "../model/collections.ts";
 import { type Entry, folderOf, sameEntry } from "../model/files.ts";
 import { flushFolder, readDiskFile, statOf } from "./disk.ts";
-import { type DiskPath, diskPath } from "./disk-names.ts";
+import { type DiskPath, diskPath, listFolder } from "./disk-names.ts";
 import type { Ledger } from "./ledger.ts";
 import type { PendingWrite } from "./state.ts";
 import { NEW_PREFIX, OLD_PREFIX } from "./walk.ts";
@@ -48,9 +48,9 @@ export function createFile(
 /**
  * The new files are written beside their targets, then the ledger notes what is about to happen, then they are
  * renamed. Whether a new file is still there afterwards tells `finishWrites` whether its rename happened.
+ * Gives the paths whose write was dropped because an editor saved first.
  */
-export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[]): void {
-  if (replacements.length === 0) return;
+export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[]): string[] {
   const { root } = ledger.location;
   const writes: PendingWrite[] = [];
   try {
@@ -60,6 +60,7 @@ export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[
       if (!write.after) continue;
       const { target, fresh } = pathsOf(root, write);
       const old = statOf(target);
+      if (old?.isDirectory()) removeHollow(root, write.path);
       mkdirSync(diskPath(root, folderOf(write.path)), { recursive: true });
       createFile(fresh, write.after, bytes, { flush: true, mode: old?.isFile() ? old.mode : undefined });
     }
@@ -70,19 +71,21 @@ export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[
   ledger.facts.pending = writes;
   ledger.save();
   try {
-    for (const write of writes) swap(pathsOf(root, write), write);
+    return writes.filter((write) => !swap(pathsOf(root, write), write)).map(({ path }) => path);
   } finally {
     finishWrites(ledger);
   }
 }
 
-function swap({ target, fresh, displaced }: Paths, { before, after }: PendingWrite): void {
-  // If an editor has saved since the file was read, the write is dropped, and the next command merges with that.
-  if (!sameEntry(readDiskFile(target, 0, before)?.entry, before)) return;
+function swap({ target, fresh, displaced }: Paths, { before, after }: PendingWrite): boolean {
+  if (!sameEntry(readDiskFile(target, 0, before)?.entry, before)) return false;
   if (before && !(after && before.kind !== "link" && tryLink(target, displaced))) renameSync(target, displaced);
+  if (!after) return true;
   // Unlike a rename, a link fails if someone has just made the file.
-  if (after && !before && after.kind !== "link" && tryLink(fresh, target)) rmSync(fresh);
-  else if (after && (before || !statOf(target))) renameSync(fresh, target);
+  if (!before && after.kind !== "link" && tryLink(fresh, target)) rmSync(fresh);
+  else if (!before && statOf(target)) return false;
+  else renameSync(fresh, target);
+  return true;
 }
 
 /** A second name keeps hold of the old file with no instant in which the target is missing. Not every disk has them. */
@@ -135,6 +138,11 @@ function keepIfChanged(ledger: Ledger, write: PendingWrite, disk: Entry | undefi
     address: write.path,
     message: `${write.path} was saved while cosm replaced it. What was saved is in ${kept}`,
   });
+}
+
+function removeHollow(root: string, folder: string): void {
+  for (const { name } of listFolder(root, folder)) removeHollow(root, `${folder}/${name}`);
+  rmdirSync(diskPath(root, folder));
 }
 
 function removeEmptyFolders(root: string, folder: string): void {

@@ -1,39 +1,22 @@
 // Settling the conflicts that a sync left on disk. It works on the markers as they are now, so hand edits survive.
+import { isUtf8 } from "node:buffer";
 import { namesAddress } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
 import { isWithin } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
-import { someOf, textOf } from "../model/text.ts";
+import { someOf } from "../model/text.ts";
 import { openDocument, symbolNamed } from "../syntax/document.ts";
 import { replaceSymbol } from "../syntax/editing/index.ts";
 import { newSyntaxErrors } from "../syntax/new-errors.ts";
 import type { FileConflict } from "../universe/requests.ts";
 import { openConflicts } from "./conflicts.ts";
-import { moveFiles, replace } from "./follow.ts";
+import { bytesOf, moveFiles, replace } from "./follow.ts";
 import type { Ledger } from "./ledger.ts";
+import { type Part, partsOf, type Side, textWith } from "./marked-text.ts";
 import { type Caller, finishSync, type Synced } from "./sync.ts";
 import type { Workspace } from "./workspace.ts";
 
-type Side = "ours" | "theirs";
 export type Choice = Side | { text: string };
-
-/** Text that both sides agree on, or one marked conflict. */
-type Part = string | Record<Side | "marked", string>;
-
-const CONFLICT = /(?<=^|^\uFEFF)<{7} .*\r?\n([\s\S]*?)^={7}\r?\n([\s\S]*?)^>{7} .*(?:\r?\n|$)/gm;
-
-function partsOf(text: string): Part[] {
-  const parts: Part[] = [];
-  let end = 0;
-  for (const { 0: marked, 1: ours = "", 2: theirs = "", index } of text.matchAll(CONFLICT)) {
-    parts.push(text.slice(end, index), { ours, theirs, marked });
-    end = index + marked.length;
-  }
-  return [...parts, text.slice(end)];
-}
-
-const textWith = (parts: readonly Part[], side: Side | "marked"): string =>
-  parts.map((part) => (typeof part === "string" ? part : part[side])).join("");
 
 /** The indexes of the parts that reach into a symbol when every conflict is read as `side`, and the symbol's place. */
 async function partsIn(path: string, parts: readonly Part[], side: Side, name: string): Promise<number[]> {
@@ -50,8 +33,7 @@ async function partsIn(path: string, parts: readonly Part[], side: Side, name: s
   });
 }
 
-async function settleSymbol(path: string, text: string, name: string, choice: Choice): Promise<string> {
-  const parts = partsOf(text);
+async function settleSymbol(path: string, parts: readonly Part[], name: string, choice: Choice): Promise<string> {
   const [inOurs, inTheirs] = [await partsIn(path, parts, "ours", name), await partsIn(path, parts, "theirs", name)];
   const chosen = new Set([...inOurs, ...inTheirs]);
   if (chosen.size === 0)
@@ -107,20 +89,31 @@ async function settle(
   if (found?.bytes) await workspace.universe.storeContents({ files: [{ path, bytes: found.bytes }] });
   if (!file.marked && typeof choice === "string") {
     const after = choice === "ours" && !ledger.facts.merging ? found?.entry : file[choice];
-    return moveFiles(ledger, workspace.universe, [{ path, before: found?.entry, after, base }]);
+    const obstacle = (await moveFiles(ledger, workspace.universe, [{ path, before: found?.entry, after, base }])).get(
+      path,
+    );
+    if (obstacle) throw notWrittenError(path, obstacle);
+    return;
   }
-  const utf8 = textOf(found?.bytes ?? new Uint8Array());
-  const text = utf8 ?? Buffer.from(found?.bytes ?? []).toString("latin1");
+  const marked = Buffer.from(found?.bytes ?? []);
+  // Latin-1 gives every byte a character of its own, so a file in any other encoding comes back as it was.
+  const encoding = isUtf8(marked) ? "utf8" : "latin1";
+  const theirs = Buffer.from(await bytesOf(workspace.universe, file.theirs)).toString(encoding);
+  const parts = partsOf(path, marked.toString(encoding), theirs);
   let bytes: Uint8Array;
-  if (name !== undefined && utf8 !== undefined) bytes = Buffer.from(await settleSymbol(path, utf8, name, choice));
-  else if (typeof choice === "string")
-    bytes = Buffer.from(textWith(partsOf(text), choice), utf8 === undefined ? "latin1" : "utf8");
+  if (name !== undefined && encoding === "utf8") bytes = Buffer.from(await settleSymbol(path, parts, name, choice));
+  else if (typeof choice === "string") bytes = Buffer.from(textWith(parts, choice), encoding);
   else {
-    await assertParses(path, textWith(partsOf(text), "ours"), choice.text);
+    await assertParses(path, textWith(parts, "ours"), choice.text);
     bytes = Buffer.from(choice.text);
   }
   const kind = found?.entry.kind === "executable" ? "executable" : "file";
-  replace(ledger, [{ path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes }]);
+  const dropped = replace(ledger, [{ path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes }]);
+  if (dropped.length > 0) throw notWrittenError(path, "another program saved it meanwhile");
+}
+
+function notWrittenError(path: string, reason: string): CosmError {
+  return new CosmError("conflict", `${path} was not written: ${reason}`, "Look at the file, and try again.");
 }
 
 /** The conflicts that `target` names: those of a folder or file, or of one symbol. */

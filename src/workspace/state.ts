@@ -38,8 +38,8 @@ export interface Facts {
   /** For a workspace of another folder's universe. */
   universe?: { absolute: string; relative: string };
   userIgnoreFile?: string;
-  /** What was linked or copied in from the workspace that this one was made from. */
-  borrowed?: string[];
+  /** What was linked or copied in from the workspace that this one was made from; a copied file has its hash. */
+  borrowed?: Record<string, string>;
   /** The revision at which the unrecorded work began. */
   since?: string;
   /** A write that was sent, and whose receipt has not been acted on in full. */
@@ -115,6 +115,15 @@ export class WorkspaceState {
       });
     }
     return files;
+  }
+
+  /** Whether `path` is a file that the workspace knows, or a folder of such. */
+  knows(path: string): boolean {
+    return (
+      this.database
+        .prepare("select 1 from files where path = ? or (path > ? and path < ?)")
+        .get(path, `${path}/`, `${path}0`) !== undefined
+    );
   }
 
   /** Changes facts and files together or not at all. */

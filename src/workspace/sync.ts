@@ -6,7 +6,7 @@ import type { FileConflict, Receipt } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { assertNotSyncing, assertSettled, openConflicts, unsettledError } from "./conflicts.ts";
 import { PathGuard } from "./disk.ts";
-import { followBranch, moveFiles, obstacleTo, outcomeOf, replace } from "./follow.ts";
+import { followBranch, isRevisionKnown, moveFiles, obstacleTo, outcomeOf, replace } from "./follow.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Workspace, Write } from "./workspace.ts";
 
@@ -80,7 +80,11 @@ export function abortSync(workspace: Workspace, caller: Caller): Promise<Synced>
   return workspace.current(async (ledger) => {
     const { merging, incoming = [], conflicts = [] } = ledger.facts;
     if (merging === undefined)
-      throw new CosmError("invalid", "No sync is under way in this workspace", "See where things stand: cosm status");
+      throw new CosmError(
+        "invalid",
+        "No sync is under way in this workspace",
+        "To take markers out of unrecorded work and keep your side: cosm resolve --ours",
+      );
     const conflicted = conflicts
       .map(({ path }) => path)
       .filter((path) => ledger.file(path).disk || ledger.file(path).base);
@@ -114,7 +118,10 @@ export function switchBranch(workspace: Workspace, agent: string, branch: string
     const head = await universe.revisionOf({ revision: "HEAD", branch });
     ledger.scan();
     const unrecorded = new Set(ledger.unrecorded().map(({ path }) => path));
-    for (const { path, after } of await universe.changedFiles({ from: facts.revision, to: head })) {
+    const changes = (await isRevisionKnown(ledger, universe))
+      ? await universe.changedFiles({ from: facts.revision, to: head })
+      : [];
+    for (const { path, after } of changes) {
       const [conflict] = unrecorded.has(path)
         ? (await outcomeOf(ledger, universe, { path, before: ledger.file(path).base, after })).conflicts
         : [];

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { member, PRICES, refusal, repository, SHOP, taxOf } from "../testing/repository.ts";
+import { initUniverse } from "../index.ts";
+import { member, PRICES, refusal, repository, SHOP, scratch, seatAt, taxOf } from "../testing/repository.ts";
 
 const FILE = "shop/prices.py";
 const CALLER = { "shop/report.py": "from .prices import discount\n\n\ndef rebate():\n    return discount(50)\n" };
@@ -43,7 +44,12 @@ describe("workspaces", () => {
       expect(realpathSync(join(bob.root, "node_modules/left"))).toBe(join(trunk.root, "node_modules/left"));
       expect(realpathSync(join(bob.root, "node_modules/@our/ui"))).toBe(join(bob.root, "packages/ui"));
       expect(await bob.changes()).toEqual([]);
-      await trunk.run("workspace.remove", { name: "bob" });
+      bob.write({ ".env": "A=2\n" });
+      expect((await refusal(trunk.run("workspace.remove", { name: "bob" }), "unrecorded")).details.paths).toEqual([
+        ".env",
+      ]);
+      bob.write({ ".env": "A=1\n" });
+      expect((await trunk.run("workspace.remove", { name: "bob" })).ignored).toEqual(["ready"]);
       expect(trunk.read("node_modules/left/index.js")).toBe("");
     },
   );
@@ -77,6 +83,24 @@ describe("workspaces", () => {
     expect(await overlaps()).toEqual([`leased bob ${FILE}#tax`, `unlanded bob ${FILE}#tax`]);
     await bob.run("land", { release: true });
     expect(await overlaps()).toEqual([`landed bob ${FILE}#tax`]);
+  });
+
+  test("after an older backup is restored, what was lost is still on disk, as unrecorded work", async () => {
+    const { trunk, alice } = await team();
+    const { file } = await trunk.run("backup", { file: join(scratch(), "backup") });
+    await alice.edit("tax", taxOf(5));
+    await Promise.all([trunk.close(), alice.close()]);
+    await initUniverse(trunk.root, { from: file });
+    expect(await (await seatAt(alice.root)).changes()).toEqual([`modified ${FILE}#tax`]);
+    expect(alice.read(FILE)).toContain("// 5");
+  });
+
+  test("the trunk's folder follows on any command", async () => {
+    const { trunk, alice } = await team();
+    await alice.edit("tax", taxOf(5));
+    await alice.run("land");
+    await trunk.run("lease.list");
+    expect(trunk.read(FILE)).toContain("// 5");
   });
 
   test("switch takes unrecorded work along, unless it conflicts", async () => {

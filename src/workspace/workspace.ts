@@ -50,6 +50,7 @@ export class Workspace {
   readonly universeFile: string;
   private readonly state: WorkspaceState;
   private readonly notices: Warning[] = [];
+  private refreshes = 0;
 
   private constructor(location: Location, state: WorkspaceState, universe: Universe, universeFile: string) {
     this.location = location;
@@ -106,7 +107,11 @@ export class Workspace {
   current<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
     return this.locked(async (ledger) => {
       const { facts } = ledger;
-      if (facts.root !== this.location.root) {
+      // A folder that was moved is the same workspace. One that was copied does not take the original's place.
+      if (
+        facts.root !== this.location.root &&
+        !(existsSync(facts.root) && findLocation(facts.root)?.root === facts.root)
+      ) {
         await this.universe.noteWorkspace({
           workspace: facts.name,
           branch: facts.branch,
@@ -118,8 +123,18 @@ export class Workspace {
       ledger.scan();
       facts.since = ledger.unrecorded().length > 0 ? (facts.since ?? facts.revision) : undefined;
       await followBranch(ledger, this.universe);
+      this.refreshes++;
       return work(ledger);
     });
+  }
+
+  /** Runs `work` and, unless it did so itself, brings the files up to date: every command leaves them current. */
+  async following<Result>(work: () => Promise<Result>): Promise<Result> {
+    const before = this.refreshes;
+    const result = await work();
+    // Such work does not need the files, and may be what finds or mends the reason that they cannot follow.
+    if (this.refreshes === before) await this.current(async () => {}).catch(() => {});
+    return result;
   }
 
   /** The workspace as it is now, for a query. */
@@ -195,10 +210,10 @@ export class Workspace {
     const cut = statOf(resolve(cwd, argument)) || isNew ? -1 : argument.indexOf("#");
     const [given, name] = cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut)];
     const full = resolve(cwd, given);
-    const isHere =
-      given !== "" && (statOf(full) !== undefined || (isNew && !statOf(resolve(this.location.root, given))));
-    if (!isExplicit && !isHere) return argument;
     const path = relative(this.location.root, full).split(sep).join("/");
+    const isKnown = statOf(full) !== undefined || this.state.knows(path);
+    const isHere = given !== "" && (isKnown || (isNew && !statOf(resolve(this.location.root, given))));
+    if (!isExplicit && !isHere) return argument;
     if (path !== ".." && !path.startsWith("../") && !isAbsolute(path)) return path + name;
     throw new CosmError(
       "unsafe_path",

@@ -47,7 +47,10 @@ export const teamworkCommands: CommandSpec[] = [
     flags: [{ flags: "--force", help: "even with unrecorded or unlanded work" }],
     examples: ["cosm workspace remove alice"],
     operation: async () => (await teamwork()).workspaceRemove,
-    render: ({ workspace, path }) => `Removed workspace ${workspace} (${path})`,
+    render: ({ workspace, path, ignored }) => [
+      `Removed workspace ${workspace} (${path})`,
+      ...(ignored.length > 0 ? [`  With its ignored files: ${someOf(ignored, 10)}`] : []),
+    ],
   }),
   operationCommand({
     usage: "branch [name]",
@@ -116,7 +119,7 @@ export const teamworkCommands: CommandSpec[] = [
     render: (answer) =>
       answer.left.length > 0
         ? `Settled. Conflicts are left in ${someOf(answer.left)}`
-        : writtenLines(answer, "Settled, and synced to", "Settled. Record it with cosm commit."),
+        : writtenLines(answer, "Settled, and synced to", "Settled. cosm status shows what is left to record."),
   }),
   operationCommand({
     usage: "land [branch]",
@@ -137,7 +140,7 @@ export const teamworkCommands: CommandSpec[] = [
       writtenLines(
         answer,
         `Landed ${answer.landed.join(", ")} as`,
-        "Nothing to land. Unrecorded work needs cosm commit first.",
+        "Nothing to land: the trunk has had every revision of this branch. See cosm status and cosm log.",
       ),
   }),
   {

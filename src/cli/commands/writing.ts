@@ -25,7 +25,9 @@ async function batchInput(invocation: Invocation): Promise<object> {
   const line = text.slice(0, problem.offset).split("\n").length;
   throw new CosmError(
     "invalid",
-    `The batch is not JSON: ${printParseErrorCode(problem.error)} at line ${line}`,
+    `The batch is not JSON: ${printParseErrorCode(problem.error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase()} at line ${line}`,
     "See the example in: cosm apply --help",
   );
 }

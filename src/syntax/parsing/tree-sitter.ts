@@ -26,7 +26,9 @@ const MAX_RECOVERY_STEPS = 20;
 const pathOf = createRequire(import.meta.url).resolve;
 
 // The command line bundles the engine's script, which then cannot find its WebAssembly by itself.
-const startEngine = once(() => Engine.init({ wasmBinary: readFileSync(pathOf("web-tree-sitter/web-tree-sitter.wasm")) }));
+const startEngine = once(() =>
+  Engine.init({ wasmBinary: readFileSync(pathOf("web-tree-sitter/web-tree-sitter.wasm")) }),
+);
 
 export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>> {
   await startEngine();

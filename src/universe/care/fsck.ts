@@ -4,13 +4,13 @@ import { sha256 } from "../../model/hash.ts";
 import type { Problem } from "../../model/shapes.ts";
 import { brief } from "../../model/text.ts";
 import { readIntactContents } from "../../store/contents.ts";
-import { newestFirst, revisionHash } from "../../store/revisions.ts";
-import { unpack } from "../../store/rows.ts";
+import { readRevision, revisionHash } from "../../store/revisions.ts";
+import { readMeta, unpack } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { reindex } from "../indexing.ts";
-import { allBranches } from "../refs.ts";
+import { allBranches, findBranch } from "../refs.ts";
 import { Snapshot } from "../snapshot.ts";
 import { indexProblems } from "./index-check.ts";
 
@@ -87,9 +87,16 @@ async function historyProblems(db: Db, contents: Map<string, boolean>): Promise<
   const wanted = new Map<string, Problem>();
   for (const { name, revision } of await allBranches(db))
     wanted.set(revision, damage("branch", `Branch ${name} names the missing revision ${brief(revision)}`));
-  for await (const revision of newestFirst(db)) {
-    const name = brief(revision.hash);
-    known.add(revision.hash);
+  const trunk = (await readMeta(db)).get("trunk") ?? "";
+  if (!(await findBranch(db, trunk))) problems.push(damage("branch", `The trunk, ${trunk}, is missing`));
+  for (const { hash } of await db.selectFrom("revisions").select("hash").orderBy("sequence", "desc").execute()) {
+    const name = brief(hash);
+    known.add(hash);
+    const revision = await readRevision(db, hash).catch(() => undefined);
+    if (!revision) {
+      problems.push(damage("revision", `Revision ${name} cannot be read`));
+      continue;
+    }
     if (revisionHash(revision) !== revision.hash)
       problems.push(damage("revision", `Revision ${name} does not match its hash`));
     // The parents of a git commit need not have been imported.

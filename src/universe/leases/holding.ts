@@ -37,7 +37,15 @@ async function ownLeases(
   const own = new Set<HeldLease>();
   for (const query of targets) {
     const lease = await leaseNamed(position, leases, agent, query);
-    if (lease && lease.agent !== agent) throw leasedError(position.snapshot.name, lease, lease);
+    if (lease && lease.agent !== agent) {
+      const { message, details } = leasedError(position.snapshot.name, lease);
+      throw new CosmError(
+        "leased",
+        message,
+        `Only its holder can renew or release it. A person can end it: cosm lease break ${shellWord(query)}`,
+        details,
+      );
+    }
     if (lease) own.add(lease);
     else onNone(query);
   }

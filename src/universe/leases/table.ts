@@ -107,7 +107,7 @@ export async function overlapping(
   return leases.filter((lease) => targets.some((target) => (target.name === "" ? covers : overlaps)(lease, target)));
 }
 
-export function leasedError(universe: string, lease: HeldLease, wanted: Place): CosmError {
+export function leasedError(universe: string, lease: HeldLease, wanted: Place = lease): CosmError {
   const described = describeLease(universe, lease);
   const what = lease.name === "" ? `File ${lease.path}` : `Symbol ${lease.name}`;
   const purpose = lease.intent ? `${lease.agent} holds it for: ${lease.intent}. ` : "";

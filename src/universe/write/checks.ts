@@ -1,6 +1,7 @@
 // What a proposal must not add, judged against what was there before.
 import { hasConflictMarkers } from "../../merge/markers.ts";
 import { addressOf } from "../../model/code.ts";
+import { unique } from "../../model/collections.ts";
 import { CosmError, tooLargeError } from "../../model/errors.ts";
 import { isRegular } from "../../model/files.ts";
 import { assertSafePath } from "../../model/safe-path.ts";
@@ -8,6 +9,7 @@ import type { Warning } from "../../model/shapes.ts";
 import { shellWord } from "../../model/text.ts";
 import { newSyntaxErrors } from "../../syntax/new-errors.ts";
 import type { Difference, FileDifference } from "../difference.ts";
+import type { Code } from "../position.ts";
 import type { WriteOptions, WriteRequest } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
 
@@ -100,4 +102,28 @@ export async function brokenUseWarnings({ before, after, files, symbols }: Diffe
     address: addressOf(user),
     message: `${user.path}:${line}: ${reason}`,
   }));
+}
+
+/** The names that a change uses and that only unrecorded work declares: it builds on disk, and nowhere else. */
+export async function leftBehindWarnings({ after, symbols }: Difference, disk: string | undefined): Promise<Warning[]> {
+  if (disk === undefined || disk === after.tree) return [];
+  const { sitesIn } = await import("../../graph/resolve/sites.ts");
+  const written = new Set(symbols.filter((change) => change.after).map(({ place }) => addressOf(place)));
+  const warnings = new Map<string, Warning>();
+  for (const path of unique(symbols.map(({ place }) => place.path))) {
+    const missingIn = async (code: Code): Promise<string[]> =>
+      (await sitesIn(await code.view(), path))
+        .filter(({ status, from }) => status === "missing" && written.has(addressOf(from)))
+        .map(({ from, text }) => `${addressOf(from)} uses ${text}`);
+    const recorded = await missingIn(after);
+    const onDisk = recorded.length > 0 ? await missingIn(after.withTree(disk)) : [];
+    for (const use of recorded.filter((one) => !onDisk.includes(one))) {
+      warnings.set(use, {
+        code: "needs_unrecorded",
+        address: path,
+        message: `${use}, which is not recorded yet. See cosm status`,
+      });
+    }
+  }
+  return [...warnings.values()];
 }

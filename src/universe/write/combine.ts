@@ -133,7 +133,7 @@ export async function assertUnbroken(
   const [user, breaker] = first.side === "ours" ? [sides.ours, sides.theirs] : [sides.theirs, sides.ours];
   const use = credit(user, await authorOf(snapshot, user, first.user));
   const change = credit(breaker, await authorOf(snapshot, breaker, first.target));
-  const message = `${first.reason.replace(/\.$/, "")}. The use is by ${use}, the change by ${change}${andMore(broken.length, "use")}`;
+  const message = `${first.reason.replace(/\.$/, "")}. The two changes are by ${use} and ${change}${andMore(broken.length, "use")}`;
   const uses = broken.map(({ user: from, line, target, reason }) => ({
     user: addressOf(from),
     line,

@@ -27,6 +27,21 @@ describe("commit", () => {
     expect(await alice.changes()).toEqual(["added new.go#B", `modified ${FILE}#tax`]);
   });
 
+  test("warns when what it records needs what it leaves unrecorded", async () => {
+    const alice = await repository();
+    alice.write({ [FILE]: `import math\n${PRICES.replace("amount // 10", "math.floor(amount)")}` });
+    expect((await alice.commit({ targets: ["tax"] })).warnings).toMatchObject([
+      { message: expect.stringContaining("tax uses math") },
+    ]);
+  });
+
+  test("a deleted file in which another agent holds a symbol stays whole", async () => {
+    const alice = await repository();
+    await alice.run("lease.acquire", { symbols: ["tax"] });
+    rmSync(join(alice.root, FILE));
+    await refusal(alice.as("bob").commit(), "leased");
+  });
+
   test("with nothing to record it makes no revision", async () => {
     const alice = await repository();
     expect((await alice.commit()).changed).toBe(false);
@@ -95,6 +110,13 @@ describe("an old editor buffer", () => {
     expect((await alice.as("bob").commit({ targets: [FILE] })).changes).toMatchObject([
       { address: `${FILE}#discount` },
     ]);
+  });
+
+  test("cannot undo several edits either", async () => {
+    const alice = await repository();
+    for (const divisor of [5, 4]) await alice.edit("tax", taxOf(divisor));
+    alice.write({ [FILE]: PRICES.replace("return 0", "return 1") });
+    await refusal(alice.as("bob").commit(), "stale");
   });
 
   test("taking one's own change back is no mistake", async () => {

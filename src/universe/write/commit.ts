@@ -58,17 +58,18 @@ async function heldByOthers(
   const check = (change: SymbolDifference | FileDifference, claims: Target[]): void => {
     for (const claim of claims) {
       const lease = leases.find((one) => covers(one, claim));
-      if (lease) held.set(change, leasedError(snapshot.name, lease, claim));
+      if (lease) held.set(change, leasedError(snapshot.name, lease));
     }
   };
   for (const change of all.symbols.filter(chosen.symbol)) check(change, await claimsOfSymbol(all, change));
   const byPath = groupBy(all.symbols, ({ place }) => place.path);
   for (const file of all.files.filter(chosen.file)) {
-    const symbols = byPath.get(file.path) ?? [];
-    check(file, claimsOfFile(file, symbols));
-    // A file that can no longer be parsed cannot be taken in part.
-    const refusal = isBySymbol(file) ? undefined : symbols.map((change) => held.get(change)).find(Boolean);
-    if (refusal) held.set(file, refusal);
+    check(file, claimsOfFile(file, byPath.get(file.path) ?? []));
+    // A file that is gone, or can no longer be parsed, cannot be taken in part.
+    const inFile =
+      isBySymbol(file) && file.after ? [] : all.symbols.filter(({ before }) => before?.document.path === file.path);
+    const refusal = inFile.map((change) => held.get(change)).find(Boolean);
+    if (refusal) for (const change of [file, ...inFile]) held.set(change, refusal);
   }
   return held;
 }

@@ -10,6 +10,8 @@ import { lastSeen } from "../sightings.ts";
 /** Deleting a symbol is ordinary work, so it is suspect only this soon after another agent added it. */
 const JUST_ADDED_MS = 10 * 60_000;
 
+const MOST_CHANGES = 100;
+
 interface HandEdit {
   id: string;
   place: Place;
@@ -40,17 +42,25 @@ export async function assertNoRevert(db: Db, agent: string, { files, symbols }: 
 }
 
 async function assertNotUndoing(db: Db, agent: string, { id, place, from, to }: HandEdit): Promise<void> {
-  const last = await db
+  const history = await db
     .selectFrom("changes")
     .innerJoin("revisions", "revisions.sequence", "changes.sequence")
-    .select(["old_version", "hash", "agent_id", "intent", "time"])
+    .select(["old_version", "new_version", "hash", "agent_id", "intent", "time"])
     .where("symbol_id", "=", id)
-    .where("new_version", from === null ? "is" : "=", from)
     .orderBy("changes.sequence", "desc")
-    .limit(1)
-    .executeTakeFirst();
-  if (!last || last.old_version !== to || last.agent_id === agent) return;
-  if (to === null && (Date.now() - Date.parse(last.time) > JUST_ADDED_MS || (await lastSeen(db, agent, [id])).has(id)))
+    .limit(MOST_CHANGES)
+    .execute();
+  // Back from the present version, through the changes that other agents made since this one's last.
+  const undone: typeof history = [];
+  for (const change of history) {
+    if (change.new_version !== (undone.length > 0 ? undone.at(-1)?.old_version : from)) continue;
+    if (change.agent_id === agent) return;
+    undone.push(change);
+    if (change.old_version === to) break;
+  }
+  const [last, first] = [undone[0], undone.at(-1)];
+  if (!last || first?.old_version !== to) return;
+  if (to === null && (Date.now() - Date.parse(first.time) > JUST_ADDED_MS || (await lastSeen(db, agent, [id])).has(id)))
     return;
   const address = addressOf(place);
   throw new CosmError(

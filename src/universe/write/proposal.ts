@@ -14,7 +14,7 @@ import { Code, type Position } from "../position.ts";
 import { findRevision, headOf } from "../refs.ts";
 import type { FileMove, WriteRequest } from "../requests.ts";
 import type { Sighting } from "../sightings.ts";
-import { brokenUseWarnings, checkFiles } from "./checks.ts";
+import { brokenUseWarnings, checkFiles, leftBehindWarnings } from "./checks.ts";
 import { claimsOf, sightingsAfter } from "./claims.ts";
 import { addFileMoves, emptyStep, recordingStep, type Step } from "./step.ts";
 
@@ -40,9 +40,14 @@ export interface Proposal {
   warnings?: Warning[];
 }
 
-export function staleError(place: Place, details: { based_on: string; current?: string }, since: string): CosmError {
+export function staleError(
+  place: Place,
+  details: { based_on: string; current?: string },
+  since: string,
+  first = "",
+): CosmError {
   const address = addressOf(place);
-  const hint = `Read it again, then redo the edit on that text: cosm show ${shellWord(address)}`;
+  const hint = `${first}Read it again, then redo the edit on that text: cosm show ${shellWord(address)}`;
   return new CosmError("stale", `Symbol ${place.name} has changed ${since}`, hint, { address, ...details });
 }
 
@@ -81,7 +86,11 @@ export async function proposalStep(position: Position, request: WriteRequest, pr
   step.claims = [...(proposal.replaces ?? []), ...(await claimsOf(difference))];
   step.leasesWarn = isByHand && branch !== snapshot.trunk;
   step.sightings = [...(await sightingsAfter(own, isByHand)), ...(proposal.sightings ?? [])];
-  step.receipt.warnings = [...(proposal.warnings ?? []), ...(await brokenUseWarnings(difference))];
+  step.receipt.warnings = [
+    ...(proposal.warnings ?? []),
+    ...(await brokenUseWarnings(difference)),
+    ...(await leftBehindWarnings(own, proposal.disk)),
+  ];
   step.receipt.symbols = await describeResults(difference, proposal.results ?? []);
   return addFileMoves(snapshot, step, await fileMoves(position, proposal));
 }
@@ -100,6 +109,7 @@ async function mergeWithHead(
       target,
       { based_on: was?.symbol.version ?? "", current: is?.symbol.version },
       `on ${branch}, and this file has not caught up`,
+      "If the file is held back, run cosm sync. ",
     );
   }
   const { combineOrRefuse } = await import("./combine.ts");

@@ -20,7 +20,7 @@ export function checkLeases(universe: string, leases: readonly HeldLease[], agen
   return leases.flatMap((lease) => {
     const claim = lease.agent !== agent && step.claims.find((one) => covers(lease, one));
     if (!claim) return [];
-    const error = leasedError(universe, lease, claim);
+    const error = leasedError(universe, lease);
     if (!step.leasesWarn) throw error;
     return [
       { code: "leased", address: addressOf(claim), message: `${error.message}; this branch cannot land before then` },

@@ -1,11 +1,13 @@
+import { unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import { sameEntry } from "../../model/files.ts";
-import { readRevision } from "../../store/revisions.ts";
+import { readRevision, revisionsWithPrefix } from "../../store/revisions.ts";
 import type { TreeEdit } from "../../store/trees.ts";
 import { type BranchMove, type Operation, readOperation } from "../operation-log.ts";
 import { type Position, positionOf } from "../position.ts";
 import { headOf } from "../refs.ts";
 import type { WriteRequest } from "../requests.ts";
+import type { Snapshot } from "../snapshot.ts";
 import { mergeTrees } from "./merge-trees.ts";
 import { diskStep } from "./restore.ts";
 import { emptyStep, type Step } from "./step.ts";
@@ -21,6 +23,7 @@ export async function undoOperationStep(
   const operation = await readOperation(snapshot.db, id);
   const description = `Undo operation ${operation.id}: ${operation.description}`;
   const { moves, branches, workspaces, settings } = operation.effects;
+  await assertNotCollected(snapshot, operation);
   const [move] = moves;
   if (branches || workspaces || settings) {
     return { ...emptyStep(branch, await headOf(snapshot.db, branch), description), reverses: operation.effects };
@@ -65,4 +68,19 @@ async function undoOnDisk(position: Position, { receipt }: Operation, descriptio
     });
   }
   return diskStep(position, tree, description);
+}
+
+async function assertNotCollected({ db, contents }: Snapshot, { id, moves, receipt }: Operation): Promise<void> {
+  const revisions = moves.flatMap(({ from, to }) => [from, to]).filter((hash) => hash !== null);
+  const found = await Promise.all(revisions.map((hash) => revisionsWithPrefix(db, hash)));
+  const files = moves.length > 0 ? [] : (receipt?.files ?? []);
+  const hashes = unique(
+    files.flatMap(({ before, after }) => [before?.hash, after?.hash]).filter((hash) => hash !== undefined),
+  );
+  if (found.every(({ length }) => length > 0) && (await contents.sizes(hashes)).size === hashes.length) return;
+  throw new CosmError(
+    "not_found",
+    `What operation ${id} replaced has been collected by cosm gc`,
+    "A backup from before then still has it.",
+  );
 }

@@ -38,7 +38,8 @@ export async function undoStep(position: Position, request: WriteRequest, action
 async function* standing(db: Db, head: StoredRevision): AsyncGenerator<StoredRevision> {
   const undone = new Set<string>();
   for await (const revision of ancestors(db, head)) {
-    if (undone.has(revision.hash)) continue;
+    // A landing is undone once the work that it brought is.
+    if (undone.has(revision.hash) || (revision.operation === "land" && undone.has(revision.parents[1] ?? ""))) continue;
     for (const hash of revision.undoes) undone.add(hash);
     if (revision.undoes.length === 0 && revision.parents.length > 0 && revision.operation !== "sync") yield revision;
   }
