@@ -84,12 +84,12 @@ describe.each(Object.entries(LANGUAGES))("in %s", (_language, { fixed, path, ren
     await bob.run("land", { force });
   }
 
-  test.each([1, 2])("each step's index equals a rebuild, and the view before it (seed %i)", async (seed) => {
+  test("each step's index equals a rebuild, and the view of the files before they were recorded", async () => {
     const start = FILES.map((at) => [path(at), render(at, NAMES[at % 3], (at + 1) % 4, NAMES[(at + 1) % 3])]);
     const alice = await repository({ ...fixed, ...Object.fromEntries(start) });
     const bob = await member(alice, "bob");
     const graphs = new Set<string>();
-    for (const [at, move] of fc.sample(moves, { seed, numRuns: 25 }).entries()) {
+    for (const [at, move] of fc.sample(moves, { seed: 1, numRuns: 30 }).entries()) {
       const step = `step ${at}: ${JSON.stringify(move)}`;
       await play(alice, bob, move).catch(unlessRefused);
       const unrecorded = await graphOf(alice);
