@@ -161,6 +161,11 @@ export const backup = defineOperation({
       rmSync(partial, { force: true });
     }
     flushFolder(dirname(file));
+    const [problem] = (await universe.fsck({ skipIndex: true })).problems;
+    if (problem) {
+      const hint = "Keep your older backups. See cosm fsck, and docs/storage.md for what to do.";
+      throw new CosmError("damaged", `${file} was written, but cannot be restored: ${problem.message}`, hint);
+    }
     return { file, bytes: statSync(file).size };
   },
 });

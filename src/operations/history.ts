@@ -1,7 +1,18 @@
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
 import { changeSchema, loggedOperationSchema, revisionSchema } from "../model/shapes.ts";
-import { countInput, filterInput, queryOf, revisionInput, rooted, write, writeInput, writeOutput } from "./common.ts";
+import {
+  countInput,
+  filterInput,
+  queryOf,
+  revisionInput,
+  rooted,
+  send,
+  write,
+  writeInput,
+  writeOutput,
+  written,
+} from "./common.ts";
 import { defineOperation } from "./operation.ts";
 
 const targetInput = z.string().min(1).describe("A symbol or a file");
@@ -107,12 +118,15 @@ export const operationLog = defineOperation({
 
 export const undoOperation = defineOperation({
   name: "op.undo",
-  description: "Undo an entry of the operation log, by default the newest. That is a new operation.",
+  description: "Undo an entry of the operation log, by default your newest. That is a new operation.",
   needs: "universe",
   readOnly: false,
   input: writeInput.extend({ id: countInput.optional() }),
-  output: writeOutput,
-  handler: (input, context) => write(context, "op undo", input, { type: "undo_operation", id: input.id }),
+  output: writeOutput.extend({ undone: loggedOperationSchema.optional() }),
+  handler: async (input, context) => {
+    const receipt = await send(context, "op undo", input, { type: "undo_operation", id: input.id });
+    return { ...written(context, input, receipt), undone: receipt.undone };
+  },
 });
 
 export const erasePrompts = defineOperation({

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve as resolvePath } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
-import { type Branch, branchSchema, warningSchema, workspaceSchema } from "../model/shapes.ts";
+import { type Branch, branchSchema, type Warning, warningSchema, workspaceSchema } from "../model/shapes.ts";
+import { someOf } from "../model/text.ts";
 import type { Receipt } from "../universe/requests.ts";
 import { createWorkspace, removeWorkspace } from "../workspace/others.ts";
 import { abortSync, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
@@ -148,6 +149,13 @@ export const sync = defineOperation({
     ),
 });
 
+async function stayingBehind({ workspace }: Contexts["universe"]): Promise<Warning[]> {
+  const paths = (await workspace?.locked(async (ledger) => ledger.unrecorded().map(({ path }) => path))) ?? [];
+  return paths.length > 0
+    ? [{ code: "unrecorded", message: `Unrecorded work does not land: ${someOf(paths)}. See cosm commit` }]
+    : [];
+}
+
 export const land = defineOperation({
   name: "land",
   description: "Merge a branch's revisions into the trunk, then sync. Refused on a conflict or a broken contract.",
@@ -180,7 +188,11 @@ export const land = defineOperation({
     // Landing brings the branch up to the trunk. With nothing to land, that is still what the agent expects.
     const isBehind = landed.length === 0 && input.branch === undefined && !input.dryRun;
     if (isBehind && context.workspace) await syncWorkspace(context.workspace, { agent: context.agent });
-    const [changes, warnings] = [receipts.flatMap((one) => one.changes), receipts.flatMap((one) => one.warnings)];
+    const changes = receipts.flatMap((one) => one.changes);
+    const warnings = [
+      ...receipts.flatMap((one) => one.warnings),
+      ...(input.branch === undefined ? await stayingBehind(context) : []),
+    ];
     return {
       ...written(context, input, {
         revision: receipts.at(-1)?.revision ?? "",

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { leafOf } from "../model/code.ts";
 import { unique } from "../model/collections.ts";
 import type { FileResolution, IndexedSymbol } from "../model/index-tables.ts";
@@ -49,10 +50,8 @@ export class IndexWriter {
     for (const { path, reader, content = null, symbols } of files) {
       const id = this.idOf(path);
       await this.db.updateTable("index_files").set({ content, reader }).where("id", "=", id).execute();
-      if (!this.isFresh) await this.db.deleteFrom("index_symbols").where("file", "=", id).execute();
-      await insertRows(
-        this.db,
-        "index_symbols",
+      await this.putSymbols(
+        id,
         symbols.map((symbol) => symbolRow(id, symbol)),
       );
     }
@@ -81,6 +80,19 @@ export class IndexWriter {
     }
     await insertRows(this.db, "index_edges", edgeRows);
     await insertRows(this.db, "index_keys", keyRows, "skip");
+  }
+
+  /** Leaves the rows that are right as they are: most of a file's, after one edit. */
+  private async putSymbols(file: number, rows: Tables["index_symbols"][]): Promise<void> {
+    const stored = this.isFresh
+      ? []
+      : await this.db.selectFrom("index_symbols").selectAll().where("file", "=", file).execute();
+    const outdated = new Map(stored.map((row) => [row.name, row]));
+    const fresh = rows.filter((row) => !(isDeepStrictEqual(outdated.get(row.name), row) && outdated.delete(row.name)));
+    await forLists([...outdated.keys()], (some) =>
+      this.db.deleteFrom("index_symbols").where("file", "=", file).where("name", "in", some).execute(),
+    );
+    await insertRows(this.db, "index_symbols", fresh);
   }
 
   private async removeEdges(file: number, names: FileResolution["names"]): Promise<void> {

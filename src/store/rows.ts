@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { CompiledQuery, type Insertable } from "kysely";
+import { CompiledQuery, type Insertable, sql } from "kysely";
 import { chunksOf } from "../model/collections.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -51,10 +51,11 @@ export async function writeMeta(db: Db, key: string, value: string): Promise<voi
 
 /** Takes `count` numbers greater than all that the counter has given before, and gives the first. */
 export async function takeNumbers(db: Db, counter: string, count = 1): Promise<number> {
-  const key = `counter.${counter}`;
-  const last = await db.selectFrom("meta").select("value").where("key", "=", key).executeTakeFirst();
-  await writeMeta(db, key, String(Number(last?.value ?? 0) + count));
-  return Number(last?.value ?? 0) + 1;
+  const { rows } = await sql<{ value: string }>`
+    insert into meta (key, value) values (${`counter.${counter}`}, ${String(count)})
+    on conflict (key) do update set value = cast(cast(meta.value as bigint) + cast(excluded.value as bigint) as text)
+    returning value`.execute(db);
+  return Number(rows[0]?.value) - count + 1;
 }
 
 const RAW = 0;

@@ -18,7 +18,8 @@ export async function openSqliteStore(
   const database = openSqlite(file, { mustExist: !create });
   try {
     const format = formatOf(database, migrations.length);
-    if (format === 0 && !create) throw notAUniverse(file);
+    const isBlank = (): boolean => database.pragma("schema_version", { simple: true }) === 0;
+    if (format === 0 && !(create && isBlank())) throw notAUniverse(file);
     database.pragma("journal_mode = WAL");
     // A reopened WAL database starts at NORMAL, which can lose the last commits when power fails.
     database.pragma("synchronous = FULL");

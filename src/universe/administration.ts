@@ -18,7 +18,7 @@ function assertName(name: string): void {
   throw new CosmError(
     "usage",
     `${JSON.stringify(name)} cannot be a branch's name`,
-    "Use letters, digits and . _ - /, and start with a letter or digit.",
+    "Use letters, digits and . _ - /, and start with a letter or digit. HEAD is taken.",
   );
 }
 

@@ -7,6 +7,8 @@ import type { Db } from "../store/schema.ts";
 export class Contents {
   private readonly db: Db;
   private readonly drafts: Map<string, Uint8Array>;
+  /** An edit reads its file several times. */
+  private lastStored?: { hash: string; bytes: Uint8Array };
 
   constructor(db: Db, drafts: Map<string, Uint8Array>) {
     this.db = db;
@@ -22,8 +24,11 @@ export class Contents {
 
   /** The bytes of a file; none for one that is absent. */
   async read(entry: Entry | undefined): Promise<Uint8Array> {
-    const bytes = entry && entry.kind !== "submodule" && (await this.readAll([entry.hash])).get(entry.hash);
-    return bytes || new Uint8Array();
+    if (!entry || entry.kind === "submodule") return new Uint8Array();
+    if (this.lastStored?.hash === entry.hash) return this.lastStored.bytes;
+    const bytes = (await this.readAll([entry.hash])).get(entry.hash) ?? new Uint8Array();
+    if (!this.drafts.has(entry.hash)) this.lastStored = { hash: entry.hash, bytes };
+    return bytes;
   }
 
   async readAll(hashes: readonly string[]): Promise<Map<string, Uint8Array>> {

@@ -191,7 +191,7 @@ export async function universeOver(store: Store): Promise<Universe> {
         it.newSettings(snapshot, settings),
       ),
 
-    fsck: async ({ repair = false }) => (await import("./care/fsck.ts")).fsck(store, repair),
+    fsck: async (input) => (await import("./care/fsck.ts")).fsck(store, input),
     gc: async (input) => {
       const removed = await run.write(async (snapshot) =>
         (await import("./care/gc.ts")).gc(snapshot, input, await store.now(snapshot.db)),

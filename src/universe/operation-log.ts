@@ -19,6 +19,8 @@ export interface RowChange<Row> {
 /** What an operation did, in enough detail to put it back. */
 export interface Effects {
   moves: BranchMove[];
+  /** For one that changed only a workspace's files: the branch that it was on. */
+  onDisk?: string;
   branches?: RowChange<BranchRow>[];
   workspaces?: RowChange<Tables["workspaces"]>[];
   settings?: Required<RowChange<Partial<Settings>>>;
@@ -84,12 +86,19 @@ export async function findReceipt(db: Db, requestId: string): Promise<Receipt | 
   return (await findRequest(db, requestId))?.receipt;
 }
 
-/** The newest unless `id` is given. */
-export async function readOperation(db: Db, id?: number): Promise<Operation> {
+/** The operation with this `id`, or else the agent's newest. */
+export async function readOperation(db: Db, agent: string, id?: number): Promise<Operation> {
   const newest = db.selectFrom("operations").selectAll().orderBy("id", "desc").limit(1);
-  const row = await (id === undefined ? newest : newest.where("id", "=", id)).executeTakeFirst();
-  if (!row) throw new CosmError("not_found", `No operation ${id ?? "is logged"}`, "List them: cosm op log");
-  return operationOf(row);
+  const row = await (id === undefined
+    ? newest.where("agent_id", "=", agent)
+    : newest.where("id", "=", id)
+  ).executeTakeFirst();
+  if (row) return operationOf(row);
+  throw new CosmError(
+    "not_found",
+    id === undefined ? `${agent} has made no operation` : `No operation ${id}`,
+    "Give an id from: cosm op log",
+  );
 }
 
 export async function listOperations(db: Db, limit: number): Promise<LoggedOperation[]> {

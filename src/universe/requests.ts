@@ -1,6 +1,15 @@
 // The plain data that crosses the Universe seam.
 import type { Entry, FileChange } from "../model/files.ts";
-import type { Change, CodeSymbol, Lease, Lineage, MergeConflict, Overlap, Warning } from "../model/shapes.ts";
+import type {
+  Change,
+  CodeSymbol,
+  Lease,
+  Lineage,
+  LoggedOperation,
+  MergeConflict,
+  Overlap,
+  Warning,
+} from "../model/shapes.ts";
 
 /** A file that differs on disk from the standpoint's revision. */
 export interface UnrecordedFile {
@@ -102,6 +111,8 @@ export interface Receipt {
   /** The symbols that were edited, renamed or moved, as they now are. */
   symbols: CodeSymbol[];
   files: FileMove[];
+  /** The operation that this one undid. */
+  undone?: LoggedOperation;
   /** Set by a sync that met conflicts: nothing is recorded, and `files` hold the markers. */
   merging?: { from: string; message: string; conflicts: FileConflict[] };
 }

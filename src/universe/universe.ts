@@ -147,7 +147,7 @@ export interface Universe {
   removeWorkspace(input: Acting & { name: string; force?: boolean }): Promise<void>;
   configure(input: Acting & { settings: Partial<Settings> }): Promise<void>;
 
-  fsck(input: { repair?: boolean }): Promise<{ problems: Problem[]; repaired: Problem[] }>;
+  fsck(input: { repair?: boolean; skipIndex?: boolean }): Promise<{ problems: Problem[]; repaired: Problem[] }>;
   gc(input: { keepDays: number; roots: string[] }): Promise<Record<string, number>>;
   backup(input: { file: string }): Promise<void>;
   close(): Promise<void>;

@@ -39,7 +39,10 @@ describe.each([
       else if (holder !== FILE) expect(warnings.join()).toContain(holder);
     }
     expect(calls).toContain("renameSync");
-    expect(lost).toEqual([]);
+    // Between these two calls a save by rename replaces the very file that cosm is about to: see docs/limits.md.
+    expect(lost.map((steps) => steps.split(" ").slice(-2).join(" "))).toEqual(
+      save === saveByRename ? ["linkSync renameSync"] : [],
+    );
   });
 });
 

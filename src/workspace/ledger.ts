@@ -1,4 +1,4 @@
-import { type Entry, sameEntry } from "../model/files.ts";
+import { type Entry, isWithin, sameEntry } from "../model/files.ts";
 import type { Warning } from "../model/shapes.ts";
 import { type DiskFile, readDiskFile, stampOf, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
@@ -89,7 +89,9 @@ export class Ledger {
     const found = walk(root, outerIgnoreRules(this.location, this.facts.userIgnoreFile), tracked);
     const borrowed = Object.keys(this.facts.borrowed ?? {});
     const present = new Set(
-      borrowed.length === 0 ? found.files : found.files.filter((path) => tracked.has(path) || !borrowed.includes(path)),
+      borrowed.length === 0
+        ? found.files
+        : found.files.filter((path) => tracked.has(path) || !borrowed.some((one) => isWithin(path, one))),
     );
     for (const path of present) {
       const { stamp } = this.file(path);

@@ -1,7 +1,7 @@
 // What a workspace remembers between commands, in a small SQLite file of its own.
 import { join } from "node:path";
 import type { Database } from "better-sqlite3";
-import { CosmError } from "../model/errors.ts";
+import { asCosmError, CosmError } from "../model/errors.ts";
 import type { Entry, FileKind } from "../model/files.ts";
 import { beginImmediate, openSqlite } from "../model/sqlite-file.ts";
 import { Turns } from "../model/turns.ts";
@@ -86,7 +86,7 @@ export class WorkspaceState {
 
   /** Undefined until the workspace has been set up. */
   readFacts(): Facts | undefined {
-    const format = Number(this.database.pragma("user_version", { simple: true }));
+    const format = this.format();
     if (format > FORMAT) {
       throw new CosmError(
         "newer_format",
@@ -147,10 +147,22 @@ export class WorkspaceState {
     this.lockFile.close();
   }
 
+  private format(): number {
+    try {
+      return Number(this.database.pragma("user_version", { simple: true }));
+    } catch (error) {
+      if (asCosmError(error).code !== "damaged") throw error;
+      const hint =
+        "No code or history is in it. Delete it; then run cosm init if this folder holds the universe, or else make the workspace again.";
+      throw new CosmError("damaged", `${this.database.name} is damaged`, hint);
+    }
+  }
+
   private prepare(): void {
+    const isNew = this.format() === 0;
     // A power cut may take the last saves back, whole. Files are flushed before the save that relies on them.
     this.database.pragma("synchronous = NORMAL");
-    if (this.database.pragma("user_version", { simple: true }) !== 0) return;
+    if (!isNew) return;
     this.database.pragma("journal_mode = WAL");
     this.database.exec(`
       begin;

@@ -32,7 +32,14 @@ describe("workspaces", () => {
         ".gitignore": "node_modules/\n.env\nout/\nready\n",
         "packages/ui/index.js": "",
       });
-      trunk.write({ ".env": "A=1\n", "node_modules/left/index.js": "", "node_modules/@our/.keep": "", "out/big": "" });
+      trunk.write({
+        ".venv/.gitignore": "*\n",
+        ".venv/bin/python": "",
+        ".env": "A=1\n",
+        "node_modules/left/index.js": "",
+        "node_modules/@our/.keep": "",
+        "out/big": "",
+      });
       symlinkSync("../../packages/ui", join(trunk.root, "node_modules/@our/ui"));
       await trunk.run("config", { key: "workspace.setup", value: 'echo "$COSM_WORKSPACE" > ready' });
       const bob = await member(trunk, "bob");
@@ -44,6 +51,7 @@ describe("workspaces", () => {
       expect(realpathSync(join(bob.root, "node_modules/left"))).toBe(join(trunk.root, "node_modules/left"));
       expect(realpathSync(join(bob.root, "node_modules/@our/ui"))).toBe(join(bob.root, "packages/ui"));
       expect(await bob.changes()).toEqual([]);
+      expect(bob.read(".venv/bin/python")).toBe("");
       bob.write({ ".env": "A=2\n" });
       expect((await refusal(trunk.run("workspace.remove", { name: "bob" }), "unrecorded")).details.paths).toEqual([
         ".env",
@@ -187,6 +195,34 @@ describe("landing", () => {
     expect(await trunk.recorded(FILE)).not.toContain("discount");
     expect(await trunk.recorded("docs/intro.md")).toContain("Paying");
   });
+
+  test("an edit follows a symbol that was renamed, exported and moved", async () => {
+    const { trunk, alice, bob } = await team({
+      "a.ts": "function rate() {\n  return 1;\n}\n\nexport const total = () => rate();\n",
+    });
+    await alice.run("rename", { symbol: "rate", name: "vat" });
+    await alice.run("move", { symbol: "vat", path: "b.ts" });
+    await bob.edit("rate", "return 2;", { body: true });
+    await bob.run("land");
+    await alice.run("land");
+    expect(await trunk.recorded("b.ts")).toBe("export function vat() {\n  return 2;\n}\n");
+  });
+
+  test.each(["caller", "signature"])(
+    "syncing before committing the %s does not hide a broken contract",
+    async (late) => {
+      const { trunk, alice, bob } = await team();
+      const [signer, caller] = late === "caller" ? [alice, bob] : [bob, alice];
+      signer.type(FILE, "def discount(amount)", "def discount(amount, rate)");
+      caller.write(CALLER);
+      await alice.commit();
+      await alice.run("land");
+      await bob.run("sync");
+      expect((await bob.commit()).warnings).toMatchObject([{ code: "broken_use" }]);
+      await trunk.run("gc", { keepDays: 0 });
+      await refusal(bob.run("land"), "contract");
+    },
+  );
 
   test("a broken contract stays refused after a sync, until it is mended", async () => {
     const { alice, bob } = await team();

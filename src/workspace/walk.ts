@@ -38,6 +38,15 @@ export function walk(root: string, rules: IgnoreRules, tracked: ReadonlySet<stri
     const hasRules = entries.some(({ name, dirent }) => name === ".gitignore" && dirent.isFile());
     const outer = isForeign ? undefined : inherited;
     const here = hasRules ? outer?.withInner(diskPath(root, `${prefix}.gitignore`), folder) : outer;
+    // A folder that ignores all of itself, as a virtual environment does, is an ignored folder.
+    const mayIgnoreItself = hasRules && folder !== "" && !trackedFolders.has(folder);
+    if (
+      mayIgnoreItself &&
+      entries.every(({ name, dirent }) => here?.ignores(prefix + name + (dirent.isDirectory() ? "/" : "")))
+    ) {
+      found.ignored.push(folder);
+      return;
+    }
     for (const { name, dirent } of entries) {
       const path = prefix + name;
       const isFile = dirent.isFile() || dirent.isSymbolicLink();

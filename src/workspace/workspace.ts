@@ -39,7 +39,8 @@ export function universeFileOf({ root, universeFile }: Location, { universe }: F
 }
 
 function missingUniverseError(file: string): CosmError {
-  const hint = "Put it back, or restore a backup: cosm init --from BACKUP. The files here have not been touched.";
+  const hint =
+    "Put it back, or restore a backup in the folder that had it: cosm init --from BACKUP. The files here have not been touched.";
   return new CosmError("no_universe", `This workspace's universe, ${file}, is missing`, hint);
 }
 

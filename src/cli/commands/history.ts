@@ -72,13 +72,15 @@ export const historyCommands: CommandSpec[] = [
   operationCommand({
     usage: "op undo [id]",
     group,
-    summary: "Undo an operation, by default the newest",
+    summary: "Undo an operation, by default your newest",
     flags: [DRY_RUN, FORCE],
     examples: ["cosm op undo 42"],
     operation: async () => (await history()).undoOperation,
     input: ({ given }) => ({ ...given, id: given.id === undefined ? undefined : Number(given.id) }),
-    render: (answer) =>
-      writtenLines(answer, "Undone; now at", answer.dry_run ? "Dry run: nothing was changed." : "Undone."),
+    render: ({ undone, ...answer }) => [
+      `${answer.dry_run ? "Would undo" : "Undid"} operation ${undone?.id} by ${undone?.agent_id}: ${firstLine(undone?.description ?? "")}`,
+      ...(answer.changes.length > 0 ? writtenLines(answer) : []),
+    ],
   }),
   operationCommand({
     usage: "prompt erase [revisions...]",

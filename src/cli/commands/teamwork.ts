@@ -63,7 +63,10 @@ export const teamworkCommands: CommandSpec[] = [
     ],
     examples: ["cosm branch", "cosm branch part-two", "cosm branch part-two --delete"],
     operation: async () => (await teamwork()).branch,
-    render: branchLines,
+    render: (answer, given) => [
+      ...(given.name ? [`${given.delete ? "Deleted" : "Created"} branch ${given.name}`] : []),
+      ...branchLines(answer),
+    ],
   }),
   operationCommand({
     usage: "switch <branch>",

@@ -52,7 +52,13 @@ export function writtenLines(
 ): string[] {
   if (dry_run) return changes.length > 0 ? [...patchLines(changes), "", "Dry run: nothing was changed."] : [otherwise];
   if (!changed)
-    return changes.length > 0 ? ["Changed on disk, not recorded:", ...changeLines(changes, MOST_LISTED)] : [otherwise];
+    return changes.length > 0
+      ? [
+          "Changed on disk, not recorded:",
+          ...changeLines(changes, MOST_LISTED),
+          colours.dim("cosm op undo brings back what was there."),
+        ]
+      : [otherwise];
   return [`${verb} ${colours.yellow(brief(revision))}`, ...changeLines(changes, MOST_LISTED)];
 }
 

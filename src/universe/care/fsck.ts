@@ -16,16 +16,22 @@ import { indexProblems } from "./index-check.ts";
 
 const damage = (kind: Problem["kind"], message: string): Problem => ({ kind, message, repairable: false });
 
-export async function fsck(store: Store, repair: boolean): Promise<{ problems: Problem[]; repaired: Problem[] }> {
+export async function fsck(
+  store: Store,
+  { repair = false, skipIndex = false },
+): Promise<{ problems: Problem[]; repaired: Problem[] }> {
   const ofEngine = (await store.integrityProblems()).map((message) => damage("database", message));
   const { stored, derived } = await store.read(async (db) => {
     const found = [...(await pieceProblems(db)), ...(await historyProblems(db, await intactContents(db)))];
     // The index is compared with a rebuild, which needs intact files.
-    return { stored: found, derived: found.length === 0 ? await indexProblems(await Snapshot.open(db)) : [] };
+    return {
+      stored: found,
+      derived: found.length === 0 && !skipIndex ? await indexProblems(await Snapshot.open(db)) : [],
+    };
   });
   if (!repair || derived.length === 0) return { problems: [...ofEngine, ...stored, ...derived], repaired: [] };
   await store.write(async (db) => reindex(await Snapshot.open(db)));
-  return { problems: (await fsck(store, false)).problems, repaired: derived };
+  return { problems: (await fsck(store, {})).problems, repaired: derived };
 }
 
 async function pieceProblems(db: Db): Promise<Problem[]> {

@@ -6,6 +6,7 @@ import { readIntactFolder } from "../../store/trees.ts";
 import { operationOf } from "../operation-log.ts";
 import { allBranches } from "../refs.ts";
 import type { Snapshot } from "../snapshot.ts";
+import type { Contracts } from "../write/combine.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -33,6 +34,11 @@ export async function gc(
   }
 
   const trees = new Set<string>();
+  for (const { unsettled } of await allBranches(db)) {
+    for (const { ours, theirs } of JSON.parse(unsettled) as Contracts[]) {
+      for (const { tree } of [ours, theirs]) await markTree(db, tree, trees, live);
+    }
+  }
   const deadRevisions: { hash: string; sequence: number }[] = [];
   for await (const revision of newestFirst(db)) {
     if (!live.has(revision.hash)) {

@@ -40,10 +40,14 @@ async function blameSymbols(
   const ids = await Promise.all(document.outline.symbols.map((symbol) => disk.identities.idIn(document, symbol)));
   const bySequence = groupBy(await changesTo(db, ids), ({ sequence }) => sequence);
   const last = new Map<string, StoredRevision>();
+  // Where a conflict was settled for one side, the newest change may be the one that was thrown away.
+  const wrote = new Map<string, StoredRevision>();
   let first = head;
   for await (const revision of ancestors(db, head)) {
-    for (const { symbol_id, op } of bySequence.get(revision.sequence) ?? []) {
-      if (op !== "renumbered" && !last.has(symbol_id)) last.set(symbol_id, revision);
+    for (const { symbol_id, op, new_version } of bySequence.get(revision.sequence) ?? []) {
+      if (op === "renumbered") continue;
+      if (!last.has(symbol_id)) last.set(symbol_id, revision);
+      if (!wrote.has(`${symbol_id} ${new_version}`)) wrote.set(`${symbol_id} ${new_version}`, revision);
     }
     first = revision;
   }
@@ -54,7 +58,9 @@ async function blameSymbols(
       return {
         address: addressOf(place),
         line: symbol.startLine,
-        revision: isRecorded ? (last.get(ids[at] ?? "") ?? first) : undefined,
+        revision: isRecorded
+          ? (wrote.get(`${ids[at]} ${symbol.version}`) ?? last.get(ids[at] ?? "") ?? first)
+          : undefined,
       };
     }),
   );

@@ -158,7 +158,7 @@ describe("undo", () => {
     await bob.run("land");
     await bob.run("op.undo");
     expect(await trunk.recorded(FILE)).toBe(PRICES.replace("return 0", "return 1"));
-    await trunk.run("op.undo");
+    await trunk.as("bob").run("op.undo");
     expect(trunk.read(FILE)).toContain("// 5");
 
     await trunk.run("config", { key: "limits.depth", value: "3" });

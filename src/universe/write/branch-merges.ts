@@ -1,7 +1,6 @@
 // `sync` and `land`: merging one branch into another.
-import { addressOf } from "../../model/code.ts";
 import { CosmError } from "../../model/errors.ts";
-import { plural, shellWord, someOf } from "../../model/text.ts";
+import { brief, plural, shellWord, someOf } from "../../model/text.ts";
 import { divergence } from "../../store/ancestry.ts";
 import type { StoredRevision } from "../../store/revisions.ts";
 import { EMPTY_TREE, type TreeEdit } from "../../store/trees.ts";
@@ -14,7 +13,7 @@ import { Code, type Position } from "../position.ts";
 import { findRevision, headOf, readBranch } from "../refs.ts";
 import type { Action, FileConflict, FileMove, WriteRequest } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { checkFiles } from "./checks.ts";
+import { brokenUseWarning, checkFiles } from "./checks.ts";
 import { claimsOf } from "./claims.ts";
 import {
   assertUnbroken,
@@ -106,7 +105,7 @@ export async function landStep({ snapshot }: Position, request: WriteRequest, br
   const tree = await combineOrRefuse(snapshot, sides, hint, force);
   for (const contracts of force ? [] : (JSON.parse(source.unsettled) as Contracts[])) {
     const mend = `${trunk} is untouched. Update the use, commit and land again, or add --force.`;
-    // A sync noted them, and there this branch was "ours".
+    // Where they were noted, this branch was "ours".
     await assertUnbroken(
       snapshot,
       { ...sides, ours: sides.theirs, theirs: sides.ours },
@@ -133,7 +132,7 @@ export async function syncStep(
 ): Promise<Step> {
   const { snapshot, branch } = position;
   const theirs = await findRevision(snapshot.db, action.from, branch);
-  const meeting = await meet(snapshot, branch, theirs, theirs.hash === action.from ? "the other side" : action.from);
+  const meeting = await meet(snapshot, branch, theirs, theirs.hash === action.from ? brief(theirs.hash) : action.from);
   const { sides, ours } = meeting;
   const intent = `Sync ${branch} with ${sides.theirs.label}`;
   if (sides.theirs.revisions.length === 0) return emptyStep(branch, ours, intent);
@@ -168,11 +167,7 @@ export async function syncStep(
   const broken = await brokenIn(snapshot, tree, merged.contracts);
   // Refusing here would leave no way to mend the use. It is the landing that is refused, until then.
   if (broken.length > 0) step.unsettled = merged.contracts;
-  step.receipt.warnings = broken.map(({ user, line, reason }) => ({
-    code: "broken_use",
-    address: addressOf(user),
-    message: `${user.path}:${line}: ${reason}`,
-  }));
+  step.receipt.warnings = broken.map(brokenUseWarning);
   if (!action.resolved) return step;
   // The merged files have been on disk since the conflict; only what they are based on changes.
   const rebased = (await snapshot.trees.diff(ours.tree, tree)).map(({ path, after }) => ({ path, base: after }));

@@ -1,6 +1,6 @@
 // What a proposal must not add, judged against what was there before.
 import { hasConflictMarkers } from "../../merge/markers.ts";
-import { addressOf } from "../../model/code.ts";
+import { addressOf, type Place } from "../../model/code.ts";
 import { unique } from "../../model/collections.ts";
 import { CosmError, tooLargeError } from "../../model/errors.ts";
 import { isRegular } from "../../model/files.ts";
@@ -97,11 +97,11 @@ export async function brokenUseWarnings({ before, after, files, symbols }: Diffe
     await after.view(),
     files.map(({ path }) => path),
   );
-  return broken.map(({ user, line, reason }) => ({
-    code: "broken_use",
-    address: addressOf(user),
-    message: `${user.path}:${line}: ${reason}`,
-  }));
+  return broken.map(brokenUseWarning);
+}
+
+export function brokenUseWarning({ user, line, reason }: { user: Place; line: number; reason: string }): Warning {
+  return { code: "broken_use", address: addressOf(user), message: `${user.path}:${line}: ${reason}` };
 }
 
 /** The names that a change uses and that only unrecorded work declares: it builds on disk, and nowhere else. */

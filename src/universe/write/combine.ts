@@ -43,7 +43,11 @@ export interface Combination {
 
 export async function combine(snapshot: Snapshot, { base, ours, theirs }: Sides): Promise<Combination> {
   const labels = { ours: ours.label, theirs: theirs.label };
-  const merged = await mergeTrees(snapshot, { base, ours: ours.tree, theirs: theirs.tree }, labels);
+  const [ourRenames, theirRenames] = [await renamesOf(snapshot, ours), await renamesOf(snapshot, theirs)];
+  const merged = await mergeTrees(snapshot, { base, ours: ours.tree, theirs: theirs.tree }, labels, [
+    ...ourRenames,
+    ...theirRenames,
+  ]);
   if (ours.tree === base || theirs.tree === base) return merged;
   const changed = async ({ tree }: Side): Promise<Contracts["ours"]> => ({
     tree,
@@ -51,18 +55,20 @@ export async function combine(snapshot: Snapshot, { base, ours, theirs }: Sides)
   });
   const contracts = { ours: await changed(ours), theirs: await changed(theirs) };
   let { tree } = merged;
-  for (const [renamer, user] of [
-    [ours, contracts.theirs],
-    [theirs, contracts.ours],
+  for (const [recorded, user] of [
+    [ourRenames, contracts.theirs],
+    [theirRenames, contracts.ours],
   ] as const) {
-    const renames = (renamer.renames ?? (await renamesIn(snapshot.db, renamer.revisions))).filter(
-      ({ refactored }) => refactored,
-    );
+    const renames = recorded.filter(({ refactored }) => refactored);
     if (renames.length === 0) continue;
     const texts = await carryRenames(await mergeSide(snapshot, user), await snapshot.view(tree), renames);
     tree = await snapshot.withTexts(tree, texts);
   }
   return { tree, conflicts: merged.conflicts, contracts };
+}
+
+async function renamesOf({ db }: Snapshot, { renames, revisions }: Side): Promise<readonly RecordedRename[]> {
+  return renames ?? renamesIn(db, revisions);
 }
 
 async function mergeSide(snapshot: Snapshot, { tree, paths }: Contracts["ours"]): Promise<MergeSide> {

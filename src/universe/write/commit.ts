@@ -1,13 +1,10 @@
 // Recording edits that were made to files by any means.
-import { addressOf } from "../../model/code.ts";
 import { groupBy } from "../../model/collections.ts";
 import type { CosmError } from "../../model/errors.ts";
-import { revisionsSince } from "../../store/ancestry.ts";
 import { compare, type Difference, type FileDifference, isBySymbol, type SymbolDifference } from "../difference.ts";
 import type { Target } from "../identity.ts";
 import { activeLeases, covers, leasedError } from "../leases/table.ts";
 import type { Position } from "../position.ts";
-import { findRevision } from "../refs.ts";
 import type { WriteRequest } from "../requests.ts";
 import { claimsOfFile, claimsOfSymbol } from "./claims.ts";
 import { assertNoRevert } from "./old-buffers.ts";
@@ -34,15 +31,22 @@ export async function proposeCommit(
 
   const difference = tree === disk.tree ? all : await compare(recorded, tree);
   if (!request.options?.revert) await assertNoRevert(snapshot.db, request.agent, difference);
-  if (isTrunk && !request.options?.force) await assertFitsNewerWork(position, request, difference);
-  const warnings = [...new Map([...held.values()].map((error) => [error.message, error])).values()].map(
-    ({ message, details }) => ({
-      code: "left_out",
-      address: (details.lease as { address: string }).address,
-      message: `Left unrecorded: ${message}`,
-    }),
-  );
-  return { tree, disk: disk.tree, isByHand: true, warnings };
+  const isOverNewerWork = request.at?.since !== undefined && request.at.since !== position.revision.hash;
+  const newer = isOverNewerWork
+    ? await (await import("./newer-work.ts")).checkAgainstNewerWork(position, request, difference)
+    : undefined;
+  const warnings = [...held.values()].map(({ message, details }) => ({
+    code: "left_out",
+    address: (details.lease as { address: string }).address,
+    message: `Left unrecorded: ${message}`,
+  }));
+  return {
+    tree,
+    disk: disk.tree,
+    isByHand: true,
+    warnings: [...warnings, ...(newer?.warnings ?? [])],
+    unsettled: newer?.unsettled,
+  };
 }
 
 async function heldByOthers(
@@ -72,42 +76,4 @@ async function heldByOthers(
     if (refusal) for (const change of [file, ...inFile]) held.set(change, refusal);
   }
   return held;
-}
-
-/**
- * A workspace on the trunk takes in others' revisions around its unrecorded work, so by now no merge is left in which
- * to notice that they broke it. The contracts are checked against the revision at which that work began.
- */
-async function assertFitsNewerWork(
-  { snapshot, revision, branch }: Position,
-  request: WriteRequest,
-  difference: Difference,
-): Promise<void> {
-  const since = request.at?.since && (await findRevision(snapshot.db, request.at.since, branch));
-  if (!since || since.tree === revision.tree) return;
-  const revisions = (await revisionsSince(snapshot.db, since, revision)).filter(({ agent }) => agent !== request.agent);
-  if (revisions.length === 0) return;
-  const { assertUnbroken, brokenIn } = await import("./combine.ts");
-  const { trees } = snapshot;
-  const work = await trees.update(
-    since.tree,
-    difference.files.map(({ path, after }) => [path, after]),
-  );
-  const broken = await brokenIn(snapshot, difference.after.tree, {
-    ours: { tree: revision.tree, paths: (await trees.diff(since.tree, revision.tree)).map(({ path }) => path) },
-    theirs: { tree: work, paths: difference.files.map(({ path }) => path) },
-  });
-  const written = new Set(difference.symbols.map(({ place }) => addressOf(place)));
-  const sides = {
-    base: since.tree,
-    ours: { tree: revision.tree, label: branch, revisions },
-    theirs: {
-      tree: work,
-      label: request.agent,
-      revisions: [],
-      author: { agent: request.agent, intent: request.intent ?? "" },
-    },
-  };
-  const own = broken.filter(({ side, user }) => side === "theirs" && written.has(addressOf(user)));
-  await assertUnbroken(snapshot, sides, own, "Nothing was recorded. Update the use and commit again, or add --force.");
 }

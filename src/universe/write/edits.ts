@@ -17,6 +17,8 @@ import type { Edit, SymbolEdit, WriteRequest } from "../requests.ts";
 import { lastSeen, sightingsOf } from "../sightings.ts";
 import { type Proposal, staleError } from "./proposal.ts";
 
+type FileEdit = Exclude<Edit, SymbolEdit>;
+
 interface Applied {
   path: string;
   text: string;
@@ -35,14 +37,17 @@ export async function proposeEdits(
   const removed: Located[] = [];
   const results: Place[] = [];
   let code = disk;
+  const editSymbol = async (edit: SymbolEdit): Promise<Applied> => {
+    const located = await code.locate(edit.symbol);
+    // A symbol that this batch added has no earlier version to check.
+    const original = await disk.at(placeOf(located));
+    if (original) replaces.push(await assertReplaceable(position, request.agent, original, edit, now));
+    if (original && edit.op === "remove") removed.push(original);
+    return { path: located.document.path, replaced: located, text: await textAfter(located, edit) };
+  };
   for (const [at, edit] of edits.entries()) {
     try {
-      const located = "symbol" in edit ? await code.locate(edit.symbol) : undefined;
-      const original = located && (await disk.at(placeOf(located)));
-      if (original && "symbol" in edit)
-        replaces.push(await assertReplaceable(position, request.agent, original, edit, now));
-      if (original && edit.op === "remove") removed.push(original);
-      const applied = await apply(code, edit);
+      const applied = await ("symbol" in edit ? editSymbol(edit) : applyToFile(code, edit));
       const before = await code.document(applied.path);
       code = code.withTree(await snapshot.withTexts(code.tree, [[applied.path, applied.text]]));
       results.push(...(await resultsOf(code, before, edit, applied, request.options?.force)));
@@ -84,11 +89,7 @@ async function assertReplaceable(
   throw staleError(target, { based_on: basis, current }, since);
 }
 
-async function apply(code: Code, edit: Edit): Promise<Applied> {
-  if ("symbol" in edit) {
-    const replaced = await code.locate(edit.symbol);
-    return { path: replaced.document.path, replaced, text: await applyToSymbol(replaced, edit) };
-  }
+async function applyToFile(code: Code, edit: FileEdit): Promise<Applied> {
   const document = await documentToEdit(code, edit.path, edit.op === "add");
   if (edit.op !== "add") {
     return {
@@ -104,7 +105,7 @@ async function apply(code: Code, edit: Edit): Promise<Applied> {
   return { path: document.path, text: await editing.insertSource(document, edit.source, placement) };
 }
 
-function applyToSymbol({ document, symbol }: Located, edit: SymbolEdit): Promise<string> {
+function textAfter({ document, symbol }: Located, edit: SymbolEdit): Promise<string> {
   switch (edit.op) {
     case "edit":
       return editing.replaceSymbol(document, symbol, edit.source);

@@ -1,12 +1,16 @@
 // A merge goes file by file, so what one side moved to another file would meet the other side's edit as a deletion.
 // Making the same move in the base and on the editing side first turns that into an ordinary merge.
-import { diffSymbols, otherTextChanged } from "../../merge/changes.ts";
+import { otherTextChanged } from "../../merge/changes.ts";
+import { mergeFile } from "../../merge/merge-file.ts";
 import { pickChanges } from "../../merge/pick.ts";
 import { type FileChange, isRegular } from "../../model/files.ts";
 import { linesOf } from "../../model/text.ts";
-import { type Document, parseDocument, symbolNamed } from "../../syntax/document.ts";
-import { replaceSymbol, sourceOf } from "../../syntax/editing/index.ts";
+import { EMPTY_TREE } from "../../store/trees.ts";
+import { newFileText, replaceSymbol } from "../../syntax/editing/index.ts";
+import { compare, type Rename } from "../difference.ts";
+import { Code, type Located, placeOf } from "../position.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { isAtOrIn } from "./selection.ts";
 
 export interface ThreeTrees {
   base: string;
@@ -24,8 +28,13 @@ interface Roles {
 const LEAST_SIMILARITY = 0.6;
 const MOST_CANDIDATES = 200;
 
-export async function followMoves(snapshot: Snapshot, { base, ours, theirs }: ThreeTrees): Promise<ThreeTrees> {
-  const follow = async (roles: Roles): Promise<Roles> => followSymbols(snapshot, await followFiles(snapshot, roles));
+export async function followMoves(
+  snapshot: Snapshot,
+  { base, ours, theirs }: ThreeTrees,
+  renames: readonly Rename[],
+): Promise<ThreeTrees> {
+  const follow = async (roles: Roles): Promise<Roles> =>
+    followSymbols(snapshot, await followFiles(snapshot, roles), renames);
   const first = await follow({ base, mover: ours, editor: theirs });
   const second = await follow({ base: first.base, mover: first.editor, editor: first.mover });
   return { base: second.base, ours: second.editor, theirs: second.mover };
@@ -84,48 +93,50 @@ async function renamedTo({ contents }: Snapshot, gone: FileChange, added: FileCh
   return matches.length === 1 ? matches[0]?.path : undefined;
 }
 
-/** Hands the editor's version of a symbol to the file that the mover put it in, if the move left its text alone. */
-async function followSymbols(snapshot: Snapshot, roles: Roles): Promise<Roles> {
+/** Hands the editor's change of a symbol to the file that the mover put it in. */
+async function followSymbols(snapshot: Snapshot, roles: Roles, renames: readonly Rename[]): Promise<Roles> {
   const { all, both } = await contested(snapshot, roles);
-  if (all.length < 2) return roles;
-  const pairOf = async ({ path, before, after }: FileChange): Promise<{ before?: Document; after?: Document }> => ({
-    before: await snapshot.document({ path, entry: before }),
-    after: await snapshot.document({ path, entry: after }),
-  });
-  const losing = await diffSymbols(await Promise.all(both.map(pairOf)));
-  if (!losing.some(({ op }) => op === "removed" || op === "moved")) return roles;
+  if (all.length < 2 || both.length === 0) return roles;
+  const base = Code.of(snapshot, { tree: roles.base, identities: EMPTY_TREE });
+  const inContested = await snapshot.trees.update(
+    roles.base,
+    both.map(({ path, after }) => [path, after]),
+  );
+  if ((await compare(base, inContested)).symbols.every(({ op }) => op === "added" || op === "modified")) return roles;
 
   const result = { ...roles };
-  for (const { op, before, after } of await diffSymbols(await Promise.all(all.map(pairOf)))) {
+  for (const { op, before, after } of (await compare(base, roles.mover, { renames })).symbols) {
     if (op !== "moved" || !before || !after || before.symbol.parent !== -1) continue;
-    const name = before.symbol.qualifiedName;
-    const edited = await snapshot.documentIn(result.editor, before.document.path);
-    const symbol = edited && symbolNamed(edited, name);
-    if (
-      !edited ||
-      !symbol ||
-      symbol.version === before.symbol.version ||
-      after.symbol.version !== before.symbol.version
-    )
-      continue;
+    const edited = await base.withTree(result.editor).at(placeOf(before));
+    const moved = await base.withTree(result.mover).at(placeOf(after));
+    if (!edited || !moved || edited.symbol.version === before.symbol.version) continue;
     // New imports that the edit needs would stay behind, so that is left to conflict.
-    if (otherTextChanged({ before: before.document, after: edited })) continue;
-    const home = await snapshot.documentIn(result.mover, after.document.path);
-    const arrived = home && symbolNamed(home, after.symbol.qualifiedName);
-    if (!arrived) continue;
-    const isInside = (start = -1): boolean => start >= before.symbol.start && start < before.symbol.end;
+    if (otherTextChanged({ before: before.document, after: edited.document })) continue;
+    const source = await mergedSource(before, moved, edited);
+    if (source === undefined) continue;
     const without = await pickChanges(
       before.document,
-      edited,
-      (change) => !isInside(change.before?.symbol.start) && !change.after?.symbol.qualifiedName.startsWith(`${name}.`),
+      edited.document,
+      (change) => !isAtOrIn(change, [placeOf(before)]),
       true,
     );
-    const reverted = await parseDocument(edited.path, without, edited.reader);
-    if (symbolNamed(reverted, name)?.version !== before.symbol.version) continue;
     result.mover = await snapshot.withTexts(result.mover, [
-      [home.path, await replaceSymbol(home, arrived, sourceOf(edited, symbol))],
+      [moved.document.path, await replaceSymbol(moved.document, moved.symbol, source)],
     ]);
-    result.editor = await snapshot.withTexts(result.editor, [[edited.path, without]]);
+    result.editor = await snapshot.withTexts(result.editor, [[edited.document.path, without]]);
   }
   return result;
+}
+
+/** Merges three versions of a symbol as if each were alone in a file, under the name that the mover left it with. */
+async function mergedSource(base: Located, moved: Located, edited: Located): Promise<string | undefined> {
+  const { path } = moved.document;
+  const header = await newFileText(path, moved.document);
+  const alone = ({ document: { text }, symbol: { start, end, name, nameStart } }: Located): Uint8Array =>
+    Buffer.from(
+      `${header}\n${text.slice(start, nameStart)}${moved.symbol.name}${text.slice(nameStart + name.length, end)}\n`,
+    );
+  const { bytes, conflicts } = await mergeFile({ path, base: alone(base), ours: alone(moved), theirs: alone(edited) });
+  const text = Buffer.from(bytes).toString();
+  return conflicts.length === 0 && text.startsWith(header) ? text.slice(header.length) : undefined;
 }

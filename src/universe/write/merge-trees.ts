@@ -2,6 +2,7 @@ import { mergeFile } from "../../merge/merge-file.ts";
 import { addressOf } from "../../model/code.ts";
 import { type Entry, type FileChange, isRegular, sameEntry } from "../../model/files.ts";
 import type { TreeEdit } from "../../store/trees.ts";
+import type { Rename } from "../difference.ts";
 import type { FileConflict } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { followMoves, type ThreeTrees } from "./follow-moves.ts";
@@ -17,9 +18,15 @@ export interface TreeMerge {
   conflicts: FileConflict[];
 }
 
-export async function mergeTrees(snapshot: Snapshot, sides: ThreeTrees, labels: Labels): Promise<TreeMerge> {
+/** `renames` are those that either side has recorded. */
+export async function mergeTrees(
+  snapshot: Snapshot,
+  sides: ThreeTrees,
+  labels: Labels,
+  renames: readonly Rename[] = [],
+): Promise<TreeMerge> {
   if (sides.base === sides.ours) return { tree: sides.theirs, conflicts: [] };
-  const { base, ours, theirs } = await followMoves(snapshot, sides);
+  const { base, ours, theirs } = await followMoves(snapshot, sides, renames);
   const edits: TreeEdit[] = [];
   const conflicts: FileConflict[] = [];
   for (const change of await snapshot.trees.diff(base, theirs)) {

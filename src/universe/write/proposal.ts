@@ -16,6 +16,7 @@ import type { FileMove, WriteRequest } from "../requests.ts";
 import type { Sighting } from "../sightings.ts";
 import { brokenUseWarnings, checkFiles, leftBehindWarnings } from "./checks.ts";
 import { claimsOf, sightingsAfter } from "./claims.ts";
+import type { Contracts } from "./combine.ts";
 import { addFileMoves, emptyStep, recordingStep, type Step } from "./step.ts";
 
 export interface Proposal {
@@ -38,6 +39,7 @@ export interface Proposal {
   isOld?: boolean;
   undoes?: string[];
   warnings?: Warning[];
+  unsettled?: Contracts;
 }
 
 export function staleError(
@@ -84,13 +86,15 @@ export async function proposalStep(position: Position, request: WriteRequest, pr
           undoes: proposal.undoes,
         });
   step.claims = [...(proposal.replaces ?? []), ...(await claimsOf(difference))];
+  step.unsettled = proposal.unsettled;
   step.leasesWarn = isByHand && branch !== snapshot.trunk;
   step.sightings = [...(await sightingsAfter(own, isByHand)), ...(proposal.sightings ?? [])];
-  step.receipt.warnings = [
+  const warnings = [
     ...(proposal.warnings ?? []),
     ...(await brokenUseWarnings(difference)),
     ...(await leftBehindWarnings(own, proposal.disk)),
   ];
+  step.receipt.warnings = [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
   step.receipt.symbols = await describeResults(difference, proposal.results ?? []);
   return addFileMoves(snapshot, step, await fileMoves(position, proposal));
 }

@@ -63,7 +63,12 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
 
   const receipt = receiptOf(step, head, warnings);
   if (moves.length > 0 || receipt.files.length > 0 || reversed) {
-    await logOperation(db, { ...request, description: step.description }, reversed ?? { moves }, receipt);
+    await logOperation(
+      db,
+      { ...request, description: step.description },
+      reversed ?? { moves, onDisk: moves.length > 0 ? undefined : step.branch },
+      receipt,
+    );
   }
   return receipt;
 }
@@ -97,7 +102,7 @@ async function record(
   return revision;
 }
 
-async function moveBranches({ db }: Snapshot, step: Step, head: string | undefined): Promise<BranchMove[]> {
+async function moveBranches({ db, trees }: Snapshot, step: Step, head: string | undefined): Promise<BranchMove[]> {
   const { branch, landing, unsettled } = step;
   const moves: BranchMove[] = [];
   for (const name of landing ? [branch, landing.branch] : [branch]) {
@@ -111,6 +116,7 @@ async function moveBranches({ db }: Snapshot, step: Step, head: string | undefin
     await db.updateTable("branches").set({ unsettled: "[]" }).where("name", "=", landing.branch).execute();
   }
   if (unsettled) {
+    await trees.store(unsettled.ours.tree);
     const all = JSON.stringify([...JSON.parse((await readBranch(db, branch)).unsettled), unsettled]);
     await db.updateTable("branches").set({ unsettled: all }).where("name", "=", branch).execute();
   }

@@ -13,14 +13,20 @@ import { diskStep } from "./restore.ts";
 import { emptyStep, type Step } from "./step.ts";
 import { inverseStep } from "./undo.ts";
 
-/** Undoes an entry of the operation log, the newest by default, in whichever way fits what it did. */
+/** Undoes an entry of the operation log, by default the agent's newest, in whichever way fits what it did. */
 export async function undoOperationStep(
   position: Position,
   request: WriteRequest,
   id: number | undefined,
 ): Promise<Step> {
+  const operation = await readOperation(position.snapshot.db, request.agent, id);
+  const step = await reversalOf(position, request, operation);
+  const { effects: _effects, receipt: _receipt, ...undone } = operation;
+  return { ...step, receipt: { ...step.receipt, undone } };
+}
+
+async function reversalOf(position: Position, request: WriteRequest, operation: Operation): Promise<Step> {
   const { snapshot, branch } = position;
-  const operation = await readOperation(snapshot.db, id);
   const description = `Undo operation ${operation.id}: ${operation.description}`;
   const { moves, branches, workspaces, settings } = operation.effects;
   await assertNotCollected(snapshot, operation);
@@ -50,8 +56,15 @@ async function moveBack({ snapshot }: Position, { branch, from, to }: BranchMove
   return { ...emptyStep(branch, head, description), moveTo: from };
 }
 
-async function undoOnDisk(position: Position, { receipt }: Operation, description: string): Promise<Step> {
-  const { snapshot, disk } = position;
+async function undoOnDisk(position: Position, { id, receipt, effects }: Operation, description: string): Promise<Step> {
+  const { snapshot, disk, branch } = position;
+  if (effects.onDisk !== branch) {
+    throw new CosmError(
+      "invalid",
+      `Operation ${id} changed files in a workspace on ${effects.onDisk}`,
+      "Undo it in that workspace.",
+    );
+  }
   const files = (receipt?.files ?? []).filter(({ before, after }) => !sameEntry(before, after));
   const withSide = (side: "before" | "after"): Promise<string> =>
     snapshot.trees.update(

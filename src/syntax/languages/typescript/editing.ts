@@ -26,6 +26,9 @@ function isStatements(body: string): boolean {
 
 /** The statement that declares a symbol among others, as in `const a = 1, b = 2`. */
 export function declaratorListOf(doc: Document, symbol: OutlineSymbol): (Span & { declarators: Span[] }) | undefined {
+  // Such a symbol starts with no keyword, which spares nearly every edit a parse of the whole file.
+  const startsBare = symbol.codeStart === symbol.nameStart || "{[".includes(doc.text.charAt(symbol.codeStart));
+  if (!startsBare || symbol.kind === "Method") return undefined;
   let statements = attemptParse(doc.text, doc.reader.extension).result?.program.body ?? [];
   for (;;) {
     const statement = statements.find(({ start, end }) => start <= symbol.nameStart && symbol.nameStart < end);
