@@ -6,7 +6,7 @@ import type { CommandSpec, Flag } from "./command.ts";
 import { commands } from "./commands/index.ts";
 import { colours, columns } from "./terminal.ts";
 
-export const GLOBAL_FLAGS: readonly Flag[] = [
+const GLOBAL_FLAGS: readonly Flag[] = [
   { flags: "--json", help: "print one JSON value, for programs" },
   { flags: "-C <dir>", help: "run as if started in this folder" },
   { flags: "--agent <name>", help: "who acts (default: COSM_AGENT, else your user name)" },

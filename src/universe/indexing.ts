@@ -54,7 +54,7 @@ export async function applyIndexUpdate(db: Db, { tree, files, resolutions, super
   }
 }
 
-export function indexerOf({ settings }: Snapshot): string {
+function indexerOf({ settings }: Snapshot): string {
   return `${INDEXER_FINGERPRINT} ${settings["limits.parse_bytes"]}`;
 }
 

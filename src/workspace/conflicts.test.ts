@@ -93,6 +93,26 @@ describe("on a branch", () => {
     expect(await bob.recorded("a.md")).toBe(expected);
   });
 
+  test.each([
+    ["\n", ""],
+    ["\r", "\r"],
+    ["\r\n", ""],
+  ])("a side comes back byte for byte (%j, ending in %j)", async (end, last) => {
+    const text = (value: string) => `one${end}two${end}${value}${last}`;
+    const trunk = await repository({ "a.txt": text("base") });
+    const bob = await member(trunk, "bob");
+    for (const [seat, value] of [
+      [trunk, "theirs"],
+      [bob, "ours"],
+    ] as const) {
+      seat.write({ "a.txt": text(value) });
+      await seat.commit();
+    }
+    await refusal(bob.run("sync"), "conflict");
+    await bob.run("resolve", { side: "theirs" });
+    expect(await bob.recorded("a.txt")).toBe(text("theirs"));
+  });
+
   test("a deletion or a binary file needs a choice", async () => {
     const trunk = await repository({ "a.bin": "\0a", "b.txt": "b\n" });
     const bob = await member(trunk, "bob");
@@ -103,10 +123,10 @@ describe("on a branch", () => {
     await bob.commit();
     await refusal(bob.run("sync"), "conflict");
     await refusal(bob.commit(), "conflict");
-    await bob.run("resolve", { target: "a.bin", side: "theirs" });
+    bob.write({ "a.bin": "\0both" });
     await bob.run("resolve", { target: "b.txt", side: "ours" });
     await bob.run("land");
-    expect([await trunk.recorded("a.bin"), await trunk.recorded("b.txt")]).toEqual(["\0trunk", "bob\n"]);
+    expect([await trunk.recorded("a.bin"), await trunk.recorded("b.txt")]).toEqual(["\0both", "bob\n"]);
   });
 });
 

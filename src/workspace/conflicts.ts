@@ -19,7 +19,13 @@ export function openConflicts(ledger: Ledger): FileConflict[] {
       return false;
     const found = ledger.read(path);
     if (found?.bytes && marked && hasConflictMarkers(found.bytes)) return true;
-    return !isResolved && (!marked || sameEntry(found?.entry, ours));
+    // Where markers could not say it, the sync left our file or, if we had deleted it, theirs.
+    return (
+      !isResolved &&
+      (sameEntry(found?.entry, ours) ||
+        (!marked && !ours && sameEntry(found?.entry, theirs)) ||
+        (!marked && !ledger.facts.merging))
+    );
   });
 }
 

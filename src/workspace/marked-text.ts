@@ -6,8 +6,8 @@ export type Side = "ours" | "theirs";
 /** Text that both sides agree on, or one marked conflict. */
 export type Part = string | Record<Side | "marked", string>;
 
-const CONFLICT = /(?<=^|^\uFEFF)<{7} .*\r?\n([\s\S]*?)^>{7} .*(?:\r?\n|$)/gm;
-const DIVIDER = /^={7}\r?\n/gm;
+const CONFLICT = /(?<=^|^\uFEFF)<{7} .*(?:\r\n?|\n)([\s\S]*?)^>{7} .*(?:\r\n?|\n|$)/gm;
+const DIVIDER = /^={7}(?:\r\n?|\n)/gm;
 
 /**
  * `theirs` is the whole file that came in. It tells a marker from text that looks like one: a sample of a conflict, or

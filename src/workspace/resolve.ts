@@ -4,7 +4,7 @@ import { namesAddress } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
 import { isWithin } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
-import { someOf } from "../model/text.ts";
+import { linesOf, someOf } from "../model/text.ts";
 import { openDocument, symbolNamed } from "../syntax/document.ts";
 import { replaceSymbol } from "../syntax/editing/index.ts";
 import { newSyntaxErrors } from "../syntax/new-errors.ts";
@@ -107,9 +107,30 @@ async function settle(
     await assertParses(path, textWith(parts, "ours"), choice.text);
     bytes = Buffer.from(choice.text);
   }
+  // A marker needs a line of its own, so a last line that had no end was given one.
+  const endsInConflict =
+    parts.length > 1 &&
+    parts.at(-1) === "" &&
+    !/^>{7} .*\s*$/.test(linesOf(Buffer.from(bytes).toString("latin1")).at(-1) ?? "");
+  if (endsInConflict && typeof choice === "string" && !(await endsLine(workspace, file, choice)))
+    bytes = withoutLineEnd(bytes);
   const kind = found?.entry.kind === "executable" ? "executable" : "file";
   const dropped = replace(ledger, [{ path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes }]);
   if (dropped.length > 0) throw notWrittenError(path, "another program saved it meanwhile");
+}
+
+async function endsLine({ universe }: Workspace, file: FileConflict, side: Side): Promise<boolean> {
+  const last = (await bytesOf(universe, file[side])).at(-1);
+  return last === undefined || last === 0x0a || last === 0x0d;
+}
+
+function withoutLineEnd(bytes: Uint8Array): Uint8Array {
+  return Buffer.from(
+    Buffer.from(bytes)
+      .toString("latin1")
+      .replace(/(\r\n?|\n)$/, ""),
+    "latin1",
+  );
 }
 
 function notWrittenError(path: string, reason: string): CosmError {

@@ -63,7 +63,11 @@ async function markBehind(ledger: Ledger, universe: Universe, agent: string): Pr
     if (conflicts.length > 0) files.push({ path, conflicts, ours: replacement.before, theirs: wanted, marked });
     ledger.facts.conflicts = files;
     // With no markers to stop a commit, the file stays on its old base until a side is chosen.
-    if (marked) replace(ledger, [replacement]);
+    if (!marked) continue;
+    // Our side is in no revision. Stored, it outlasts the markers.
+    const ours = ledger.read(path)?.bytes;
+    if (ours) await universe.storeContents({ files: [{ path, bytes: ours }] });
+    replace(ledger, [replacement]);
   }
   ledger.save();
   const [first] = files.flatMap(({ conflicts }) => conflicts);
