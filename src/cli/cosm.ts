@@ -5,7 +5,7 @@
 const { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } = process.getBuiltinModule("node:fs");
 const { createRequire } = process.getBuiltinModule("node:module");
 const { dirname, join } = process.getBuiltinModule("node:path");
-const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+const { cachedDataVersionTag, setFlagsFromString } = process.getBuiltinModule("node:v8");
 const { Script } = process.getBuiltinModule("node:vm");
 
 const folder = join(dirname(process.getBuiltinModule("node:url").fileURLToPath(import.meta.url)), "cli");
@@ -41,7 +41,10 @@ function compile(filename: string): InstanceType<typeof Script> {
   const cacheFile = `${filename}.${process.versions.v8}-${process.arch}.cache`;
   const cachedData = attempt(() => readFileSync(cacheFile));
   if (cachedData) return new Script(source, { filename, cachedData });
-  const canCache = process.execArgv.length === 0 && attempt(() => accessSync(folder, constants.W_OK) ?? true);
+  const canCache =
+    cachedDataVersionTag() === flagsAtStart &&
+    process.execArgv.length === 0 &&
+    attempt(() => accessSync(folder, constants.W_OK) ?? true);
   return canCache ? compileWhole(source, filename, cacheFile) : new Script(source, { filename });
 }
 
@@ -59,8 +62,10 @@ function load(name: string): unknown {
 
 // Node's own compiled code holds only until a flag changes, so its modules are loaded first.
 for (const name of ["child_process", "crypto", "os", "timers/promises", "tty", "zlib"]) process.getBuiltinModule(name);
-// Optimising a grammar's WebAssembly costs more than it saves, until a command has been parsing for a while.
-setFlagsFromString("--wasm-tiering-budget=200000000");
+// In a short command V8's optimising compiler costs more than it saves. Long work turns it back on: see optimiser.ts.
+for (const flag of ["--no-opt", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"]) setFlagsFromString(flag);
 // Starting up makes little garbage, so collecting the young generation at each small step up in size is wasted.
 setFlagsFromString("--semi-space-growth-factor=16");
+// Code that is compiled under other flags would be of no use to the next command.
+const flagsAtStart = cachedDataVersionTag();
 load("./main.cjs");

@@ -19,7 +19,7 @@ export interface FileChange {
 }
 
 export function sameEntry(left: Entry | undefined, right: Entry | undefined): boolean {
-  return left?.hash === right?.hash && left?.kind === right?.kind;
+  return left === right || (left?.hash === right?.hash && left?.kind === right?.kind);
 }
 
 /** Whether the entry's bytes are a file's own, as opposed to a link's target or nothing. */

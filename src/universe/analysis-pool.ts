@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import type { Tinypool } from "tinypool";
+import { useOptimiser } from "../model/optimiser.ts";
 import analyseContent, { type AnalysedContent } from "./analysis-worker.ts";
 
 /** Below this, starting threads and loading a grammar in each costs more than it saves. */
@@ -14,6 +15,7 @@ let users = 0;
 let idle: NodeJS.Timeout | undefined;
 
 async function startPool(): Promise<Tinypool> {
+  useOptimiser();
   const { Tinypool } = await import("tinypool");
   const threads = Math.min(availableParallelism(), MOST_THREADS);
   return new Tinypool({

@@ -2,6 +2,7 @@
 import { indexedSymbols } from "../graph/view.ts";
 import { batchesBySize } from "../model/collections.ts";
 import type { FileResolution } from "../model/index-tables.ts";
+import { useOptimiser } from "../model/optimiser.ts";
 import { StoredIndex } from "../store/index-reader.ts";
 import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
 import { writeMeta } from "../store/rows.ts";
@@ -79,6 +80,7 @@ export async function buildIndex(
   onProgress?: (done: number, total: number) => void,
 ): Promise<void> {
   const { db } = snapshot;
+  useOptimiser();
   const writer = new IndexWriter(db);
   await writer.clear();
   const readable = (await snapshot.trees.list(tree)).filter((entry) => analysisKeyOf({ path: entry.path, entry }));

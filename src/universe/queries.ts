@@ -6,6 +6,7 @@ import { compareText, unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { folderOf, isRegular } from "../model/files.ts";
 import type { IndexedSymbol } from "../model/index-tables.ts";
+import { useOptimiser } from "../model/optimiser.ts";
 import type { CodeSymbol, Edge, Impacted } from "../model/shapes.ts";
 import { sourceOf } from "../syntax/editing/source.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
@@ -147,6 +148,7 @@ export async function context(
 }
 
 export async function exportGraph({ disk }: Position): Promise<{ symbols: CodeSymbol[]; edges: Edge[] }> {
+  useOptimiser();
   const view = await disk.view();
   const indexed = (await view.allSymbols()).sort(
     (left, right) =>

@@ -14,8 +14,8 @@ export interface DiskFile {
   entry: Entry;
   /** Left out for a file over the size that was asked for. */
   bytes?: Uint8Array;
-  /** Empty when the file changed too recently for its times to be trusted. */
-  stamp: string;
+  /** Left out when the file changed too recently for its times to be trusted. */
+  stamp?: Stamp;
 }
 
 export function statOf(path: DiskPath): Stats | undefined {
@@ -28,8 +28,14 @@ export function statOf(path: DiskPath): Stats | undefined {
 }
 
 /** ctime is what catches an edit whose size is the same and whose mtime was put back. */
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+export type Stamp = readonly [size: number, mtimeMs: number, ctimeMs: number, inode: number];
+
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): Stamp {
+  return [size, mtimeMs, ctimeMs, ino];
+}
+
+export function sameStamp(left: Stamp | undefined, right: Stamp | undefined): boolean {
+  return left?.[0] === right?.[0] && left?.[1] === right?.[1] && left?.[2] === right?.[2] && left?.[3] === right?.[3];
 }
 
 /** A second write within one tick of the file system's clock would leave the times as they are. */
@@ -48,7 +54,7 @@ function kindOf(stats: Stats, known: FileKind | undefined): FileKind {
 export function readDiskFile(path: DiskPath, mostBytes: number, known?: Entry): DiskFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
-  const stamp = isSettled(stats) ? stampOf(stats) : "";
+  const stamp = isSettled(stats) ? stampOf(stats) : undefined;
   const kind = kindOf(stats, known?.kind);
   try {
     if (kind !== "link" && stats.size > mostBytes) return { entry: { kind, hash: hashInPieces(path) }, stamp };

@@ -1,6 +1,6 @@
 import { type Entry, isWithin, sameEntry } from "../model/files.ts";
 import type { Warning } from "../model/shapes.ts";
-import { type DiskFile, readDiskFile, stampOf, statOf } from "./disk.ts";
+import { type DiskFile, readDiskFile, type Stamp, sameStamp, stampOf, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { type Location, outerIgnoreRules } from "./location.ts";
 import type { Facts, FileState, WorkspaceState } from "./state.ts";
@@ -30,7 +30,7 @@ export class Ledger {
   }
 
   file(path: string): Readonly<FileState> {
-    return this.files.get(path) ?? { path, stamp: "" };
+    return this.files.get(path) ?? { path };
   }
 
   all(): Readonly<FileState>[] {
@@ -48,7 +48,7 @@ export class Ledger {
   }
 
   update(path: string, change: Partial<Omit<FileState, "path">>): void {
-    const file = Object.assign(this.files.get(path) ?? { path, stamp: "" }, change);
+    const file = Object.assign(this.files.get(path) ?? { path }, change);
     this.files.set(path, file);
     this.unsaved.add(file);
   }
@@ -76,7 +76,7 @@ export class Ledger {
   read(path: string, mostBytes = Number.POSITIVE_INFINITY): DiskFile | undefined {
     const known = this.file(path);
     const found = readDiskFile(diskPath(this.location.root, path), mostBytes, known.base ?? known.wanted);
-    this.note(path, found?.entry, found?.stamp ?? "");
+    this.note(path, found?.entry, found?.stamp);
     return found;
   }
 
@@ -95,15 +95,16 @@ export class Ledger {
     );
     for (const path of present) {
       const { stamp } = this.file(path);
-      const stats = stamp === "" ? undefined : statOf(diskPath(root, path));
-      if (!stats || stampOf(stats) !== stamp) this.read(path, READ_WHOLE_BYTES);
+      const stats = stamp && statOf(diskPath(root, path));
+      if (!stats || !sameStamp(stampOf(stats), stamp)) this.read(path, READ_WHOLE_BYTES);
     }
-    for (const { path, disk } of this.files.values()) if (disk && !present.has(path)) this.note(path, undefined, "");
+    for (const { path, disk } of this.files.values())
+      if (disk && !present.has(path)) this.note(path, undefined, undefined);
     return found;
   }
 
-  private note(path: string, disk: Entry | undefined, stamp: string): void {
+  private note(path: string, disk: Entry | undefined, stamp: Stamp | undefined): void {
     const known = this.file(path);
-    if (!sameEntry(known.disk, disk) || known.stamp !== stamp) this.update(path, { disk, stamp });
+    if (!sameEntry(known.disk, disk) || !sameStamp(known.stamp, stamp)) this.update(path, { disk, stamp });
   }
 }

@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import type { Database } from "better-sqlite3";
 import { asCosmError, CosmError } from "../model/errors.ts";
-import type { Entry, FileKind } from "../model/files.ts";
+import { type Entry, sameEntry } from "../model/files.ts";
 import { beginImmediate, openSqlite } from "../model/sqlite-file.ts";
 import { Turns } from "../model/turns.ts";
 import type { FileConflict, FileMove } from "../universe/requests.ts";
+import type { Stamp } from "./disk.ts";
 import { STATE_FILE } from "./location.ts";
 
 const FORMAT = 1;
@@ -18,7 +19,7 @@ export interface FileState {
   base?: Entry;
   /** What was on disk when its times were `stamp`. */
   disk?: Entry;
-  stamp: string;
+  stamp?: Stamp;
 }
 
 /** A replacement of a file that has begun. `id` is in the names of the two files that it makes beside the target. */
@@ -52,11 +53,13 @@ export interface Facts {
   conflicts?: (FileConflict & { isResolved?: boolean })[];
 }
 
-const encode = (entry: Entry | undefined): string => (entry ? `${entry.hash}${entry.kind}` : "");
+/** Nearly always `base` and `disk` are what is wanted, and are then left out. */
+type FileRow = [path: string, wanted: Entry | null, stamp: Stamp | null, base?: Entry | null, disk?: Entry | null];
 
-function decode(text: string): Entry | undefined {
-  const kindStart = text.endsWith("submodule") ? text.length - "submodule".length : 64;
-  return text === "" ? undefined : { kind: text.slice(kindStart) as FileKind, hash: text.slice(0, kindStart) };
+function rowOf({ path, wanted, base, disk, stamp }: FileState): FileRow {
+  const bare = (entry: Entry | undefined): Entry | null => (entry ? { kind: entry.kind, hash: entry.hash } : null);
+  const isPlain = sameEntry(base, wanted) && sameEntry(disk, wanted);
+  return isPlain ? [path, bare(wanted), stamp ?? null] : [path, bare(wanted), stamp ?? null, bare(base), bare(disk)];
 }
 
 export class WorkspaceState {
@@ -100,19 +103,16 @@ export class WorkspaceState {
 
   readFiles(): Map<string, FileState> {
     const files = new Map<string, FileState>();
-    const rows = this.database
-      .prepare<[], [string, string, string | null, string | null, string]>("select * from files")
-      .raw()
-      .all();
-    for (const [path, wantedText, base, disk, stamp] of rows) {
-      const wanted = decode(wantedText);
-      files.set(path, {
-        path,
-        wanted,
-        base: base === null ? wanted : decode(base),
-        disk: disk === null ? wanted : decode(disk),
-        stamp,
-      });
+    // One string is far quicker to fetch than thousands of rows, and every command reads them all.
+    const json = this.database
+      .prepare<[], string>("select '[' || coalesce(group_concat(state), '') || ']' from files")
+      .pluck()
+      .get();
+    for (const row of JSON.parse(json ?? "[]") as FileRow[]) {
+      const wanted = row[1] ?? undefined;
+      const base = row[3] === undefined ? wanted : (row[3] ?? undefined);
+      const disk = row[4] === undefined ? wanted : (row[4] ?? undefined);
+      files.set(row[0], { path: row[0], wanted, base, disk, stamp: row[2] ?? undefined });
     }
     return files;
   }
@@ -128,15 +128,12 @@ export class WorkspaceState {
 
   /** Changes facts and files together or not at all. */
   save(facts: Facts, files: Iterable<FileState> = []): void {
-    const put = this.database.prepare("insert or replace into files values (?, ?, ?, ?, ?)");
+    const put = this.database.prepare("insert or replace into files values (?, ?)");
     const remove = this.database.prepare("delete from files where path = ?");
     this.database.transaction(() => {
       this.database.prepare("insert or replace into facts values (1, ?)").run(JSON.stringify(facts));
       for (const file of files) {
-        const [wanted, base, disk] = [encode(file.wanted), encode(file.base), encode(file.disk)];
-        // Nearly always the three are one, and this table is read whole by every command.
-        if (wanted || base || disk)
-          put.run(file.path, wanted, base === wanted ? null : base, disk === wanted ? null : disk, file.stamp);
+        if (file.wanted || file.base || file.disk) put.run(file.path, JSON.stringify(rowOf(file)));
         else remove.run(file.path);
       }
     })();
@@ -167,7 +164,7 @@ export class WorkspaceState {
     this.database.exec(`
       begin;
       create table facts (id integer primary key, json text not null);
-      create table files (path text primary key, wanted text not null, base text, disk text, stamp text not null) without rowid;
+      create table files (path text primary key, state text not null) without rowid;
       pragma user_version = ${FORMAT};
       commit;
     `);

@@ -16,8 +16,18 @@ const config = {
   ],
 };
 
-/** A key or certificate spans many lines, and is recognised only whole. */
-const MARGIN = 8000;
+/** How far around a change to read, since a secret is recognised only whole. A private key spans many lines. */
+const MARGIN = 512;
+const KEY_MARGIN = 8000;
+const STEP = 256;
+
+/** How much two texts share at one end, rounded down to a step. `part` counts from that end. */
+function sharedLength(left: string, right: string, part: (text: string, from: number, to: number) => string): number {
+  const most = Math.min(left.length, right.length) - STEP;
+  let length = 0;
+  while (length <= most && part(left, length, length + STEP) === part(right, length, length + STEP)) length += STEP;
+  return length;
+}
 
 export interface Secret {
   /** The rule that found it. The secret itself is never repeated. */
@@ -27,13 +37,13 @@ export interface Secret {
 
 /** The secrets in `after` that `before` does not have. Only the part that differs is read. */
 export async function newSecrets(path: string, before: string, after: string): Promise<Secret[]> {
-  const shortest = Math.min(before.length, after.length);
-  let same = 0;
-  while (same < shortest && before[same] === after[same]) same++;
-  let sameAtEnd = 0;
-  while (sameAtEnd < shortest - same && before.at(-1 - sameAtEnd) === after.at(-1 - sameAtEnd)) sameAtEnd++;
-  const start = Math.max(0, same - MARGIN);
-  const content = after.slice(start, after.length - sameAtEnd + MARGIN);
+  const same = sharedLength(before, after, (text, from, to) => text.slice(from, to));
+  const sameAtEnd = sharedLength(before.slice(same), after.slice(same), (text, from, to) =>
+    text.slice(-to, text.length - from),
+  );
+  const margin = after.includes("PRIVATE KEY") ? KEY_MARGIN : MARGIN;
+  const start = Math.max(0, same - margin);
+  const content = after.slice(start, after.length - sameAtEnd + margin);
   const { messages } = await lintSource({
     source: { filePath: path, ext: extname(path), content, contentType: "text" },
     options: { config, noPhysicFilePath: true },
