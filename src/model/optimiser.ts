@@ -1,0 +1,7 @@
+import { setFlagsFromString } from "node:v8";
+import { once } from "./collections.ts";
+
+/** Call before work that will take seconds. The command line starts with these off; elsewhere they are the defaults. */
+export const useOptimiser = once(() => {
+  for (const flag of ["--opt", "--wasm-dynamic-tiering", "--wasm-tier-up"]) setFlagsFromString(flag);
+});
