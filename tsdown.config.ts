@@ -26,7 +26,17 @@ export default defineConfig([
     entry: { main: "src/cli/main.ts" },
     outDir: "dist/cli",
     format: "cjs",
-    outputOptions: { dynamicImportInCjs: false },
+    outputOptions: {
+      dynamicImportInCjs: false,
+      // Each file costs half a millisecond to load, so what is nearly always needed together is one file.
+      codeSplitting: {
+        groups: [
+          { name: "base", test: /src.model.(?!sqlite-file)|node_modules.(commander|picocolors|zod)./, priority: 3 },
+          { name: "core", test: /src.(workspace.workspace|operations.common)\.ts/, priority: 2 },
+          { name: "write", test: /src.(universe.(write.(write|edits)|stacks)|graph.resolve.index)\.ts/, priority: 1 },
+        ],
+      },
+    },
     // Its ES module declares a `require` of its own, which hides the bundle's.
     alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
     deps: {

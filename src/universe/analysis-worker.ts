@@ -24,7 +24,7 @@ export function cutsOf(text: string, { symbols }: Outline): number[] {
   });
 }
 
-/** Undefined for a file that no language reads, or that is not UTF-8. */
+/** Undefined for a file that no language reads, that is not UTF-8, or that its parser fails on. */
 export default async function analyseContent(file: {
   path: string;
   bytes: Uint8Array;
@@ -32,6 +32,11 @@ export default async function analyseContent(file: {
   const reader = readerOf(file.path);
   const text = reader && textOf(file.bytes);
   if (!reader || text === undefined) return undefined;
-  const { outline, facts } = await analyse(reader, text);
+  // A parser that cannot load is a broken installation, and is reported. One that fails on a file must not stop it being stored.
+  if (reader.type === "source") await reader.language.parser();
+  await reader.language.factReader();
+  const analysis = await analyse(reader, text).catch(() => undefined);
+  if (!analysis) return undefined;
+  const { outline, facts } = analysis;
   return { ...facts, outline: JSON.stringify(outline), cuts: cutsOf(text, outline) };
 }

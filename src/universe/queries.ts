@@ -1,4 +1,5 @@
 // Questions about the code. Each answers for the files as they are on disk.
+import { isUtf8 } from "node:buffer";
 import { blastRadius, type Dependant, dependenciesOf } from "../graph/blast-radius.ts";
 import { indexedSymbols } from "../graph/view.ts";
 import { addressOf, type Place } from "../model/code.ts";
@@ -39,7 +40,10 @@ export async function whyUnparsed({ snapshot, tree }: Code, path: string): Promi
   if (!sourceReaderOf(path)) return "cosm has no parser for this kind of file";
   const limit = snapshot.settings["limits.parse_bytes"];
   const size = (await snapshot.contents.sizes([entry.hash])).get(entry.hash) ?? Number.POSITIVE_INFINITY;
-  return size > limit ? `it is over limits.parse_bytes (${limit})` : "it is not UTF-8";
+  if (size > limit) return `it is over limits.parse_bytes (${limit})`;
+  return isUtf8(await snapshot.contents.read(entry))
+    ? "its parser failed on it, which is a fault in cosm"
+    : "it is not UTF-8";
 }
 
 export async function show({ disk }: Position, query: string): Promise<Seen<ShowAnswer>> {
