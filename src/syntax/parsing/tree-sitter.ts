@@ -12,6 +12,8 @@ import type { Problem, Scan } from "./scan.ts";
 export interface GrammarRules extends Pick<RepairRules, "scan" | "standIn"> {
   /** The name of the wasm file, without its extension. */
   grammar: string;
+  /** Blanks, at the same length, what means nothing and slows the grammar down. */
+  lighten?(text: string, scan: Scan): string;
   /** Respells, at the same length, valid code that the grammar rejects. It is tried only after an error. */
   respell?(text: string, scan: Scan): string;
   /** `scan` is of `text`, the file as it is; the tree lacks whatever statements were broken. */
@@ -37,9 +39,10 @@ export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>>
 
   function attempt(source: string, original = source, scan = rules.scan(source)): Attempt {
     if (scan.problem) return { problem: scan.problem };
-    const first = parseStrictly(engine, source, original);
+    const parse = (text: string): Attempt => parseStrictly(engine, rules.lighten?.(text, scan) ?? text, original);
+    const first = parse(source);
     const respelled = first.problem ? (rules.respell?.(source, scan) ?? source) : source;
-    return respelled === source ? first : parseStrictly(engine, respelled, original);
+    return respelled === source ? first : parse(respelled);
   }
 
   function problemIn(source: string): Problem | undefined {
