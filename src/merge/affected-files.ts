@@ -1,7 +1,8 @@
 import type { View } from "../graph/view.ts";
 import { addressOf, type Place } from "../model/code.ts";
-import { unique } from "../model/collections.ts";
+import { groupBy, unique } from "../model/collections.ts";
 import type { IndexedEdge } from "../model/index-tables.ts";
+import { newDeferralOf } from "./result-fit.ts";
 
 /** The files whose uses, as they stand in `before`, may be hurt by what `after` has in `paths`. */
 export async function affectedFiles(before: View, after: View, paths: readonly string[]): Promise<string[]> {
@@ -29,6 +30,26 @@ export async function affectedFiles(before: View, after: View, paths: readonly s
   const edges = await before.edgesTo(places);
   const hurt = [...edges.filter(({ to }) => resigned.has(addressOf(to))), ...lost(edges, await after.edgesTo(places))];
   return unique(hurt.map(({ from }) => from.path));
+}
+
+/**
+ * Those of `files` that call a function which `after` has made a generator. Where a `yield` is enough for that, no
+ * declaration shows it, so this reads the edited functions.
+ */
+export async function callersOfNewGenerators(
+  before: View,
+  after: View,
+  paths: readonly string[],
+  files: ReadonlySet<string>,
+): Promise<string[]> {
+  const versions = new Map((await after.symbolsIn(paths)).map((symbol) => [addressOf(symbol), symbol.version]));
+  const edited = (await before.symbolsIn(paths)).filter((symbol) => versions.get(addressOf(symbol)) !== symbol.version);
+  const calls = (await before.edgesTo(edited)).filter(({ kind, from }) => kind === "calls" && files.has(from.path));
+  const callers: string[] = [];
+  for (const edges of groupBy(calls, ({ to }) => addressOf(to)).values()) {
+    if (await newDeferralOf(before, after, edges[0]?.to)) callers.push(...edges.map(({ from }) => from.path));
+  }
+  return callers;
 }
 
 function lost(olds: readonly IndexedEdge[], news: readonly IndexedEdge[]): IndexedEdge[] {

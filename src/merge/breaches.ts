@@ -1,13 +1,12 @@
 // Compares one use as it was written with the same use in a later tree.
-import type { CalleeSignature, Site } from "../graph/resolve/sites.ts";
+import type { Site } from "../graph/resolve/sites.ts";
 import type { View } from "../graph/view.ts";
-import { leafOf, type Place, type SymbolKind } from "../model/code.ts";
-import { unique } from "../model/collections.ts";
+import { leafOf, type Place } from "../model/code.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
-import type { OutlineSymbol } from "../syntax/outline.ts";
-import { misfitOf, mismatchOf, resultChangeOf, type TypeScope } from "./call-fit.ts";
+import { kindsIn, misfitOf, mismatchOf, resultChangeOf } from "./call-fit.ts";
 import { linesOf } from "./hunks.ts";
-import { leadOf, type Uses } from "./uses.ts";
+import { resultBreachOf } from "./result-fit.ts";
+import { leadOf, symbolNamed, type Uses } from "./uses.ts";
 
 export interface UseAt {
   site: Site;
@@ -26,19 +25,16 @@ export async function breachOf(old: UseAt, fresh: UseAt, rules: ContractRules): 
   if (fresh.site.confidence !== "exact") return (await isGone()) ? "was removed, renamed or moved" : undefined;
   if (runsTooEarly(fresh, rules) && !runsTooEarly(old, rules))
     return "is now declared below this use, which runs on load";
-  return (await callBreachOf(old, fresh, rules)) ?? (await unimplementedOf(old, fresh));
+  return (
+    (await callBreachOf(old, fresh, rules)) ??
+    (await resultBreachOf(old, fresh, rules)) ??
+    (await unimplementedOf(old, fresh))
+  );
 }
 
 async function exists(view: View, place: Place): Promise<boolean> {
   if (place.name === "") return (await view.declarations([place.path])).size > 0;
   return (await view.symbolsAt([place])).length > 0;
-}
-
-function symbolNamed(
-  symbols: readonly OutlineSymbol[] | undefined,
-  name: string | undefined,
-): OutlineSymbol | undefined {
-  return symbols?.find(({ qualifiedName }) => qualifiedName === name);
 }
 
 function runsTooEarly({ site, uses: { document } }: UseAt, rules: ContractRules): boolean {
@@ -79,18 +75,6 @@ async function originsOf({ site, uses }: UseAt): Promise<string> {
   const targets = await uses.view.symbolsAt(sources.flatMap(({ target }) => target ?? []));
   const signatures = targets.map(({ signatureHash }) => signatureHash).sort();
   return [...lines.slice(startLine - 1, site.line).filter(Boolean), ...signatures].join("\n");
-}
-
-async function kindsIn(view: View, signatures: readonly CalleeSignature[]): Promise<TypeScope["kindOf"]> {
-  const types = signatures.flatMap(({ parameters, results }) => [...parameters.map(({ type }) => type), ...results]);
-  const kinds = new Map<string, SymbolKind | undefined>();
-  for (const name of unique(types.join(" ").match(/[\p{L}\p{N}_$]+/gu) ?? [])) {
-    const found = unique(
-      (await view.symbolsWithLeaf(name)).filter((symbol) => symbol.name === name).map(({ kind }) => kind),
-    );
-    kinds.set(name, found.length === 1 ? found[0] : undefined);
-  }
-  return (name) => kinds.get(name);
 }
 
 /** A method that a class must now have, when it has no other parent to get it from. */

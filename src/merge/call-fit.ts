@@ -1,6 +1,8 @@
 // Whether a call that fitted one signature still fits another. In doubt, it does.
 import type { ArgumentShape, CalleeParameter, CalleeSignature, LiteralKind } from "../graph/resolve/sites.ts";
-import type { SymbolKind } from "../model/code.ts";
+import type { View } from "../graph/view.ts";
+import type { Place, SymbolKind } from "../model/code.ts";
+import { unique } from "../model/collections.ts";
 import { plural } from "../model/text.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
 
@@ -10,6 +12,23 @@ export interface TypeScope {
   kindOf(name: string): SymbolKind | undefined;
   /** Whether arguments other than literals may have other types than when the call was written. */
   isRetyped: boolean;
+}
+
+/** For the type names in some signatures. A type that fails `isClear` stays unknown. */
+export async function kindsIn(
+  view: View,
+  signatures: readonly CalleeSignature[],
+  isClear?: (view: View, type: Place) => Promise<boolean>,
+): Promise<TypeScope["kindOf"]> {
+  const types = signatures.flatMap(({ parameters, results }) => [...parameters.map(({ type }) => type), ...results]);
+  const kinds = new Map<string, SymbolKind | undefined>();
+  for (const name of unique(types.join(" ").match(/[\p{L}\p{N}_$]+/gu) ?? [])) {
+    const symbols = (await view.symbolsWithLeaf(name)).filter((symbol) => symbol.name === name);
+    const found = unique(symbols.map(({ kind }) => kind));
+    const verdicts = isClear ? await Promise.all(symbols.map((symbol) => isClear(view, symbol))) : [];
+    kinds.set(name, found.length === 1 && verdicts.every(Boolean) ? found[0] : undefined);
+  }
+  return (name) => kinds.get(name);
 }
 
 /** Why the arguments are too many, too few or wrongly named; undefined when they fit. */
@@ -70,6 +89,20 @@ export function resultChangeOf(old: CalleeSignature, fresh: CalleeSignature, sco
     old.results.length === fresh.results.length &&
     old.results.every((type, at) => takes(type, fresh.results[at] ?? "", scope));
   return isCompatible || old.results.length === 0 ? undefined : `now returns ${fresh.results.join(", ") || "nothing"}`;
+}
+
+/** Whether a type is understood, and is more than the absence of a value. */
+export function isKnownValue(type: string, scope: TypeScope): boolean {
+  const shapes = shapesOf(type, scope);
+  const isNothing = (shape: Shape): boolean => shape.sort === "primitive" && shape.takes.includes("a null");
+  return shapes.every(({ sort }) => sort !== "unknown") && !shapes.every(isNothing);
+}
+
+/** Whether code that expects a value of one type can surely do nothing with the other. */
+export function areUnrelated(expected: string, given: string, scope: TypeScope): boolean {
+  const overlaps = (one: Shape): boolean =>
+    shapesOf(given, scope).some((other) => takesShape(one, other, scope) || takesShape(other, one, scope));
+  return isKnownValue(expected, scope) && !shapesOf(expected, scope).some(overlaps);
 }
 
 type Shape =

@@ -2,34 +2,41 @@ import type { Site } from "../graph/resolve/sites.ts";
 import { type View, withTexts } from "../graph/view.ts";
 import { addressOf, leafOf, type Place } from "../model/code.ts";
 import { unique } from "../model/collections.ts";
+import { applyEdits, type TextEdit } from "../syntax/parsing/spans.ts";
 import type { MergeSide } from "./contracts.ts";
 import { withoutNumbers } from "./match-symbols.ts";
+import { overridesToRename, type Rename } from "./overrides.ts";
 import { type Uses, usesIn } from "./uses.ts";
 
-/** New texts for the merged files in which `side`'s uses of renamed symbols take the new names and places. */
+/** New texts for the merged files in which `side`'s uses and overrides of renamed symbols take the new names and places. */
 export async function carryRenames(
   side: MergeSide,
   merged: View,
-  renames: readonly { from: Place; to: Place }[],
+  renames: readonly Rename[],
 ): Promise<Map<string, string>> {
-  const newNames = new Map(renames.map(({ from, to }) => [addressOf(from), nameOf(to)]));
+  const overrides = await overridesToRename(side, merged, renames);
+  const [newNames, overrideNames] = [namesIn(renames), namesIn(overrides)];
   const changed = new Set(side.paths);
-  const edges = await side.view.edgesTo(renames.map(({ from }) => from));
+  const edges = await side.view.edgesTo([...renames, ...overrides].map(({ from }) => from));
   const texts = new Map<string, string>();
-  const users = unique(edges.map(({ from }) => from.path)).filter((each) => changed.has(each));
+  const users = unique([...edges, ...overrides].map(({ from }) => from.path)).filter((each) => changed.has(each));
   for (const path of users) {
     const [own, uses] = [await usesIn(side.view, path), await usesIn(merged, path)];
     if (!own || !uses) continue;
-    let { text } = uses.document;
-    for (const site of uses.sites.toReversed()) {
-      const original =
-        site.confidence === "exact" ? undefined : (own.counterpartOf(site, uses) ?? own.lookalikeOf(site, uses));
+    const edits = uses.document.outline.symbols.flatMap(({ qualifiedName, name, nameStart }): TextEdit[] => {
+      const text = overrideNames.get(addressOf({ path, name: qualifiedName }));
+      return text ? [{ start: nameStart, end: nameStart + name.length, text }] : [];
+    });
+    for (const site of uses.sites) {
+      // An override still has its old name in the merged tree, so its uses still resolve there.
+      const isResolved = site.confidence === "exact";
+      const original = isResolved ? site : (own.counterpartOf(site, uses) ?? own.lookalikeOf(site, uses));
       if (original?.confidence !== "exact" || !original.target || original.viaAlias || original.viaField) continue;
-      const name = newNames.get(addressOf(original.target));
-      if (!name || site.text !== nameOf(original.target) || isTaken(name, original, own)) continue;
-      text = text.slice(0, site.start) + (site.shorthand ? `${site.text}: ${name}` : name) + text.slice(site.end);
+      const name = (isResolved ? overrideNames : newNames).get(addressOf(original.target));
+      if (!name || site.text !== nameOf(original.target) || isTaken(name, original, isResolved ? uses : own)) continue;
+      edits.push({ start: site.start, end: site.end, text: site.shorthand ? `${site.text}: ${name}` : name });
     }
-    if (text !== uses.document.text) texts.set(path, text);
+    if (edits.length > 0) texts.set(path, applyEdits(uses.document.text, edits));
   }
   const moves = renames.filter(({ from, to }) => from.path !== to.path && !to.name.includes("."));
   for (const move of users.length > 0 ? moves : []) {
@@ -37,6 +44,10 @@ export async function carryRenames(
     for (const [path, text] of await carryMove(await withTexts(merged, texts), move, users)) texts.set(path, text);
   }
   return texts;
+}
+
+function namesIn(renames: readonly Rename[]): Map<string, string> {
+  return new Map(renames.map(({ from, to }) => [addressOf(from), nameOf(to)]));
 }
 
 function nameOf({ name }: Place): string {

@@ -82,6 +82,131 @@ test.each<[string, Files, Files, Files, string[]]>([
   }
 });
 
+async function usersBroken(base: Files, change: Files, use: Files): Promise<string[][]> {
+  const orders = [await sidesOf(base, change, use), await sidesOf(base, use, change)];
+  return Promise.all(orders.map(async (sides) => (await brokenContracts(sides)).map(({ user }) => user.name)));
+}
+
+const [STRING, NUMBER] = ["function f(): string", "function f(): number"];
+const PROMISE = "async function f(): Promise<string>";
+
+test.each<[string, string, string, boolean]>([
+  [STRING, NUMBER, "function user(): string { return f(); }", true],
+  [STRING, NUMBER, "const user = (): string => f();", true],
+  [STRING, NUMBER, "function user() { f(); }", false],
+  [
+    STRING,
+    NUMBER,
+    "function user(a: boolean) {\r\n  let b = a\r\n  f() // why\r\n  if (a) f();\r\n  a && f();\r\n}",
+    false,
+  ],
+  [STRING, NUMBER, "function user() { setTimeout(() => f()); }", false],
+  [STRING, "function f(): void", "function user() { return f().length; }", true],
+  ["function f(): string | null", STRING, "function user() { return f(); }", false],
+  ["function f()", STRING, "function user() { return f().length; }", false],
+  [STRING, PROMISE, "function user() { return f().length; }", true],
+  [STRING, PROMISE, "function user() { console.log(f()); }", true],
+  [STRING, PROMISE, "function user() { f(); }", false],
+  [STRING, PROMISE, "async function user() { return (await f()).length; }", false],
+  [STRING, PROMISE, "async function user() { return f(); }", false],
+  [STRING, PROMISE, "async function user() { const p = f(); return await p; }", false],
+  [PROMISE, "async function f(): Promise<number>", "async function user() { return (await f()).length; }", true],
+  [PROMISE, "async function f(): Promise<number>", "async function user() { await f(); }", false],
+  [PROMISE, STRING, "function user() { return f().then(String); }", true],
+  ["const f = () =>", "const f = async () =>", "function user() { const n = f(); return n + 1; }", true],
+  ["function f()", "async function f()", "function user() { return f().then(String); }", false],
+  ["function f()", "function* f()", "function user() { return f()[0]; }", true],
+  ["function f()", "function* f()", "function user() { return [...f()]; }", false],
+])("a TypeScript result: %s to %s against %j", async (old, fresh, caller, isBroken) => {
+  const [base, change] = [ts(`export ${old} { return g(); }`), ts(`export ${fresh} { return g(); }`)];
+  const users = isBroken ? ["user"] : [];
+  const use = { "b.ts": `import { f } from "./a";\n\nexport ${caller}\n` };
+  expect(await usersBroken(base, change, use)).toEqual([users, users]);
+});
+
+const [PLAIN, ASYNC, YIELDS] = ["def f():\n    return [1]", "async def f():\n    return [1]", "def f():\n    yield 1"];
+const returning = (type: string) => `class Name(str): ...\ndef f() -> ${type}: ...`;
+
+test.each<[string, string, string, boolean]>([
+  [PLAIN, ASYNC, "return a.f() + [1]", true],
+  [PLAIN, ASYNC, "return a.f()", true],
+  [PLAIN, ASYNC, "a.f()", true],
+  [PLAIN, ASYNC, "return await a.f()", false],
+  [PLAIN, ASYNC, "await asyncio.gather(a.f())", false],
+  [PLAIN, `@blocking\n${ASYNC}`, "return a.f()", false],
+  [PLAIN, YIELDS, "return len(a.f())", true],
+  [PLAIN, YIELDS, "a.f()", true],
+  [PLAIN, YIELDS, "for x in a.f(): pass", false],
+  [PLAIN, "def f():\n    def g():\n        yield 1\n    return list(g())", "return a.f()[0]", false],
+  [returning("str"), returning("int"), "return a.f().upper()", true],
+  [returning("str"), returning("int"), "a.f()", false],
+  [returning("str"), returning("Name"), "return a.f().upper()", false],
+  [returning("float"), returning("int"), "return a.f() + 1", false],
+])("a Python result: %j to %j against %s", async (old, fresh, statement, isBroken) => {
+  const users = isBroken ? ["user"] : [];
+  const use = { "b.py": `import a\n\nasync def user():\n    ${statement}\n` };
+  expect(await usersBroken({ "a.py": `${old}\n` }, { "a.py": `${fresh}\n` }, use)).toEqual([users, users]);
+});
+
+test("trusts a result whose consumer was retyped with it", async () => {
+  const both = (type: string) => ts(`export declare function f(): ${type};\nexport function g(a: ${type}) {}`);
+  const use = { "b.ts": 'import { f, g } from "./a";\n\nexport const user = () => g(f());\n' };
+  expect(await usersBroken(both("string"), both("number"), use)).toEqual([[], []]);
+});
+
+const pyClass = (head: string, method: string) => `class ${head}:\n    def ${method}(self): return 1\n`;
+const cart = (method: string, head = "Cart") => ({ "a.py": pyClass(head, method) });
+const heir = (method: string) => ({ "b.py": `from a import Cart\n${pyClass("C(Cart)", method)}` });
+const emptyCart = (head: string, above = "") => ({ "a.py": `${above}class ${head}: ...\n` });
+
+test.each<[string, Files, Files, Files, string[]]>([
+  ["renamed by hand", cart("size"), cart("count"), heir("size"), ["C.size"]],
+  ["removed", cart("size"), emptyCart("Cart"), heir("size"), ["C.size"]],
+  ["moved up", cart("size"), emptyCart("Cart(Top)", pyClass("Top", "size")), heir("size"), []],
+  ["built in", cart("__repr__"), emptyCart("Cart"), heir("__repr__"), []],
+  ["left to an outside base", cart("get", "Cart(dict)"), emptyCart("Cart(dict)"), heir("get"), []],
+])("a new override of a method that was %s", async (_name, base, change, use, users) => {
+  expect(await usersBroken(base, change, use)).toEqual([users, users]);
+});
+
+test.each([
+  [
+    "py",
+    pyClass("Cart", "NAME"),
+    `from a import Cart\nclass C(Cart):\n    def NAME(self): return super().NAME()\n${pyClass("D(C)", "NAME")}${pyClass("E", "Size")}n = D().NAME() + E().Size()\n`,
+  ],
+  [
+    "ts",
+    "export interface Cart {\n  NAME(): number;\n}\n",
+    'import type { Cart } from "./a";\nclass C implements Cart {\n  NAME() { return 1; }\n}\nnew C().NAME();\n',
+  ],
+  [
+    "go",
+    "package a\n\ntype Cart interface {\n\tNAME() int\n}\n",
+    "package a\n\ntype C int\n\nfunc (C) NAME() int { return 1 }\n\nfunc use(c C) Cart { c.NAME(); return c }\n",
+  ],
+])("carries a rename into new overrides and their uses: %s", async (extension, parent, heirs) => {
+  const [a, b] = [`a.${extension}`, `b.${extension}`];
+  const spelled = (path: string, text: string, name: string) => ({ [path]: text.replaceAll("NAME", name) });
+  const { theirs, merged } = await sidesOf(
+    spelled(a, parent, "Size"),
+    spelled(a, parent, "Count"),
+    spelled(b, heirs, "Size"),
+  );
+  const rename = { from: { path: a, name: "Cart.Size" }, to: { path: a, name: "Cart.Count" } };
+  expect(Object.fromEntries(await carryRenames(theirs, merged, [rename]))).toEqual(spelled(b, heirs, "Count"));
+});
+
+test.each([
+  ["has the new name too", `${pyClass("C(Cart)", "size")}    def count(self): ...\n`],
+  ["has it from another parent too", pyClass("Other", "size") + pyClass("C(Cart, Other)", "size")],
+])("reports an override whose class %s", async (_name, code) => {
+  const sides = await sidesOf(cart("size"), cart("count"), { "b.py": `from a import Cart\n${code}` });
+  const rename = { from: { path: "a.py", name: "Cart.size" }, to: { path: "a.py", name: "Cart.count" } };
+  expect([...(await carryRenames(sides.theirs, sides.merged, [rename]))]).toEqual([]);
+  expect(await brokenContracts(sides)).toMatchObject([{ user: { name: "C.size" } }]);
+});
+
 test("reports the callers that one change leaves behind", async () => {
   const [before, after] = [
     await viewOf({ ...py("f(a, b)"), ...pyCaller }),

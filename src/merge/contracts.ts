@@ -6,9 +6,10 @@ import { unique } from "../model/collections.ts";
 import type { Document } from "../syntax/document.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
-import { affectedFiles } from "./affected-files.ts";
+import { affectedFiles, callersOfNewGenerators } from "./affected-files.ts";
 import { breachOf, type UseAt } from "./breaches.ts";
 import { unsatisfiedInterfaces } from "./implicit-interfaces.ts";
+import { orphanedOverrides } from "./overrides.ts";
 import { leadOf, type Uses, usesIn } from "./uses.ts";
 import { otherSide, SIDES, type Side } from "./versions.ts";
 
@@ -41,6 +42,7 @@ export async function brokenContracts(sides: Sides): Promise<BrokenContract[]> {
   if (paths.length === 0) return [];
   const inLarge = new Set(large.paths);
   const affected = (await affectedFiles(large.view, sides.merged, paths)).filter((path) => inLarge.has(path));
+  affected.push(...(await callersOfNewGenerators(large.view, sides.merged, paths, inLarge)));
   const broken: BrokenContract[] = [];
   for (const path of unique([...paths, ...affected])) {
     const uses = await usesIn(sides.merged, path);
@@ -49,10 +51,15 @@ export async function brokenContracts(sides: Sides): Promise<BrokenContract[]> {
     broken.push(...(await brokenInFile(uses, own)));
   }
   for (const side of SIDES) {
-    const unsatisfied = await unsatisfiedInterfaces(sides[side], sides[otherSide(side)], sides.merged);
-    broken.push(...unsatisfied.map((use) => ({ ...use, side })));
+    const promises = await brokenPromises(sides[side], sides[otherSide(side)], sides.merged);
+    broken.push(...promises.map((use) => ({ ...use, side })));
   }
   return [...broken, ...(await clashes(sides, small))];
+}
+
+/** What `other` broke of the ties that `side` has made without naming their targets. */
+export async function brokenPromises(side: MergeSide, other: MergeSide, merged: View): Promise<BrokenUse[]> {
+  return [...(await unsatisfiedInterfaces(side, other, merged)), ...(await orphanedOverrides(side, other, merged))];
 }
 
 /** Within one change: the uses that resolved and fitted in `before`, and in `after` still stand but no longer do. */

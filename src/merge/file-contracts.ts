@@ -2,9 +2,8 @@ import { emptyView, OverlayView } from "../graph/view.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { disputeFlaws, type Flaw } from "./check.ts";
 import type { Chunk } from "./chunks.ts";
-import { type BrokenUse, brokenInFile } from "./contracts.ts";
+import { type BrokenUse, brokenInFile, brokenPromises } from "./contracts.ts";
 import { linesOf } from "./hunks.ts";
-import { unsatisfiedInterfaces } from "./implicit-interfaces.ts";
 import { type Uses, usesIn } from "./uses.ts";
 import type { Versions } from "./versions.ts";
 
@@ -17,7 +16,7 @@ export async function disputeBrokenContracts(path: string, texts: Versions<strin
   if (ours && theirs) {
     const sides = [ours, theirs].map(({ view }) => ({ view, paths: [path] }));
     for (const [side, other] of [sides, sides.toReversed()])
-      if (side && other) broken.push(...(await unsatisfiedInterfaces(side, other, merged.view)));
+      if (side && other) broken.push(...(await brokenPromises(side, other, merged.view)));
   }
   if (broken.length === 0) return [text];
 

@@ -3,6 +3,7 @@ import type { View } from "../graph/view.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Document } from "../syntax/document.ts";
 import type { Use } from "../syntax/facts/builder.ts";
+import type { OutlineSymbol } from "../syntax/outline.ts";
 import { linesOf } from "./hunks.ts";
 import { withoutNumbers } from "./match-symbols.ts";
 
@@ -55,6 +56,13 @@ export async function usesIn(view: View, path: string, written?: readonly Use[])
         (each) => ownerOf(each) === ownerOf(site) && qualifierOf(each, document) === qualifierOf(site, other.document),
       ),
   };
+}
+
+export function symbolNamed(
+  symbols: readonly OutlineSymbol[] | undefined,
+  name: string | undefined,
+): OutlineSymbol | undefined {
+  return symbols?.find(({ qualifiedName }) => qualifiedName === name);
 }
 
 /** What precedes a site on its line, indentation aside. */

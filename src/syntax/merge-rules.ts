@@ -65,6 +65,22 @@ export function named(name: string): EntryTraits {
   return { role: "declaration", key: name, declares: [name] };
 }
 
+/** `read` is taken apart or computed with on the spot; `passed` is stored, returned or given to something else. */
+export type ResultUse = "dropped" | "awaited" | "read" | "passed";
+
+export type Deferral = "plain" | "async" | "a generator";
+
+/** The code given to these has no comments, only quotes for strings, and line feeds for line ends. */
+export interface ResultRules {
+  /** From the caller's code on either side of a call. Undefined when any result might do. */
+  useOf(before: string, after: string): ResultUse | undefined;
+  /** Undefined when the function's text does not tell. */
+  deferralOf(head: string, body: string): Deferral | undefined;
+  awaitedType(type: string): string;
+  /** Whether an async function runs only once it is awaited. */
+  isLazy: boolean;
+}
+
 /** What it takes to tell whether a use still fits its target. */
 export interface ContractRules {
   /** Whether code that runs on load may use a symbol that is declared further down. */
@@ -75,6 +91,10 @@ export interface ContractRules {
   containers: readonly RegExp[];
   /** Whether a call must be changed when its results are, given what precedes its name on the line. */
   bindsResults?(lineStart: string): boolean;
+  /** In place of `bindsResults`, where a function has one result, and may hand it over later. */
+  results?: ResultRules;
+  /** The methods that every class has, whether or not a parent declares them. */
+  builtInMethods?: RegExp;
   /** Where a folder is one module: whether two of its files may not both declare `name`. */
   clashes?(name: string, files: readonly { path: string; text: string }[]): boolean;
 }

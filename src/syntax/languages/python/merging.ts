@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { type EntryTraits, type Fault, named } from "../../merge-rules.ts";
 import { codeChildren, fieldText, type ListShape, mergeRulesOf, spanOf } from "../../merge-tables.ts";
 import type { Span } from "../../outline.ts";
+import { results } from "./merge-results.ts";
 import { isDocString, scan } from "./scan.ts";
 
 export const merging = mergeRulesOf({
@@ -38,6 +39,8 @@ export const merging = mergeRulesOf({
   },
   contracts: {
     isHoisted: () => false,
+    results,
+    builtInMethods: /^__\w+__$/,
     primitives: {
       str: ["a string"],
       bytes: ["a string"],

@@ -1,6 +1,7 @@
 import { type Node, type Program, visitorKeys } from "oxc-parser";
 import { type Entry, type EntryList, type EntryTraits, type MergeRules, named } from "../../merge-rules.ts";
 import type { Span } from "../../outline.ts";
+import { results } from "./merge-results.ts";
 import { boundNames, memberTraits, statementTraits } from "./merge-traits.ts";
 import { scan } from "./scan.ts";
 
@@ -17,6 +18,8 @@ export const merging: MergeRules<Program> = {
   contracts: {
     isHoisted: ({ kind, codeStart, nameStart }, text) =>
       kind === "Interface" || kind === "Type" || /\b(function|declare)\b/.test(text.slice(codeStart, nameStart)),
+    results,
+    builtInMethods: /^(toString|toLocaleString|toJSON|valueOf)$/,
     primitives: {
       string: ["a string"],
       number: ["a number"],
@@ -24,6 +27,7 @@ export const merging: MergeRules<Program> = {
       boolean: ["a boolean"],
       null: ["a null"],
       undefined: ["a null"],
+      void: ["a null", "undefined"],
     },
     containers: [/^(?:readonly )?([\w.]+)\[\]$/, /^Set<(.+)>$/, /^Map<.+>$/, /^Promise<(.+)>$/],
   },
