@@ -5,3 +5,10 @@ import { once } from "./collections.ts";
 export const useOptimiser = once(() => {
   for (const flag of ["--opt", "--wasm-dynamic-tiering", "--wasm-tier-up"]) setFlagsFromString(flag);
 });
+
+const LONG_MS = 1000;
+
+/** For code that every long piece of work passes through again and again. */
+export function optimiseIfLong(): void {
+  if (performance.now() > LONG_MS) useOptimiser();
+}

@@ -10,6 +10,7 @@ import {
   rooted,
   send,
   symbolInput,
+  type Written,
   write,
   writeInput,
   writeOutput,
@@ -117,20 +118,21 @@ export const remove = defineOperation({
   handler: (input, context) => write(context, "remove", input, single(context, { ...input, op: "remove" })),
 });
 
+const importWrite = writeInput.extend(importInput.shape);
+
+function writeImport(context: Context, verb: "add" | "remove", input: z.infer<typeof importWrite>): Promise<Written> {
+  const intent = input.intent ?? `${verb === "add" ? "Add" : "Remove"} import: ${input.spec}`;
+  return write(context, `import ${verb}`, { ...input, intent }, single(context, { ...input, op: `${verb}_import` }));
+}
+
 export const addImport = defineOperation({
   name: "import.add",
   description: "Add an import to a file, unless it has it.",
   needs: "universe",
   readOnly: false,
-  input: writeInput.extend(importInput.shape),
+  input: importWrite,
   output: writeOutput,
-  handler: (input, context) =>
-    write(
-      context,
-      "import add",
-      { ...input, intent: input.intent ?? `Add import: ${input.spec}` },
-      single(context, { ...input, op: "add_import" }),
-    ),
+  handler: (input, context) => writeImport(context, "add", input),
 });
 
 export const removeImport = defineOperation({
@@ -138,15 +140,9 @@ export const removeImport = defineOperation({
   description: "Remove an import, or one name of it, from a file.",
   needs: "universe",
   readOnly: false,
-  input: writeInput.extend(importInput.shape),
+  input: importWrite,
   output: writeOutput,
-  handler: (input, context) =>
-    write(
-      context,
-      "import remove",
-      { ...input, intent: input.intent ?? `Remove import: ${input.spec}` },
-      single(context, { ...input, op: "remove_import" }),
-    ),
+  handler: (input, context) => writeImport(context, "remove", input),
 });
 
 export const apply = defineOperation({

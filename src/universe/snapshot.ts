@@ -1,5 +1,6 @@
 import { type AnalysedFile, OverlayView, type View } from "../graph/view.ts";
 import { once, remember } from "../model/collections.ts";
+import { optimiseIfLong } from "../model/optimiser.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { textOf } from "../model/text.ts";
 import { StoredIndex } from "../store/index-reader.ts";
@@ -59,6 +60,7 @@ export class Snapshot {
 
   /** Undefined for a file that has no symbols to offer. */
   document({ path, entry }: FileAt): Promise<Document | undefined> {
+    optimiseIfLong();
     return remember(this.documents, `${entry?.kind} ${entry?.hash} ${path}`, async () => {
       const reader = sourceReaderOf(path);
       const [analysis] = reader ? await this.analyses.of([{ path, entry }]) : [];

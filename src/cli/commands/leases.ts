@@ -1,5 +1,5 @@
 import type { Lease } from "../../model/shapes.ts";
-import { someOf } from "../../model/text.ts";
+
 import { type CommandSpec, type Flag, operationCommand } from "../command.ts";
 import { overlapText } from "../render/changes.ts";
 import { leaseLines } from "../render/code.ts";
@@ -7,6 +7,7 @@ import { colours } from "../terminal.ts";
 
 const leases = (): Promise<typeof import("../../operations/leases.ts")> => import("../../operations/leases.ts");
 const group = "Lease";
+const MOST_LISTED = 10;
 const TTL: Flag = { flags: "--ttl <seconds>", help: "how long it lasts unless renewed (30 at first)", type: "number" };
 
 function each(all: Lease[], line: (lease: Lease) => string | string[]): string[] {
@@ -32,7 +33,9 @@ export const leaseCommands: CommandSpec[] = [
     render: (grant) =>
       each(grant.leases, ({ address, agent_id, expires_at, token, blast_radius }) => [
         `Leased ${colours.bold(address)} to ${agent_id} until ${expires_at} ${colours.dim(`(token ${token})`)}`,
-        `  Blast radius: ${someOf(blast_radius, 10) || "nothing found"}`,
+        blast_radius.length > 0 ? "Blast radius:" : "Blast radius: nothing found",
+        ...blast_radius.slice(0, MOST_LISTED).map((dependant) => `  ${dependant}`),
+        ...(blast_radius.length > MOST_LISTED ? [colours.dim(`  and ${blast_radius.length - MOST_LISTED} more`)] : []),
       ]),
     warnings: ({ overlaps }) =>
       overlaps.map((overlap) => `${overlap.state === "leased" ? "In the blast radius, " : ""}${overlapText(overlap)}`),

@@ -37,6 +37,8 @@ export interface Proposal {
   isByHand?: boolean;
   /** All of its text has been recorded before. */
   isOld?: boolean;
+  /** It has been checked to leave every use meaning what it did. */
+  keepsUses?: boolean;
   undoes?: string[];
   warnings?: Warning[];
   unsettled?: Contracts;
@@ -91,7 +93,7 @@ export async function proposalStep(position: Position, request: WriteRequest, pr
   step.sightings = [...(await sightingsAfter(own, isByHand)), ...(proposal.sightings ?? [])];
   const warnings = [
     ...(proposal.warnings ?? []),
-    ...(await brokenUseWarnings(difference)),
+    ...(proposal.keepsUses ? [] : await brokenUseWarnings(difference)),
     ...(await leftBehindWarnings(own, proposal.disk)),
   ];
   step.receipt.warnings = [...new Map(warnings.map((warning) => [warning.message, warning])).values()];

@@ -1,6 +1,7 @@
 import { moveSymbol, type Refactoring, renameSymbol } from "../../merge/refactor/index.ts";
 import { addressOf } from "../../model/code.ts";
 import { CosmError } from "../../model/errors.ts";
+import { useOptimiser } from "../../model/optimiser.ts";
 import { assertSafePath } from "../../model/safe-path.ts";
 import { shellWord } from "../../model/text.ts";
 import { type Code, type Position, placeOf } from "../position.ts";
@@ -12,6 +13,7 @@ export async function proposeRefactoring(
   { snapshot, recorded, disk }: Position,
   action: Extract<Action, { type: "rename" | "move" }>,
 ): Promise<Proposal> {
+  useOptimiser();
   const located = await disk.locate(action.symbol);
   const from = placeOf(located);
   if (!(await recorded.at(from))) {
@@ -37,6 +39,7 @@ export async function proposeRefactoring(
     renames: done.relocated.map((rename) => ({ ...rename, refactored: true })),
     replaces: [await recorded.identities.targetOf(located.document, located.symbol)],
     results: [done.place],
+    keepsUses: true,
     warnings: onDisk.left.map(({ address, line, reason }) => ({
       code: "left",
       address,
