@@ -1,7 +1,7 @@
 import { sha256 } from "../model/hash.ts";
 import type { Lineage } from "../model/shapes.ts";
 import { damagedError } from "./contents.ts";
-import { forLists, takeNumbers } from "./rows.ts";
+import { takeNumbers } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 /** What a revision's hash covers. */
@@ -86,13 +86,6 @@ export async function readRevision(db: Db, hash: string): Promise<StoredRevision
   const row = await db.selectFrom("revisions").selectAll().where("hash", "=", hash).executeTakeFirst();
   if (!row) throw damagedError(`revision ${hash} is missing`);
   return fromRow(row);
-}
-
-export async function revisionsNumbered(db: Db, sequences: readonly number[]): Promise<StoredRevision[]> {
-  const rows = await forLists(sequences, (some) =>
-    db.selectFrom("revisions").selectAll().where("sequence", "in", some).execute(),
-  );
-  return rows.map(fromRow).sort((left, right) => right.sequence - left.sequence);
 }
 
 export async function revisionsWithPrefix(db: Db, prefix: string): Promise<StoredRevision[]> {

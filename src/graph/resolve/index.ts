@@ -9,7 +9,6 @@ import { Layout } from "./layout.ts";
 import { Session } from "./session.ts";
 
 export type { FactChange } from "./changes.ts";
-export { unresolvedKey } from "./keys.ts";
 
 /** How many files' references are held at once. */
 const BATCH = 32;

@@ -28,7 +28,7 @@ const STANDARD_TYPES = new Map([
   ["weak.Pointer", "0pointer"],
 ]);
 
-export const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
+const isExported = (name: string): boolean => /^\p{Lu}/u.test(name);
 
 /** What a possibly qualified name stands for: the type itself, and not a value of it. */
 export function typeName(facts: FactBuilder, node: PlainNode, usage: Usage): Expr {
@@ -177,7 +177,7 @@ export function typeParametersOf(facts: FactBuilder, list: PlainNode | undefined
 }
 
 /** Declares the parameters in the current scope. */
-export function parametersOf(facts: FactBuilder, list: PlainNode | undefined): Parameter[] {
+function parametersOf(facts: FactBuilder, list: PlainNode | undefined): Parameter[] {
   return (list?.children ?? []).flatMap((group) => {
     const written = field(group, "type");
     const type = typeOf(facts, written);

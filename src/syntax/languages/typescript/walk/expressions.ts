@@ -178,7 +178,7 @@ function assuming(facts: FactBuilder, test: Node, outcome: boolean, node: Node, 
   return value;
 }
 
-export function member(
+function member(
   facts: FactBuilder,
   node: MemberExpression,
   usage: Usage,
