@@ -20,11 +20,18 @@ async function bareCommits(seconds) {
   return perSecond(seconds, (count) => insert.run(stepEdit(0, count).source)).finally(() => database.close());
 }
 
+/** The rate in the first seconds of a process, while V8 is still compiling, and the rate after four times as long. */
 async function edits(seconds, edit) {
   const opened = await openUniverse(await smallUniverse(), { agent: "bench" });
   // The first edit loads the parser.
   await edit(opened, -2);
-  return perSecond(seconds, (count) => edit(opened, count)).finally(() => opened.close());
+  let count = 0;
+  const rate = (span) => perSecond(span, () => edit(opened, count++));
+  const first = await rate(seconds);
+  await rate(3 * seconds);
+  const later = await rate(seconds);
+  await opened.close();
+  return { first, later };
 }
 
 export async function throughput({ quick }) {
@@ -35,8 +42,14 @@ export async function throughput({ quick }) {
   );
   const unit = "a second";
   return [
-    { label: "durable edits", unit, value: recorded, atLeast: 100 },
-    { label: "beside SQLite alone", unit, value: recorded, against: ["bare commits", await bareCommits(seconds)] },
-    { label: "with the working file written too", unit, value: written },
+    { label: "durable edits, in a new process", unit, value: recorded.first },
+    { label: "durable edits, sustained", unit, value: recorded.later, atLeast: 100 },
+    {
+      label: "beside SQLite alone",
+      unit,
+      value: recorded.later,
+      against: ["bare commits", await bareCommits(seconds)],
+    },
+    { label: "with the working file written too", unit, value: written.later },
   ];
 }

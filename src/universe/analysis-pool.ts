@@ -2,11 +2,17 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import type { Tinypool } from "tinypool";
+import { chunksOf } from "../model/collections.ts";
+import type { FactSource } from "../model/index-tables.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import analyseContent, { type AnalysedContent } from "./analysis-worker.ts";
+import { resolveInBatches, resolveShares, type Take } from "./resolve-in-threads.ts";
 
 /** Below this, starting threads and loading a grammar in each costs more than it saves. */
 const WORTH_THREADS_BYTES = 500_000;
+/** Each thread that resolves keeps its own copy of the declarations, so more would cost memory and save little. */
+const MOST_RESOLVING_THREADS = 2;
+const WORTH_RESOLVING_THREADS_FILES = 200;
 /** Past this the one thread that writes cannot keep up, and each thread costs memory. */
 const MOST_THREADS = 8;
 
@@ -14,10 +20,10 @@ let pool: Promise<Tinypool> | undefined;
 let users = 0;
 let idle: NodeJS.Timeout | undefined;
 
-async function startPool(): Promise<Tinypool> {
+async function startPool(threads: number): Promise<Tinypool> {
   useOptimiser();
   const { Tinypool } = await import("tinypool");
-  const threads = Math.min(availableParallelism(), MOST_THREADS);
+
   return new Tinypool({
     filename: pathToFileURL(createRequire(import.meta.url).resolve("#dist/analysis-worker.js")).href,
     minThreads: threads,
@@ -50,11 +56,30 @@ export async function analyseAll(
   users++;
   clearTimeout(idle);
   try {
-    pool ??= startPool();
+    pool ??= startPool(Math.min(availableParallelism(), MOST_THREADS));
     const threads = await pool;
     return await Promise.all(files.map(({ path, bytes }) => threads.run({ path, bytes })));
   } finally {
     users--;
     idle = setTimeout(stopAnalysisThreads, 2000).unref();
+  }
+}
+
+/** Resolves every file of `source`, in threads of its own when there is enough to share. */
+export async function resolveAll(source: FactSource, take: Take): Promise<void> {
+  const paths = (await source.paths()).toSorted();
+  if (paths.length < WORTH_RESOLVING_THREADS_FILES) return resolveInBatches(source, paths, take);
+  // The parsers' memory never shrinks, so their threads end first.
+  await stopAnalysisThreads();
+  const count = Math.min(availableParallelism(), MOST_RESOLVING_THREADS);
+  const threads = await startPool(count);
+  try {
+    // Files that are near each other use the same declarations.
+    const shares = [...chunksOf(paths, Math.ceil(paths.length / count))];
+    await resolveShares(source, shares, take, (share) =>
+      threads.run(share, { name: "resolveShare", transferList: [share.port] }),
+    );
+  } finally {
+    await threads.destroy();
   }
 }

@@ -3,6 +3,8 @@ import { analyse } from "../syntax/analyse.ts";
 import type { Outline } from "../syntax/outline.ts";
 import { readerOf } from "../syntax/readers.ts";
 
+export { resolveShare } from "./resolve-in-threads.ts";
+
 /** An analysis as it is stored, and as it crosses between threads. */
 export interface PackedAnalysis {
   outline: string;

@@ -8,14 +8,12 @@ import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
 import { writeMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import { type AnalysisKey, analysisKeyOf, storeAnalyses } from "./analyses.ts";
-import { stopAnalysisThreads } from "./analysis-pool.ts";
+import { resolveAll } from "./analysis-pool.ts";
 import { headOf } from "./refs.ts";
 import { Snapshot } from "./snapshot.ts";
 
 /** A hash of the code that parses and resolves, put in by the build. An index that other code made is rebuilt. */
 declare const INDEXER_FINGERPRINT: string;
-
-const EDGES_PER_BATCH = 20_000;
 
 export interface IndexUpdate {
   tree: string;
@@ -99,22 +97,15 @@ export async function buildIndex(
       }),
     );
   }
-  await stopAnalysisThreads();
 
-  const { resolveFiles } = await import("../graph/resolve/index.ts");
   const index = new StoredIndex(db);
-  const paths = await index.paths();
-  let pending: FileResolution[] = [];
-  let [done, edges] = [0, 0];
-  for await (const resolution of resolveFiles(index, paths)) {
-    pending.push(resolution);
-    onProgress?.(++done, paths.length);
-    edges += resolution.edges.length;
-    if (edges < EDGES_PER_BATCH) continue;
-    await writer.putResolutions(pending);
-    [pending, edges] = [[], 0];
-  }
-  await writer.putResolutions(pending);
+  const total = (await index.paths()).length;
+  let done = 0;
+  await resolveAll(index, async (resolutions) => {
+    await writer.putResolutions(resolutions);
+    done += resolutions.length;
+    onProgress?.(done, total);
+  });
   await writeMeta(db, "index.tree", tree);
   await writeMeta(db, "index.by", indexerOf(snapshot));
 }

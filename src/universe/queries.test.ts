@@ -116,3 +116,11 @@ test("answers fit the schemas that their operations declare", async () => {
   }
   for (const [name, operation] of Object.entries(operations)) expect(operation.name).toBe(name);
 });
+
+test("an index that threads parsed and resolved equals one made in a single thread", async () => {
+  const module = (at: number) =>
+    `import { f${at + 1} } from "./m${at + 1}";\n// ${"x".repeat(2500)}\nexport const f${at} = () => f${at + 1}();\n`;
+  const alice = await repository(Object.fromEntries(Array.from({ length: 250 }, (_, at) => [`m${at}.ts`, module(at)])));
+  expect((await alice.run("graph.export")).edges.filter(({ kind }) => kind === "calls")).toHaveLength(249);
+  expect((await alice.run("fsck")).problems).toEqual([]);
+});
