@@ -16,17 +16,19 @@ export function openSqlite(file: string, { mustExist = false } = {}): Database {
 /**
  * Takes SQLite's write lock, which the system frees when a process dies. SQLite's own busy handler backs off further
  * the longer it has waited, which starves writers; short random pauses give every waiter the same chance.
+ * For a lock that is held long, pauses may grow to `longestPauseMs`, so that many waiters leave its holder the processor.
  */
-export async function beginImmediate(database: Database, pauseMs: number): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function beginImmediate(database: Database, pauseMs: number, longestPauseMs = pauseMs): Promise<void> {
+  const start = Date.now();
   database.pragma("busy_timeout = 0");
   try {
     while (!tryBegin(database)) {
-      if (Date.now() > deadline) {
+      const waitedMs = Date.now() - start;
+      if (waitedMs > PATIENCE_MS) {
         const hint = "Another cosm command is stuck or suspended. End it, and try again.";
         throw new CosmError("busy", `${database.name} has been locked for ten minutes`, hint);
       }
-      await sleep(pauseMs * (0.5 + 2 * Math.random()));
+      await sleep(Math.min(longestPauseMs, pauseMs + waitedMs / 10) * (0.5 + 2 * Math.random()));
     }
   } finally {
     database.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);

@@ -78,7 +78,7 @@ export class WorkspaceState {
   async locked<Result>(work: () => Promise<Result>): Promise<Result> {
     const endTurn = await this.turns.take();
     try {
-      await beginImmediate(this.lockFile, 4);
+      await beginImmediate(this.lockFile, 4, 40);
       this.prepare();
       return await work();
     } finally {

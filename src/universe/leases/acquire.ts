@@ -132,11 +132,12 @@ export async function grant(
   return { leases: leases.map((lease) => describeLease(prepared.universe, lease)), overlaps: prepared.overlaps };
 }
 
-const POLL_MS = 40;
+/** Each waiter asks less often as the queue grows, so that waiting does not slow down those who hold the leases. */
+const POLL_MS = { least: 40, perWaiter: 15, most: 200 };
 
 /** Resolves when nothing stands before `ticket`. At the deadline it gives the place up and throws what did. */
 export async function awaitTurn(store: Store, universe: string, ticket: number, timeoutMs: number): Promise<void> {
-  for (const deadline = Date.now() + timeoutMs; ; await sleep(POLL_MS)) {
+  for (const deadline = Date.now() + timeoutMs; ; ) {
     const { queue, now } = await store.read(async (db) => {
       const time = await store.now(db);
       return { queue: await readQueue(db, time), now: time };
@@ -150,5 +151,6 @@ export async function awaitTurn(store: Store, universe: string, ticket: number, 
     }
     if (waiter.expiresAt - now < PLACE_KEPT_MS * 0.8)
       await store.write(async (db) => keepPlace(db, waiter, await store.now(db)));
+    await sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, POLL_MS.perWaiter * queue.waiters.length)));
   }
 }
