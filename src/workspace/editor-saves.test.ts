@@ -40,9 +40,9 @@ describe.each([
     }
     expect(calls).toContain("renameSync");
     // Between these two calls a save by rename replaces the very file that cosm is about to: see docs/limits.md.
-    expect(lost.map((steps) => steps.split(" ").slice(-2).join(" "))).toEqual(
-      save === saveByRename ? ["linkSync renameSync"] : [],
-    );
+    // The calls before them vary in number, with whether the file's times have settled.
+    const isKnownGap = (steps: string) => save === saveByRename && steps.endsWith("linkSync renameSync");
+    expect(lost.filter((steps) => !isKnownGap(steps))).toEqual([]);
   });
 });
 
