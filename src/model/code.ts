@@ -22,6 +22,10 @@ export const EDGE_KINDS = [
   "references",
   "renders",
   "contains",
+  "tests",
+  "uses_api",
+  "uses_table",
+  "uses_env",
 ] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 

@@ -2,6 +2,7 @@ import type { EditRules } from "./editing/rules.ts";
 import type { FactReader, ResolutionRules } from "./facts/rules.ts";
 import type { MergeRules } from "./merge-rules.ts";
 import type { Outline } from "./outline.ts";
+import type { TestRules } from "./test-rules.ts";
 
 export interface Parser<Tree> {
   /** Parses `text` and lends the tree to `use`; it may be freed as soon as that returns. */
@@ -24,4 +25,5 @@ export interface Language<Tree = unknown> {
   resolution(): Promise<ResolutionRules>;
   editing(): Promise<EditRules>;
   merging(): Promise<MergeRules<Tree>>;
+  testing(): Promise<TestRules>;
 }

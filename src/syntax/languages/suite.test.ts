@@ -1,5 +1,6 @@
-// Every language passes this suite, from the `suite.json` in its `fixtures` folder.
-import { readFileSync } from "node:fs";
+// Every language passes this suite, from the `suite.json` in its `fixtures` folder, and each of its
+// dialects from a `NAME.suite.json`.
+import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { documentOf, namesIn, symbolOf } from "../../testing/documents.ts";
@@ -49,9 +50,16 @@ const listing = ({ outline }: Document) =>
     ({ kind, qualifiedName, startLine, endLine }) => `${kind} ${qualifiedName} ${startLine}-${endLine}`,
   );
 
-describe.each(languages.map(({ id }) => id))("%s", (id) => {
+const suites = languages.flatMap(({ id }) => {
+  const dialects = readdirSync(new URL(`${id}/fixtures`, import.meta.url)).filter((name) =>
+    name.endsWith(".suite.json"),
+  );
+  return ["suite.json", ...dialects].map((name) => [id, name] as const);
+});
+
+describe.each(suites)("%s %s", (id, suiteName) => {
   const fixture = (name: string) => readFileSync(new URL(`${id}/fixtures/${name}`, import.meta.url), "utf8");
-  const suite: Suite = JSON.parse(fixture("suite.json"));
+  const suite: Suite = JSON.parse(fixture(suiteName));
   const sample = fixture(suite.sample).replaceAll("\r\n", "\n");
   const open = (text: string) => documentOf(suite.sample, text);
   const changed = async (doc: Document, change: Change) =>

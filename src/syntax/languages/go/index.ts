@@ -14,4 +14,5 @@ export const go: Language<Node> = {
   resolution: async () => (await import("./resolution.ts")).resolution,
   editing: async () => (await import("./editing.ts")).editing,
   merging: async () => (await import("./merging.ts")).merging,
+  testing: async () => (await import("./testing.ts")).testing,
 };

@@ -26,4 +26,5 @@ export const typescript: Language<Program> = {
   resolution: async () => (await import("./resolution.ts")).resolution,
   editing: async () => (await import("./editing.ts")).editing,
   merging: async () => (await import("./merging.ts")).merging,
+  testing: async () => (await import("./testing.ts")).testing,
 };
