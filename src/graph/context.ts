@@ -1,10 +1,12 @@
 import { addressOf, type Place } from "../model/code.ts";
 import { compareText, groupBy, unique } from "../model/collections.ts";
 import type { IndexedSymbol } from "../model/index-tables.ts";
-import { linesOf, plural } from "../model/text.ts";
-import { type Document, symbolNamed } from "../syntax/document.ts";
-import type { OutlineSymbol } from "../syntax/outline.ts";
+import { clipped, linesOf, plural, someOf } from "../model/text.ts";
+import { symbolNamed } from "../syntax/document.ts";
 import { type Dependant, dependenciesOf } from "./blast-radius.ts";
+import { fitSections, type Item, Section } from "./context-page.ts";
+import { signatureOf } from "./signature.ts";
+import { TestConventions, testsAmong } from "./tests.ts";
 import { countTokens } from "./tokens.ts";
 import type { View } from "./view.ts";
 
@@ -16,80 +18,67 @@ export interface Context {
   leftOut: string[];
 }
 
-/** One line or more, listed under its file. Rendering is put off because most of a long list will not fit. */
-interface Item {
-  path: string;
-  render(): Promise<string>;
-}
-
-interface Section {
-  title: string;
-  noun: string;
-  items: Item[];
-}
-
-const LONGEST_LINE = 200;
-const LONGEST_DECLARATION_LINES = 12;
 /** Kept back for saying what was left out. */
-const CLOSING_TOKENS = 40;
+const CLOSING_TOKENS = 45;
+/** Of one file's places that are not direct users. */
+const MOST_NAMES = 8;
 
-/** What an agent needs in order to change `symbol`, best first: its source, its uses, what it uses, what lies further. */
+/** What an agent needs in order to change `symbol`, best first: its source, its uses, what it uses, its tests. */
 export async function contextOf(
   view: View,
   symbol: IndexedSymbol,
   radius: Dependant[],
   budget: number,
 ): Promise<Context> {
-  const lines = linesReader(view);
   const source = await sourceLines(view, symbol);
   const heading = `${addressOf(symbol)} (${symbol.kind}, lines ${symbol.startLine}-${symbol.endLine})\n`;
-  const page = new Page(budget - CLOSING_TOKENS);
-  const leftOut: string[] = [];
-  page.add(heading);
-  const shown = page.add(source.join("")) ? source.length : source.findIndex((line) => !page.add(line));
-  if (shown !== -1 && shown < source.length) leftOut.push(`${plural(source.length - shown, "line")} of its source`);
-  const whole = leftOut.length === 0;
-
-  const direct = radius
-    .filter(({ depth }) => depth === 1)
-    .sort((left, right) => compareText(left.confidence, right.confidence));
-  const sections: Section[] = [
-    { title: "Used by", noun: "user", items: await useItems(view, direct, lines) },
-    { title: "Uses", noun: "signature", items: await signatureItems(view, symbol) },
-    { title: "Further out", noun: "more distant file", items: nameItems(radius.filter(({ depth }) => depth > 1)) },
+  const shown = leadingLines([heading, ...source], budget - CLOSING_TOKENS);
+  const cut = Math.min(source.length, source.length + 1 - shown.length);
+  const sections = await sectionsOf(view, symbol, radius);
+  if (cut === 0) await fitSections(sections, budget - CLOSING_TOKENS - countTokens(shown.join("")));
+  const leftOut = [
+    ...(cut > 0 ? [`${plural(cut, "line")} of its source`] : []),
+    ...sections.filter(({ missing }) => missing > 0).map(({ missing, noun }) => plural(missing, noun)),
   ];
-  for (const section of sections) {
-    const missing = section.items.length - (whole ? await page.addSection(section) : 0);
-    if (missing > 0) leftOut.push(plural(missing, section.noun));
-  }
-  const text = page.text + (leftOut.length > 0 ? `\nLeft out: ${leftOut.join(", ")}.\n` : "");
-  return { text, tokens: countTokens(text), whole, leftOut };
+  const closing = leftOut.length > 0 ? `\nLeft out: ${leftOut.join(", ")}.\n` : "";
+  const text = [...shown, ...sections.map((section) => section.text), closing].join("");
+  return { text, tokens: countTokens(text), whole: cut === 0, leftOut };
 }
 
-class Page {
-  text = "";
-  private room: number;
+function leadingLines(lines: string[], room: number): string[] {
+  if (countTokens(lines.join("")) <= room) return lines;
+  let left = room;
+  const firstOver = lines.findIndex((line) => {
+    left -= countTokens(line);
+    return left < 0;
+  });
+  return lines.slice(0, firstOver);
+}
 
-  constructor(room: number) {
-    this.room = room;
-  }
-
-  add(text: string): boolean {
-    const tokens = countTokens(text);
-    if (tokens > this.room) return false;
-    this.room -= tokens;
-    this.text += text;
-    return true;
-  }
-
-  /** Gives how many items fitted. */
-  async addSection({ title, items }: Section): Promise<number> {
-    for (const [at, item] of items.entries()) {
-      const opening = (at === 0 ? `\n${title}:\n` : "") + (item.path === items[at - 1]?.path ? "" : `${item.path}\n`);
-      if (!this.add(`${opening}${await item.render()}\n`)) return at;
-    }
-    return items.length;
-  }
+async function sectionsOf(view: View, symbol: IndexedSymbol, radius: Dependant[]): Promise<Section[]> {
+  const lines = linesReader(view);
+  const conventions = await TestConventions.of(radius);
+  const cases = new Set((await testsAmong(view, radius)).map(addressOf));
+  const isTest = (place: Place): boolean => conventions.isTestFile(place.path) || cases.has(addressOf(place));
+  const [direct, further] = [radius.filter(({ depth }) => depth === 1), radius.filter(({ depth }) => depth > 1)];
+  direct.sort((left, right) => compareText(left.confidence, right.confidence));
+  const furtherCode = further.filter((place) => !isTest(place));
+  const furtherTests = further.filter((place) => cases.has(addressOf(place)));
+  return [
+    new Section(
+      "Used by",
+      "user",
+      await useItems(
+        view,
+        direct.filter((place) => !isTest(place)),
+        lines,
+      ),
+    ),
+    new Section("Tested by", "test", await useItems(view, direct.filter(isTest), lines)),
+    new Section("Uses", "signature", await signatureItems(view, symbol)),
+    new Section("Tested through its users by", "more distant test file", nameItems(furtherTests)),
+    new Section("Further out", "more distant file", nameItems(furtherCode)),
+  ];
 }
 
 function linesReader(view: View): (path: string) => Promise<string[]> {
@@ -107,11 +96,6 @@ async function sourceLines(view: View, { path, name }: Place): Promise<string[]>
   return symbol ? linesOf(`${document.text.slice(symbol.start, symbol.end)}\n`.replaceAll("\r\n", "\n")) : [];
 }
 
-function clip(line: string): string {
-  const text = line.trim();
-  return text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
-}
-
 async function useItems(view: View, users: Dependant[], lines: (path: string) => Promise<string[]>): Promise<Item[]> {
   const starts = new Map((await view.symbolsAt(users)).map((symbol) => [addressOf(symbol), symbol.startLine]));
   return users.map((user) => ({
@@ -120,7 +104,7 @@ async function useItems(view: View, users: Dependant[], lines: (path: string) =>
       const text = await lines(user.path);
       const start = starts.get(addressOf(user)) ?? 1;
       const numbers = unique(user.edges.flatMap((edge) => edge.lines)).sort((left, right) => left - right);
-      const sites = numbers.map((line) => `${start + line}: ${clip(text[start + line - 1] ?? "")}`);
+      const sites = numbers.map((line) => `${start + line}: ${clipped(text[start + line - 1] ?? "")}`);
       const name = (user.name || "(top level)") + (user.confidence === "likely" ? " (likely)" : "");
       return ` ${name}${sites.length === 1 ? " " : "\n  "}${sites.join("\n  ")}`;
     },
@@ -134,26 +118,19 @@ async function signatureItems(view: View, symbol: IndexedSymbol): Promise<Item[]
     render: async () => {
       const document = await view.document(path);
       const target = document && symbolNamed(document, name);
-      return ` ${target ? signatureOf(document, target) : name}`;
+      if (!target) return ` ${name}`;
+      return ` ${target.parent === -1 ? "" : `${name}: `}${signatureOf(document, target, "shape")}`;
     },
   }));
-}
-
-/** A function's or class's header; the start of any other declaration, since its shape is what its users need. */
-function signatureOf({ text }: Document, symbol: OutlineSymbol): string {
-  const hasCode = ["Function", "Method", "Class", "Namespace", "Test"].includes(symbol.kind);
-  const code = text.slice(symbol.codeStart, hasCode ? (symbol.body?.start ?? symbol.end) : symbol.end);
-  const lines = linesOf(code.replace(/\s*\{?\s*$/, ""))
-    .map(clip)
-    .filter((line) => !/^(\/[/*]|\*|# |$)/.test(line));
-  const shown = lines.slice(0, LONGEST_DECLARATION_LINES);
-  const owner = symbol.parent === -1 ? "" : `${symbol.qualifiedName}: `;
-  return owner + shown.join(hasCode ? " " : "\n  ") + (shown.length < lines.length ? " …" : "");
 }
 
 function nameItems(dependants: Dependant[]): Item[] {
   return [...groupBy(dependants, ({ path }) => path)].map(([path, group]) => ({
     path,
-    render: async () => ` ${group.map(({ name }) => name || "(top level)").join(", ")}`,
+    render: async () =>
+      ` ${someOf(
+        group.map(({ name }) => name || "(top level)"),
+        MOST_NAMES,
+      )}`,
   }));
 }

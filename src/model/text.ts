@@ -34,3 +34,9 @@ export function brief(hash: string): string {
 export function shellWord(word: string): string {
   return /^[\w./][\w./#~@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** One line of code as it is quoted: without its margin, and cut if it is very long. */
+export function clipped(line: string, longest = 200): string {
+  const text = line.trim();
+  return text.length > longest ? `${text.slice(0, longest).replace(/[\uD800-\uDBFF]$/, "")}…` : text;
+}

@@ -1,5 +1,6 @@
 // The table of operations. The CLI does not import it: each command loads only the module that it needs.
 import * as care from "./care.ts";
+import * as finding from "./finding.ts";
 import * as history from "./history.ts";
 import * as leases from "./leases.ts";
 import * as reading from "./reading.ts";
@@ -13,6 +14,8 @@ export const operations = {
   outline: reading.outline,
   show: reading.show,
   context: reading.context,
+  search: finding.search,
+  map: finding.map,
   impact: reading.impact,
   "universe.inspect": reading.inspect,
   "graph.export": reading.graphExport,

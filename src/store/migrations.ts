@@ -20,7 +20,7 @@ interface Table {
 
 const texts = (...names: string[]): Record<string, Column> => Object.fromEntries(names.map((name) => [name, "text"]));
 
-const FORMAT_1: Record<keyof Tables, Table> = {
+const FORMAT_1: Partial<Record<keyof Tables, Table>> = {
   meta: { columns: texts("key", "value"), key: ["key"] },
   pieces: {
     columns: { id: "integer", hash: "bytes", codec: "integer", bytes: "bytes" },
@@ -146,4 +146,9 @@ export const MIGRATIONS: readonly Migration[] = [
   async (db, dialect) => {
     for (const [name, table] of Object.entries(FORMAT_1)) await createTable(db, dialect, name, table);
   },
+  (db, dialect) =>
+    createTable(db, dialect, "word_lists", {
+      columns: texts("content", "reader", "words"),
+      key: ["content", "reader"],
+    }),
 ];

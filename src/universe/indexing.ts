@@ -67,7 +67,7 @@ export async function ensureIndex(snapshot: Snapshot): Promise<void> {
 
 /** Parses and resolves the trunk anew, trusting nothing that is derived. */
 export async function reindex({ db, trunk }: Snapshot): Promise<void> {
-  await db.deleteFrom("analyses").execute();
+  for (const table of ["analyses", "word_lists"] as const) await db.deleteFrom(table).execute();
   await buildIndex(await Snapshot.open(db), (await headOf(db, trunk)).tree);
 }
 

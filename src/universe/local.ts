@@ -2,6 +2,7 @@ import { systemCode } from "../model/errors.ts";
 import { readRevision } from "../store/revisions.ts";
 import { openSqliteStore } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
+import { storeWordLists } from "../store/word-lists.ts";
 import { storeAnalyses } from "./analyses.ts";
 import { stopAnalysisThreads } from "./analysis-pool.ts";
 import { listBranches, unlandedBelow } from "./branches.ts";
@@ -42,9 +43,12 @@ class Transactions {
     const result = await this.store.read(async (db) =>
       work(await positionOf(await Snapshot.open(db, draft), at), await this.store.now(db)),
     );
-    if (draft.analyses.size === 0) return result;
+    if (draft.analyses.size + draft.wordLists.length === 0) return result;
     await this.store
-      .write((db) => storeAnalyses(db, draft.analyses.values()))
+      .write(async (db) => {
+        await storeAnalyses(db, draft.analyses.values());
+        await storeWordLists(db, draft.wordLists);
+      })
       .catch((error) => {
         if (!/^SQLITE_(FULL|IOERR|READONLY)/.test(systemCode(error))) throw error;
       });
@@ -128,6 +132,11 @@ export async function universeOver(store: Store): Promise<Universe> {
         ...(input.isPast && { sightings: [] }),
       })),
     context: (input) => run.reading(input, (position) => queries.context(position, input.symbol, input.budget)),
+    search: (input) => run.query(input, async ({ disk }) => (await import("./search/search.ts")).search(disk, input)),
+    map: (input) =>
+      run.query(input, async ({ disk }) =>
+        (await import("./search/map.ts")).repositoryMap(disk, input.paths, input.budget),
+      ),
     impact: (input) => run.query(input, (position, now) => queries.impact(position, input, now)),
     impactOfChanges: (input) =>
       run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),

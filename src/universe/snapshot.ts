@@ -7,6 +7,7 @@ import { StoredIndex } from "../store/index-reader.ts";
 import { readMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import { EMPTY_TREE, type Folder, type TreeEdit, Trees } from "../store/trees.ts";
+import type { WordList } from "../store/word-lists.ts";
 import type { Document } from "../syntax/document.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses } from "./analyses.ts";
@@ -17,6 +18,7 @@ export class Draft {
   readonly contents = new Map<string, Uint8Array>();
   readonly folders = new Map<string, Folder>();
   readonly analyses: FreshAnalyses = new Map();
+  readonly wordLists: WordList[] = [];
 }
 
 /** The universe as one transaction sees it, with a request's draft on top. Any tree can be read, stored or not. */

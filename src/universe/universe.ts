@@ -14,6 +14,7 @@ import type {
   WorkspaceRecord,
 } from "../model/shapes.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
+import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
 
 export interface UniverseInfo {
   name: string;
@@ -104,6 +105,8 @@ export interface Universe {
   /** Unless `at` names a past revision, the agent is taken to have seen this version. */
   show(input: Query & { symbol: string; isPast?: boolean }): Promise<ShowAnswer>;
   context(input: Query & { symbol: string; budget?: number }): Promise<ContextAnswer>;
+  search(input: Query & SearchRequest): Promise<SearchAnswer>;
+  map(input: Query & { paths: string[]; budget: number }): Promise<MapAnswer>;
   impact(input: Query & { symbol: string; depth?: number; withTokens?: boolean }): Promise<ImpactAnswer>;
   /** The blast radius of all that the matching revisions wrote. */
   impactOfChanges(

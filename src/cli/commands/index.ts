@@ -1,5 +1,6 @@
 import { type CommandSpec, GROUPS } from "../command.ts";
 import { careCommands } from "./care.ts";
+import { findingCommands } from "./finding.ts";
 import { historyCommands } from "./history.ts";
 import { leaseCommands } from "./leases.ts";
 import { readingCommands } from "./reading.ts";
@@ -10,6 +11,7 @@ import { writingCommands } from "./writing.ts";
 export const commands: readonly CommandSpec[] = [
   ...careCommands,
   ...readingCommands,
+  ...findingCommands,
   ...leaseCommands,
   ...writingCommands,
   ...teamworkCommands,

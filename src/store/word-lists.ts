@@ -1,0 +1,28 @@
+// The cache behind full-text search. The first search fills it, so that recording a folder does not pay for it.
+import { insertRows } from "./rows.ts";
+import type { Db, Tables } from "./schema.ts";
+
+export type WordList = Tables["word_lists"];
+
+export function listedContents(db: Db): Promise<Omit<WordList, "words">[]> {
+  return db.selectFrom("word_lists").select(["content", "reader"]).execute();
+}
+
+/** `marks` hold no character that means something in a `like` pattern. */
+export function listsHolding(db: Db, marks: readonly string[]): Promise<WordList[]> {
+  return db
+    .selectFrom("word_lists")
+    .selectAll()
+    .where((row) => row.or(marks.map((mark) => row("words", "like", `%${mark}%`))))
+    .execute();
+}
+
+/** Drops the lists of contents that the trunk no longer has. */
+export async function pruneWordLists(db: Db): Promise<void> {
+  const indexed = db.selectFrom("index_files").select("content").where("content", "is not", null);
+  await db.deleteFrom("word_lists").where("content", "not in", indexed.$castTo<{ content: string }>()).execute();
+}
+
+export async function storeWordLists(db: Db, lists: readonly WordList[]): Promise<void> {
+  if (lists.length > 0) await insertRows(db, "word_lists", lists, "skip");
+}

@@ -1,0 +1,90 @@
+import { type Hit, queryWords, rank, wordScores } from "../../graph/search/rank.ts";
+import { wordsOf } from "../../graph/search/words.ts";
+import { signatureOf } from "../../graph/signature.ts";
+import { addressOf, type Place } from "../../model/code.ts";
+import { unique } from "../../model/collections.ts";
+import { CosmError } from "../../model/errors.ts";
+import type { IndexedSymbol } from "../../model/index-tables.ts";
+import { useOptimiser } from "../../model/optimiser.ts";
+import { clipped, linesOf } from "../../model/text.ts";
+import { symbolNamed } from "../../syntax/document.ts";
+import type { Code } from "../position.ts";
+import type { SearchAnswer, SearchRequest } from "./requests.ts";
+import { scopeOf } from "./scope.ts";
+import { wordMatches } from "./word-matches.ts";
+
+const MOST_WORDS = 64;
+const WORTH_OPTIMISING_SYMBOLS = 5000;
+
+async function hitsIn(
+  code: Code,
+  { query, by, kinds = [], paths = [] }: Omit<SearchRequest, "limit" | "offset">,
+): Promise<{ hits: Hit[]; symbols: Map<string, IndexedSymbol> }> {
+  const words = queryWords(query).slice(0, MOST_WORDS);
+  const isInScope = await scopeOf(code, paths);
+  const view = await code.view();
+  const all = await view.allSymbols();
+  if (all.length > WORTH_OPTIMISING_SYMBOLS) useOptimiser();
+  const wanted = all.filter(({ path, kind }) => isInScope(path) && (kinds.length === 0 || kinds.includes(kind)));
+  const matches = by === "name" || words.length === 0 ? [] : await wordMatches(code, words);
+  const topLevel = kinds.length > 0 ? [] : matches.filter(({ path, name }) => name === "" && isInScope(path));
+  const scores = wordScores(words, matches, all.length + unique(all.map(({ path }) => path)).length);
+  const hits = await rank(view, [...wanted, ...topLevel], by === "words" ? undefined : query, scores);
+  return { hits, symbols: new Map(wanted.map((symbol) => [addressOf(symbol), symbol])) };
+}
+
+/** The symbols that best answer `query`, best first. */
+export async function searchSymbols(
+  code: Code,
+  query: string,
+  { limit }: { limit: number },
+): Promise<{ symbol: IndexedSymbol; score: number }[]> {
+  const { hits, symbols } = await hitsIn(code, { query });
+  const found = hits.flatMap((hit) => {
+    const symbol = symbols.get(addressOf(hit));
+    return symbol ? { symbol, score: hit.score } : [];
+  });
+  return found.slice(0, limit);
+}
+
+export async function search(code: Code, request: SearchRequest): Promise<SearchAnswer> {
+  const { query, limit, offset } = request;
+  const { hits, symbols } = await hitsIn(code, request);
+  if (hits.length === 0 && wordsOf(query).length === 0) {
+    throw new CosmError("usage", `${query} has no word to search for`, "Give letters or digits. For signs, use grep.");
+  }
+  const results: SearchAnswer["results"] = [];
+  for (const hit of hits.slice(offset, offset + limit)) {
+    const symbol = symbols.get(addressOf(hit));
+    results.push({
+      address: addressOf(hit),
+      path: hit.path,
+      kind: symbol?.kind ?? "File",
+      score: Math.round(hit.score * 1000) / 1000,
+      match: hit.match,
+      ...(await excerptOf(code, hit, hit.match === "words" ? queryWords(query) : [])),
+    });
+  }
+  return { results, total: hits.length, offset };
+}
+
+/** The line of a place's own text that has most of `words`; with none, its signature. */
+async function excerptOf(code: Code, place: Place, words: readonly string[]): Promise<{ line: number; text: string }> {
+  const document = await code.document(place.path);
+  if (!document) return { line: 1, text: "" };
+  const { symbols } = document.outline;
+  const symbol = symbolNamed(document, place.name);
+  const lines = linesOf(document.text);
+  const own = symbol ? symbols.indexOf(symbol) : -1;
+  const members = symbols.filter(({ parent }) => parent === own);
+  let best = { line: 0, found: 0 };
+  for (let line = symbol?.startLine ?? 1; words.length > 0 && line <= (symbol?.endLine ?? lines.length); line++) {
+    const inLine = wordsOf(lines[line - 1] ?? "");
+    const found = words.filter((word) => inLine.includes(word)).length;
+    if (found > best.found && !members.some(({ startLine, endLine }) => startLine <= line && line <= endLine))
+      best = { line, found };
+  }
+  if (best.found > 0 || !symbol) return { line: best.line || 1, text: clipped(lines[best.line - 1] ?? "") };
+  const line = symbol.startLine + linesOf(`${document.text.slice(symbol.start, symbol.nameStart)}.`).length - 1;
+  return { line, text: signatureOf(document, symbol, "line") };
+}
