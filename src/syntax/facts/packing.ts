@@ -9,6 +9,7 @@ import {
   type Signature,
   UNKNOWN,
 } from "./form.ts";
+import { RowTable } from "./row-table.ts";
 
 type Packable = Expr | Parameter | Signature | Declaration | Header | Reference;
 type FieldsOf<Op, Each = Packable> = Each extends { op: infer Ops } ? (Op extends Ops ? keyof Each : never) : never;
@@ -35,6 +36,10 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
     "renames",
     "weak",
     "module",
+    "final",
+    "partial",
+    "announces",
+    "virtual",
   ],
   typeParameter: ["name", "bound", "fallback"],
   function: ["signatures"],
@@ -57,8 +62,10 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
   tuple: ["items"],
   union: ["items"],
   intersection: ["items"],
+  applied: ["of", "name", "args", "scopes", "typeArity", "keywords", "signature"],
   first: ["items"],
   header: ["opens", "reexports", "package", "condition"],
+  included: ["name", "scopes", "space", "opened"],
 };
 const OPS = Object.keys(LAYOUT) as Packable["op"][];
 const CODES = new Map(OPS.map((op, code) => [op, code]));
@@ -87,18 +94,25 @@ const WORD_ROWS = new Map(WORDS.map((word, at) => [word, at + 1]));
 const DEEPEST = 300;
 const UNCUT = new Set(["input", "signature", "declaration", "typeParameter"]);
 
+const table = new RowTable();
+
 /** In a row, 0 is an absent field, a positive number a row counted from 1, and any other n the number -2 - n. */
 export function pack(records: readonly Packable[]): string {
-  const rows = new Map<string, number>();
   const packed = new Map<Packable, number>();
 
-  function cell(value: unknown, depth: number): string | number {
-    if (typeof value === "string") return WORD_ROWS.get(value) ?? JSON.stringify(value);
-    if (typeof value === "number") return -2 - value;
-    if (!value) return 0;
-    if (value === true) return "true";
-    if (Array.isArray(value)) return `[${value.map((item) => cell(item, depth)).join()}]`;
-    return row(value as Packable, depth + 1);
+  function write(value: unknown, depth: number): void {
+    if (typeof value === "string") {
+      const word = WORD_ROWS.get(value);
+      if (word) table.number(word);
+      else table.text(value);
+    } else if (typeof value === "number") table.number(-2 - value);
+    else if (!value) table.number(0);
+    else if (value === true) table.flag();
+    else if (Array.isArray(value)) {
+      table.openList();
+      for (const item of value) write(item, depth);
+      table.closeList();
+    } else table.number(row(value as Packable, depth + 1));
   }
 
   function row(record: Packable, depth: number): number {
@@ -106,27 +120,24 @@ export function pack(records: readonly Packable[]): string {
     if (known) return known;
     if (depth > DEEPEST && !UNCUT.has(record.op)) return row(UNKNOWN, 0);
     const code = CODES.get(record.op) as number;
-    let text = `[${code}`;
-    let absent = "";
+    const start = table.openRow(code);
+    let absent = 0;
     for (const field of FIELDS[code] as string[]) {
       const value = (record as unknown as Record<string, unknown>)[field];
-      if (value === undefined || value === false) absent += ",0";
+      if (value === undefined || value === false) absent++;
       else {
-        text += `${absent},${cell(value, depth)}`;
-        absent = "";
+        for (; absent > 0; absent--) table.number(0);
+        write(value, depth);
       }
     }
-    let number = rows.get(text);
-    if (number === undefined) {
-      number = WORDS.length + rows.size + 1;
-      rows.set(text, number);
-    }
+    const number = WORDS.length + table.closeRow(start);
     packed.set(record, number);
     return number;
   }
 
-  const roots = cell(records, 0);
-  return `[${[...rows.keys(), roots].join("],")}]`;
+  table.clear();
+  write(records, 0);
+  return table.finish();
 }
 
 export function unpack<Root extends Packable>(text: string): Root[] {

@@ -1,4 +1,4 @@
-import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
+import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from "oxc-parser";
 import type { Problem } from "../../parsing/scan.ts";
 import { scan } from "./scan.ts";
 
@@ -14,6 +14,10 @@ function dialectOf(extension: string): ParserOptions["lang"] {
   return extension.endsWith("ts") ? "ts" : "jsx";
 }
 
+/** Reading oxc's memory directly is four times as fast as through JSON, but takes as long to load as this much text. */
+const WORTH_RAW_TRANSFER = 200_000;
+let parsedLength = 0;
+
 /** Parses as a module, and failing that as a script, which may use `with` or a top-level `return`. */
 export function attemptParse(text: string, extension: string): Attempt {
   const { problem } = scan(text);
@@ -21,7 +25,9 @@ export function attemptParse(text: string, extension: string): Attempt {
   // oxc takes a shebang only at offset 0. As a comment it keeps its length.
   const source = text.replace(/^\uFEFF#!/, "\uFEFF//");
   const lang = dialectOf(extension);
-  const result = parseSync(`file${extension}`, source, { lang, sourceType: "module" });
+  parsedLength += text.length;
+  const rawTransfer = parsedLength > WORTH_RAW_TRANSFER && rawTransferSupported();
+  const result = parseSync(`file${extension}`, source, { lang, sourceType: "module", rawTransfer });
   if (result.errors.length === 0) return { result, problems: [] };
   if (lang === "jsx" && extension !== ".mjs") {
     const script = parseSync(`file${extension}`, source, { lang, sourceType: "commonjs" });
