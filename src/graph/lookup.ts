@@ -37,12 +37,23 @@ export async function findSymbol(index: CodeIndex, query: string, path?: string)
     (one) => path === undefined || one.path === path,
   );
   if (symbol && others.length === 0) return symbol;
+  const definition = symbol && (await definitionAmong(index, [symbol, ...others]));
+  if (definition) return definition;
   if (symbol) throw ambiguousError(query, [symbol, ...others].map(addressOf));
   const near = await nearSymbols(index, query);
   const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "List a file's symbols: cosm outline PATH";
   throw new CosmError("not_found", `No symbol named ${query}${path === undefined ? "" : ` in ${path}`}`, hint, {
     near,
   });
+}
+
+/** The one that all the others merely announce, as prototypes do: it implements each, and each refers to it. */
+async function definitionAmong(index: CodeIndex, symbols: IndexedSymbol[]): Promise<IndexedSymbol | undefined> {
+  const edges = await index.edgesFrom(symbols);
+  const ties = new Set(edges.map(({ from, kind, to }) => `${addressOf(from)} ${kind} ${addressOf(to)}`));
+  const announces = (other: string, one: string): boolean =>
+    ties.has(`${one} implements ${other}`) && ties.has(`${other} references ${one}`);
+  return symbols.find((one) => symbols.every((other) => other === one || announces(addressOf(other), addressOf(one))));
 }
 
 async function nearSymbols(index: CodeIndex, query: string): Promise<string[]> {

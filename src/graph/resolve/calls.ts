@@ -88,7 +88,11 @@ function parameterFor({ parameters }: Signature, position: number, keyword: stri
 }
 
 /** Each argument with the parameter that takes it. */
-function paired(callee: FunctionValue, signature: Signature, { args, keywords = [] }: Call): [Expr, Parameter][] {
+export function paired(
+  callee: FunctionValue,
+  signature: Signature,
+  { args, keywords = [] }: Pick<Call, "args" | "keywords">,
+): [Expr, Parameter][] {
   const firstKeyword = args.length - keywords.length;
   return args.flatMap((argument, at): [Expr, Parameter][] => {
     const parameter = parameterFor(signature, callee.unbound ? at - 1 : at, keywords[at - firstKeyword]);

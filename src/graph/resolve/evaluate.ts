@@ -3,8 +3,10 @@ import { type Expr, HOOKS, type Space, type TypeParameter, UNKNOWN } from "../..
 import { ancestryOf, typeParametersOf } from "./ancestry.ts";
 import { callResult, expectedArgument, functionsOf, guarded, parameterAt, resultType } from "./calls.ts";
 import { classOf, derived, infer, substitute } from "./generics.ts";
+import { includedMeaning } from "./includes.ts";
 import { findMember, hookOf, memberOf } from "./members.ts";
 import { importOf, lookUp, meaningOfParts } from "./names.ts";
+import { appliedMeaning } from "./overloads.ts";
 import type { Session } from "./session.ts";
 import type { Context } from "./source-file.ts";
 import {
@@ -29,6 +31,12 @@ export function meaningOf(session: Session, expr: Expr, context: Context, space?
       return file ? lookUp(session, file, expr.name, expr.space ?? space) : UNKNOWN_MEANING;
     case "module":
       return file ? importOf(session, expr.specifier, file) : UNKNOWN_MEANING;
+    case "applied":
+      return session.memo.ask(context.meaningsIn(), expr, UNKNOWN_MEANING, () =>
+        appliedMeaning(session, expr, context),
+      );
+    case "included":
+      return file ? includedMeaning(session, expr, file) : UNKNOWN_MEANING;
     case "member":
     case "scoped": {
       const table = context.meaningsIn(expr.space ?? space);

@@ -134,7 +134,7 @@ export function infer(session: Session, rootPattern: Value, rootActual: Value, f
     const given = argumentsAs(session, actual, pattern);
     if (given) {
       for (const [name, value] of pattern.bindings) match(value, given.get(name) ?? UNKNOWN_VALUE, depth);
-    } else if (!context.file) {
+    } else if (!context.file && actual.kind !== "function") {
       for (const hook of ["element", "awaited"] as const) {
         match(hookOf(session, pattern, hook), hookOf(session, actual, hook), depth);
       }

@@ -4,6 +4,8 @@ import type { Expr, Role } from "../../syntax/facts/form.ts";
 import { isInterface } from "./ancestry.ts";
 import { constructorOf, takes } from "./calls.ts";
 import { evaluate, meaningOf } from "./evaluate.ts";
+import { tiesOf, withCounterparts } from "./linking.ts";
+import { bestConstructors, matcherOf } from "./overloads.ts";
 import { contractsOf, type Inherited, overriddenBy } from "./overrides.ts";
 import type { Session } from "./session.ts";
 import type { Context, SourceFile } from "./source-file.ts";
@@ -61,6 +63,7 @@ function choose(
 /** Whether the parts are rivals for the name, and not pieces of one thing such as a type and its namesake value. */
 function areRivals(parts: readonly Part[]): boolean {
   const [first] = parts;
+  if (parts.every(({ declaration }) => declaration.partial)) return false;
   return parts.some(
     (part) =>
       (part.declaration.symbol !== first?.declaration.symbol || part.context !== first?.context) &&
@@ -83,25 +86,34 @@ function constructorLinks(
   meaning: Meaning,
   file: SourceFile,
   question: Question,
-  exact: boolean,
+  context: Context,
+  isCertain: boolean,
 ): Link[] {
   if (!meaning.targets.some(({ declaration }) => declaration.kind === "class")) return [];
   const value = meaning.value();
   const made = value.kind === "parameter" ? value.bound : value;
   const found = made.kind === "class" && !isInterface(made.type) ? constructorOf(session, made.type) : undefined;
-  return choose(session, found?.parts ?? [], file, question).flatMap((part) => {
+  const { expr } = question;
+  const all = found?.parts ?? [];
+  const parts =
+    expr.op === "applied" ? bestConstructors(session, all, expr, context) : choose(session, all, file, question);
+  const exact = isCertain && (expr.op !== "applied" || parts.length === 1);
+  return parts.flatMap((part) => {
     const to = part.declaration.symbol === undefined ? undefined : placeOf(part);
-    return to ? { to, kind: found?.inherited ? "references" : "calls", exact, dispatches: false, viaField: false } : [];
+    const kind = found?.inherited ? "references" : "calls";
+    return to ? withCounterparts(session, part, file, { to, kind, exact, dispatches: false, viaField: false }) : [];
   });
 }
 
-function inheritedLinks(session: Session, { role, expr }: Question, context: Context): Link[] {
+function inheritedLinks(session: Session, { role, expr: asked }: Question, context: Context): Link[] {
+  const expr = asked.op === "applied" ? asked.of : asked;
   const self = evaluate(session, expr.op === "member" ? expr.of : expr, context);
   const owner = self.kind === "parameter" ? self.bound : self;
   if (owner.kind !== "instance") return [];
+  const matches = asked.op === "applied" ? matcherOf(session, owner.type, asked, context) : undefined;
   const inherited =
     role === "overrides" && expr.op === "member"
-      ? overriddenBy(session, owner.type, expr.name)
+      ? overriddenBy(session, owner.type, expr.name, matches)
       : contractsOf(session, owner.type).map(
           ({ type, exact }): Inherited => ({ target: type.parts[0], kind: "implements", exact }),
         );
@@ -115,6 +127,8 @@ export function follow(session: Session, question: Question, context: Context): 
   const { role, expr } = question;
   const { file } = context;
   if (!file) return NO_OUTCOME;
+  if (role === "satisfies" && expr.op === "shape")
+    return { meaning: UNKNOWN_MEANING, links: tiesOf(session, expr.declaration, file) };
   if (role === "overrides" || role === "satisfies")
     return { meaning: UNKNOWN_MEANING, links: inheritedLinks(session, question, context) };
   const meaning = meaningOf(session, expr, context);
@@ -127,9 +141,11 @@ export function follow(session: Session, question: Question, context: Context): 
     const kind = ordinary.includes(part) ? kindFor(role, part) : "references";
     const to = placeOf(part);
     const viaField = part.declaration.symbol === undefined;
-    return to ? [{ to, kind, exact, dispatches: !viaField && meaning.dispatches === true, viaField }] : [];
+    const dispatches = !viaField && meaning.dispatches === true;
+    return to ? withCounterparts(session, part, file, { to, kind, exact, dispatches, viaField }) : [];
   });
-  if (role === "calls" || role === "renders") links.push(...constructorLinks(session, meaning, file, question, exact));
+  if (role === "calls" || role === "renders")
+    links.push(...constructorLinks(session, meaning, file, question, context, exact));
   const lead = role === "imports" && meaning.module !== undefined ? session.leadOf(meaning.module) : undefined;
   if (lead !== undefined)
     links.push({ to: { path: lead, name: "" }, kind: "imports", exact, dispatches: false, viaField: false });

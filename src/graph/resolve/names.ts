@@ -1,7 +1,7 @@
 // Finds what a name means in a file or a module.
 
 import { once } from "../../model/collections.ts";
-import { type Declaration, type Space, UNNAMED_IMPORT } from "../../syntax/facts/form.ts";
+import { type Declaration, PROJECT_OPENS, type Space, UNNAMED_IMPORT } from "../../syntax/facts/form.ts";
 import { membersOf } from "./ancestry.ts";
 import { evaluate, meaningOf } from "./evaluate.ts";
 import { nameKey } from "./keys.ts";
@@ -141,11 +141,23 @@ function visibleParts(session: Session, file: SourceFile, name: string): Part[] 
   return session.declaredIn(module, name).filter(({ declaration }) => declaration.visibility !== "importers");
 }
 
+/** The modules and types whose members a file may use bare. Lazy, so that a lookup depends on no more than it needs. */
+export function* openedBy(session: Session, file: SourceFile): Generator<Value> {
+  for (const opened of file.header.opens) yield evaluate(session, opened, file.context);
+  const project = session.imports.projectOf?.(file.path);
+  if (!project) return;
+  for (const { declaration, context } of session.declaredIn(PROJECT_OPENS, PROJECT_OPENS)) {
+    if (session.imports.projectOf?.(context.file?.path ?? "").folder !== project.folder) continue;
+    for (const opened of declaration.bases ?? []) yield evaluate(session, opened, context);
+  }
+  for (const specifier of project.opens) yield importOf(session, specifier, file).value();
+}
+
 function throughWildcards(session: Session, file: SourceFile, name: string, space: Space | undefined): Meaning {
   if (session.rules.passesWildcard?.(name) === false) return MISSING;
   let otherwise = MISSING;
-  for (const opened of file.header.opens) {
-    const meaning = memberOf(session, evaluate(session, opened, file.context), name, space);
+  for (const opened of openedBy(session, file)) {
+    const meaning = memberOf(session, opened, name, space);
     if (meaning.status === "resolved") return meaning;
     if (meaning.status !== "missing") otherwise = meaning;
   }

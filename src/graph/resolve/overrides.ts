@@ -1,11 +1,11 @@
 // The edges that a declaration has without naming their targets: to what it overrides, and to what it satisfies.
 import type { Signature } from "../../syntax/facts/form.ts";
-import { baseTag, methodTag } from "../../syntax/facts/stored.ts";
+import { baseTag, methodTag, splitEntry } from "../../syntax/facts/stored.ts";
 import { type Ancestry, ancestryOf, isInterface, typeParametersOf } from "./ancestry.ts";
 import { evaluate, instantiate } from "./evaluate.ts";
 import { nameKey } from "./keys.ts";
 import { findMember } from "./members.ts";
-import { lookUp } from "./names.ts";
+import { exportOf, lookUp } from "./names.ts";
 import type { Session } from "./session.ts";
 import { type NamedType, type Part, sameType } from "./values.ts";
 
@@ -15,6 +15,9 @@ export interface Inherited {
   exact: boolean;
 }
 
+/** Tells, among the overloads of a name, those that a method can stand in for. */
+type Matcher = (part: Part) => boolean;
+
 export interface Contract {
   type: NamedType;
   exact: boolean;
@@ -23,7 +26,8 @@ export interface Contract {
 function declarationsTagged(session: Session, tag: string): Part[] {
   return session.memo.ask(session.taggedParts, tag, [], () =>
     session.tagged(tag).flatMap(({ file, entry }) => {
-      session.memo.note(nameKey(session.rules.moduleOf(file), entry));
+      const { name, module = session.rules.moduleOf(file) } = splitEntry(entry);
+      session.memo.note(nameKey(module, name));
       return file.partsAt(entry).filter(({ declaration }) => declaration.kind !== "part");
     }),
   );
@@ -33,7 +37,10 @@ function declarationsTagged(session: Session, tag: string): Part[] {
 function typesOf(session: Session, parts: readonly Part[]): NamedType[] {
   session.prefetch(parts.flatMap(({ context: { file } }) => (file ? session.rules.moduleOf(file) : [])));
   return parts.flatMap(({ declaration, context: { file } }) => {
-    const instance = file && instantiate(session, lookUp(session, file, declaration.name, "type").value(), []);
+    const { name, module } = declaration;
+    const meaning =
+      module === undefined ? file && lookUp(session, file, name, "type") : exportOf(session, module, name, "type");
+    const instance = meaning && instantiate(session, meaning.value(), []);
     return instance?.kind === "instance" ? [instance.type] : [];
   });
 }
@@ -121,12 +128,12 @@ export function contractsOf(session: Session, type: NamedType): Contract[] {
 }
 
 /** The methods called `name` that calls on a `type` may be made through. */
-function declaredAbove(session: Session, type: NamedType, name: string): Inherited[] {
+function declaredAbove(session: Session, type: NamedType, name: string, matches: Matcher): Inherited[] {
   const inheritedFrom = (base: NamedType, exact: boolean): Inherited[] => {
     const found = findMember(
       ancestryOf(session, base).line,
       name,
-      ({ declaration }) => declaration.symbol !== undefined,
+      (part) => part.declaration.symbol !== undefined && !part.declaration.final && matches(part),
     );
     if (!found) return [];
     const kind = isInterface(found.ancestor.type) && !isInterface(type) ? "implements" : "extends";
@@ -141,16 +148,21 @@ function declaredAbove(session: Session, type: NamedType, name: string): Inherit
 }
 
 /** What a method overrides or implements, in its own type or in one that inherits it and adds an interface. */
-export function overriddenBy(session: Session, type: NamedType, name: string): Inherited[] {
+export function overriddenBy(
+  session: Session,
+  type: NamedType,
+  name: string,
+  matches: Matcher = () => true,
+): Inherited[] {
   if (session.rules.constructorNames.includes(name)) return [];
-  const found = declaredAbove(session, type, name);
+  const found = declaredAbove(session, type, name, matches);
   const heirs = new Set(isInterface(type) ? [] : [type]);
   for (const ancestor of heirs) {
     for (const heir of typesOf(session, derivedFrom(session, ancestor))) {
       const inherited = heirs.has(heir) ? undefined : findMember(ancestryOf(session, heir).line, name);
       if (!inherited || !sameType(inherited.ancestor.type, type)) continue;
       heirs.add(heir);
-      found.push(...declaredAbove(session, heir, name));
+      found.push(...declaredAbove(session, heir, name, matches));
     }
   }
   return found.filter(({ target }) => !type.parts.some(({ declaration }) => declaration === target.owner?.declaration));

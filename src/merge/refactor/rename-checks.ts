@@ -1,6 +1,6 @@
 // What a rename refuses before it resolves the result, or because resolving would not show it.
 import type { Site } from "../../graph/resolve/sites.ts";
-import { addressOf } from "../../model/code.ts";
+import { addressOf, leafOf } from "../../model/code.ts";
 import type { Document } from "../../syntax/document.ts";
 import { applyEdits, blanked, holds, textIn } from "../../syntax/parsing/spans.ts";
 import { ownerOf } from "./family.ts";
@@ -23,10 +23,21 @@ export async function checkName(bench: Workbench, family: readonly Located[], na
     for (const doc of await bench.moduleOf(member.doc)) {
       if (binds(bench, doc, wanted)) throw bench.refusal(`${doc.path} already has ${wanted}`, ANOTHER_NAME, "exists");
     }
+    await checkNamespace(bench, member.doc, wanted);
     const owner = await ownerOf(bench, member);
     if (owner && mentions(fieldsOf(bench, owner), name)) {
       throw bench.refusal(`${addressOf(owner)} already has ${name}`, ANOTHER_NAME, "exists");
     }
+  }
+}
+
+/** Where files say which namespace they are in, one in any folder may already have the name. */
+async function checkNamespace(bench: Workbench, doc: Document, wanted: string): Promise<void> {
+  const own = bench.rules.rename.namespacesOf?.(doc);
+  for (const { path, name } of own ? await bench.view.symbolsWithLeaf(leafOf(wanted)) : []) {
+    if (name !== wanted || !bench.isOwnLanguage(path)) continue;
+    if (bench.rules.rename.namespacesOf?.(await bench.current(path)).some((each) => own?.includes(each)))
+      throw bench.refusal(`${path} already has ${wanted}`, ANOTHER_NAME, "exists");
   }
 }
 
@@ -58,7 +69,7 @@ export function fieldsOf(bench: Workbench, { doc, symbol }: Located): string {
 
   const code = textIn(bench.code(applyEdits(doc.text, gaps)), body);
   const lead = symbol.kind === "Struct" ? /^\s*\w+(?:\s*,\s*\w+)*/gm : /[\w$#]+(?=[?!]?\s*[:=;])/g;
-  return code.match(lead)?.join(" ") ?? "";
+  return [...(code.match(lead) ?? []), ...(bench.rules.rename.headerFieldsOf?.(doc, symbol) ?? [])].join(" ");
 }
 
 /** Checks a file in which `sites` are about to be renamed. */

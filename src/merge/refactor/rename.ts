@@ -146,7 +146,7 @@ class Renamer {
     );
     const certain = sites.filter((site) => this.isCertain(site));
     for (const site of sites) {
-      const isMember = doc.text[site.start - 1] === ".";
+      const isMember = /(?:\.|->|::)$/.test(doc.text.slice(Math.max(0, site.start - 2), site.start));
       if (site.status === "unknown" && (isMember || this.isTopLevel())) {
         this.left.push(leftAt(site, `could not tell which ${oldName} this is`));
       } else if (this.isAimedAtFamily(site) && !certain.includes(site)) {

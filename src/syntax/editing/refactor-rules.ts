@@ -21,6 +21,10 @@ export interface RenameRules {
   respellShorthand?(doc: Document, span: Span, newName: string): string;
   /** What to write for the declared name, where that also picks a value by its spelling. */
   respellDeclared?(doc: Document, symbol: OutlineSymbol, newName: string): string;
+  /** The namespaces that a file declares its names in, where other files may declare names in them too. */
+  namespacesOf?(doc: Document): string[];
+  /** The fields that a type declares before its body, as a record does. */
+  headerFieldsOf?(doc: Document, symbol: OutlineSymbol): string[];
   /** Whether the type that is named here gives a field its name. */
   namesField?(doc: Document, span: Span): boolean;
 }

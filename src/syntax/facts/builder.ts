@@ -5,7 +5,7 @@ import { lineFinder } from "../parsing/lines.ts";
 import { countBefore } from "../parsing/spans.ts";
 import { type Declaration, type Expr, type Header, type Reference, type Role, type Space, UNKNOWN } from "./form.ts";
 import { type Local, Scopes } from "./scopes.ts";
-import { baseTag, methodTag, type Tag, writeDeclarations, writeLines } from "./stored.ts";
+import { baseTag, entryOf, methodTag, type Tag, writeDeclarations, writeLines } from "./stored.ts";
 
 export type LiteralKind = "string" | "number" | "boolean" | "null";
 
@@ -166,9 +166,9 @@ export class FactBuilder {
   }
 
   /** Lets the bases of a type find it, since it may put their methods behind an interface. */
-  markCombining({ name, bases = [] }: Declaration): void {
+  markCombining({ name, module, bases = [] }: Declaration): void {
     for (const base of bases) {
-      if (base.op === "instance" && "name" in base.of) this.tags.push([baseTag(base.of.name), name]);
+      if (base.op === "instance" && "name" in base.of) this.tags.push([baseTag(base.of.name), entryOf(name, module)]);
     }
   }
 

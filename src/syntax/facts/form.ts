@@ -19,6 +19,7 @@ export type Expr =
   | { op: "member"; of: Expr; name: string; space?: Space }
   /** The member if there is one, or else `otherwise`: an implicit `this`, a namespace, an extension method. */
   | { op: "scoped"; of: Expr; name: string; otherwise: Expr; space?: Space }
+  | Included
   /** A function of the language's library, or a value of a type in it, whatever the file calls by that name. */
   | { op: "builtin"; name: string; args?: Expr[] }
   /** A value of the type that `of` names. */
@@ -31,6 +32,7 @@ export type Expr =
   | { op: "super"; of: Expr }
   | TypeParameter
   | Call
+  | Applied
   /** What a call expects of one argument. This is how a callback's parameters get their types. */
   | { op: "argument"; call: Expr; position: number; keyword?: string }
   /** A parameter of the function `of`; at position -1, its receiver. */
@@ -49,6 +51,22 @@ export type Expr =
   | { op: "shape"; declaration: Declaration }
   /** `first` is the first item that is known to the tree. */
   | { op: "tuple" | "union" | "intersection" | "first"; items: Expr[] };
+
+/**
+ * A name among the `LINKED` declarations of the file and of all that it includes. Those are named in full, as
+ * `geo.area`, and each scope is a prefix such as `geo.`. The first of `scopes` that has the name hides the rest; the
+ * last is searched together with `opened`.
+ */
+export interface Included {
+  op: "included";
+  name: string;
+  scopes: string[];
+  opened?: string[];
+  space?: Space;
+}
+
+/** The `module` of every top-level declaration in a language that has `ResolutionRules.linking`. */
+export const LINKED = "@linked";
 
 /** Matched by name. The one named `this` stands for the receiver. */
 export interface TypeParameter {
@@ -70,6 +88,19 @@ export interface Call {
   /** The type wanted of the result, for the type parameters that the arguments leave open. */
   expected?: Expr;
   constructs?: boolean;
+}
+
+/** What `of` names, narrowed to the overloads that the arguments fit best. For a class, that is among its constructors. */
+export interface Applied extends Pick<Call, "args" | "keywords"> {
+  op: "applied";
+  of: Expr;
+  name: string;
+  /** How many type arguments are written, if any are. */
+  typeArity?: number;
+  /** For a member that may be one of `EXTENSIONS`: the namespaces around the call, innermost first. */
+  scopes?: Expr[];
+  /** With the role `overrides`: the method's own. */
+  signature?: Signature;
 }
 
 export interface Parameter {
@@ -128,8 +159,16 @@ export interface Declaration {
   renames?: boolean;
   /** A member that is only assigned to. One of that name in a base is the real one. */
   weak?: boolean;
+  /** A method that nothing overrides. */
+  final?: boolean;
+  /** One of several declarations that are all the same type. */
+  partial?: boolean;
   /** For a top-level declaration: the module that it is in by the file's own word, wherever the file lies. */
   module?: string;
+  /** It only announces what is defined elsewhere, as a prototype does. */
+  announces?: boolean;
+  /** A method that can be overridden, in a language that has `ResolutionRules.linking`. */
+  virtual?: boolean;
 }
 
 /** Members that stand for syntax. No identifier can be spelled like them. */
@@ -143,10 +182,18 @@ export const HOOKS = {
   construct: "@new",
   /** Any member that is not declared. A type that has this hook lacks none. */
   anyMember: "@any",
+  /** On a library type that nothing derives from: a tuple of those that it converts to, nearest first. */
+  widens: "@widens",
 } as const;
 
 /** The name of the aliases for imports that bind whatever name their module gives as its `package`. */
 export const UNNAMED_IMPORT = "@import";
+
+/** The module of extension methods. The `bases` of each are the namespace and the class that bring it into view. */
+export const EXTENSIONS = "@extensions";
+
+/** The module and the name of declarations whose `bases` are opened in every file of their project. */
+export const PROJECT_OPENS = "@opens";
 
 /** What holds for a whole file. A change to it is costly: whatever used any of the file's names is resolved again. */
 export interface Header {

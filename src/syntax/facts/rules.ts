@@ -31,6 +31,8 @@ export interface ImportRules {
   resolveImport(specifier: string, from: string): ImportTarget;
   /** The module that is a member of `module` without being declared in it. */
   submodule?(module: string, name: string): string | undefined;
+  /** The folder whose files share their `PROJECT_OPENS`, and the modules that its manifest opens in all of them. */
+  projectOf?(path: string): { folder: string; opens: readonly string[] };
 }
 
 export interface FileInfo {
@@ -56,6 +58,11 @@ export interface ResolutionRules {
   canSee?(from: FileInfo, to: FileInfo): boolean;
   /** Whether an ordinary build leaves the file out. A call only `references` a twin of its target in such a file. */
   isOptIn?(file: FileInfo): boolean;
+  /**
+   * For a language whose files include one another as text and are joined by a linker. `header.reexports` are then a
+   * file's includes, `header.opens` name the scopes that it opens, and `visibility: "module"` keeps a name from the linker.
+   */
+  linking?: { isHeader(path: string): boolean };
   /** Whether a wildcard import or re-export carries this name. */
   passesWildcard?(name: string): boolean;
 

@@ -37,7 +37,7 @@ interface Context {
 const MAX_DEPTH = 4;
 const MAX_CONTEXT_LENGTH = 2000;
 
-const CONFLICT_MARKER = /(?<=^\uFEFF?)(?:<{7}|={7}|>{7}|\|{7})(?: .*)?$/gm;
+export const CONFLICT_MARKER = /(?<=^\uFEFF?)(?:<{7}|={7}|>{7}|\|{7})(?: .*)?$/gm;
 const CONTINUATION = /^(?:[)\]}{.|&?:]|(?:else|elif|except|catch|finally)\b)/;
 
 export function repair(broken: string, rules: RepairRules): Repair {

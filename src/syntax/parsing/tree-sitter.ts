@@ -32,10 +32,14 @@ const startEngine = once(() =>
   Engine.init({ wasmBinary: readFileSync(pathOf("web-tree-sitter/web-tree-sitter.wasm")) }),
 );
 
-export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>> {
+export async function loadEngine(grammar: string): Promise<Engine> {
   await startEngine();
-  const wasm = readFileSync(pathOf(`#grammars/${rules.grammar}.wasm`));
-  const engine = new Engine().setLanguage(await Grammar.load(wasm));
+  const wasm = readFileSync(pathOf(`#grammars/${grammar}.wasm`));
+  return new Engine().setLanguage(await Grammar.load(wasm));
+}
+
+export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>> {
+  const engine = await loadEngine(rules.grammar);
 
   function attempt(source: string, original = source, scan = rules.scan(source)): Attempt {
     if (scan.problem) return { problem: scan.problem };
@@ -76,7 +80,7 @@ export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>>
 }
 
 /** A tree without errors, whose nodes give their text from `original`; or the first error. */
-function parseStrictly(engine: Engine, source: string, original: string): Attempt {
+export function parseStrictly(engine: Engine, source: string, original: string): Attempt {
   // Grammars know neither a lone CR as a line end nor, in places, a last line without one.
   let input = source.replace(/\r(?!\n)/g, "\n");
   if (!input.endsWith("\n")) input += "\n";
