@@ -2,7 +2,16 @@ import type * as z from "zod";
 import { type Operation, parseInput, runOperation } from "../operations/operation.ts";
 import { progressLine, tamed } from "./terminal.ts";
 
-export const GROUPS = ["Start", "Read", "Lease", "Change", "Work together", "History", "Look after it"] as const;
+export const GROUPS = [
+  "Start",
+  "Read",
+  "Explore",
+  "Lease",
+  "Change",
+  "Work together",
+  "History",
+  "Look after it",
+] as const;
 
 export interface Flag {
   /** As commander writes them: `-m, --message <intent>`. */

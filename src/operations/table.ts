@@ -1,5 +1,6 @@
 // The table of operations. The CLI does not import it: each command loads only the module that it needs.
 import * as care from "./care.ts";
+import { exploringOperations } from "./exploring.ts";
 import * as finding from "./finding.ts";
 import * as history from "./history.ts";
 import * as leases from "./leases.ts";
@@ -20,6 +21,7 @@ export const operations = {
   "universe.inspect": reading.inspect,
   "graph.export": reading.graphExport,
   diff: reading.diff,
+  ...exploringOperations,
   "lease.acquire": leases.acquire,
   "lease.renew": leases.renew,
   "lease.release": leases.release,

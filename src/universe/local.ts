@@ -6,6 +6,7 @@ import { storeWordLists } from "../store/word-lists.ts";
 import { storeAnalyses } from "./analyses.ts";
 import { stopAnalysisThreads } from "./analysis-pool.ts";
 import { listBranches, unlandedBelow } from "./branches.ts";
+import { exploringQueries } from "./exploring/index.ts";
 import { ensureIndex, isIndexCurrent } from "./indexing.ts";
 import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
 import { activeLeases, describeLease } from "./leases/table.ts";
@@ -140,6 +141,7 @@ export async function universeOver(store: Store): Promise<Universe> {
     impact: (input) => run.query(input, (position, now) => queries.impact(position, input, now)),
     impactOfChanges: (input) =>
       run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),
+    ...exploringQueries(run),
     graph: (input) => run.query(input, queries.exportGraph),
     status: (input) =>
       run.query(input, async (position, now) => (await import("./status.ts")).status(position, input.agent, now)),

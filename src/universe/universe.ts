@@ -13,6 +13,7 @@ import type {
   Revision,
   WorkspaceRecord,
 } from "../model/shapes.ts";
+import type { ExploringQueries } from "./exploring/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
 import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
 
@@ -83,7 +84,7 @@ export interface Acting {
  * The seam between a workspace and the database. Each method takes and gives plain data and knows nothing of working
  * files, so it can as well be a route on a server.
  */
-export interface Universe {
+export interface Universe extends ExploringQueries {
   info(): Promise<UniverseInfo>;
   /** The hash of a revision, given a hash, the start of one or a branch. `HEAD` is the head of `branch`. */
   revisionOf(input: { revision: string; branch?: string }): Promise<string>;

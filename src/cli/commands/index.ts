@@ -1,5 +1,6 @@
 import { type CommandSpec, GROUPS } from "../command.ts";
 import { careCommands } from "./care.ts";
+import { exploringCommands } from "./exploring.ts";
 import { findingCommands } from "./finding.ts";
 import { historyCommands } from "./history.ts";
 import { leaseCommands } from "./leases.ts";
@@ -12,6 +13,7 @@ export const commands: readonly CommandSpec[] = [
   ...careCommands,
   ...readingCommands,
   ...findingCommands,
+  ...exploringCommands,
   ...leaseCommands,
   ...writingCommands,
   ...teamworkCommands,

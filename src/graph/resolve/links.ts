@@ -137,13 +137,14 @@ export function follow(session: Session, question: Question, context: Context): 
   const isOptIn = ({ context: own }: Part): boolean =>
     own.file !== undefined && session.rules.isOptIn?.(own.file) === true;
   const ordinary = role === "calls" ? preferring(parts, (part) => !isOptIn(part)) : parts;
-  const links = parts.flatMap((part): Link[] => {
+  const links: Link[] = [];
+  for (const part of parts) {
     const kind = ordinary.includes(part) ? kindFor(role, part) : "references";
     const to = placeOf(part);
     const viaField = part.declaration.symbol === undefined;
     const dispatches = !viaField && meaning.dispatches === true;
-    return to ? withCounterparts(session, part, file, { to, kind, exact, dispatches, viaField }) : [];
-  });
+    if (to) links.push(...withCounterparts(session, part, file, { to, kind, exact, dispatches, viaField }));
+  }
   if (role === "calls" || role === "renders")
     links.push(...constructorLinks(session, meaning, file, question, context, exact));
   const lead = role === "imports" && meaning.module !== undefined ? session.leadOf(meaning.module) : undefined;

@@ -1,7 +1,7 @@
 import { CosmError } from "../../model/errors.ts";
 import type { Document } from "../document.ts";
 import type { Span } from "../outline.ts";
-import { indentAt, lineStarts, withLineFeeds } from "../parsing/lines.ts";
+import { closesBlock, indentAt, lineStarts, withLineFeeds } from "../parsing/lines.ts";
 import { codeOnly } from "../parsing/scan.ts";
 import { spanAt, textIn } from "../parsing/spans.ts";
 import type { EditRules } from "./rules.ts";
@@ -39,7 +39,7 @@ export function commonest<Value>(values: readonly Value[]): Value | undefined {
 
 /** What the first line of each block adds to the indentation of the statement that opens it. */
 function stepsIn(source: string, rules: EditRules): string[] {
-  const opener = rules.indentedBlocks ? /:$/ : /[{([]$/;
+  const opener = rules.indentedBlocks ? (rules.indentedBlocks.opener ?? /:$/) : /[{([]$/;
   const steps: string[] = [];
   let [outer, opens, depth] = ["", false, 0];
   for (const line of codeOnly(source, rules.scan(source)).split("\n")) {
@@ -95,5 +95,5 @@ function lostFirstIndent(source: string, indent: string): boolean {
   if (!rest.every((line) => line.startsWith(indent))) return false;
   const isAtMargin = (line = ""): boolean => indentAt(line, 0) === indent;
   const last = rest.at(-1) ?? "";
-  return (isAtMargin(last) && /^\s*[)\]}]/.test(last)) || (!/[:{([,]\s*$/.test(first) && /^[@#/]/.test(first));
+  return (isAtMargin(last) && closesBlock(last, indent.length)) || (!/[:{([,]\s*$/.test(first) && /^[@#/]/.test(first));
 }

@@ -2,11 +2,13 @@ import { CosmError } from "../../model/errors.ts";
 import type { Document } from "../document.ts";
 import type { OutlineSymbol, Span } from "../outline.ts";
 import {
+  closesBlock,
   countLineBreaks,
   endsLine,
   indentAt,
   lineEndAt,
   lineStartAt,
+  opensBlock,
   skipBlanks,
   skipBlanksBack,
   skipSpace,
@@ -85,14 +87,14 @@ function beside(doc: Document, anchor: Anchor, parent: number, source: string, r
     const start = skipBlanksBack(text, anchor.start);
     if (!startsLine(text, start)) return { start, end: anchor.start, text: `\n${block}${near}${indent}` };
     const previous = skipSpaceBack(text, start);
-    const isFirst = previous <= textStart(text) || /[{(:]/.test(text.charAt(previous - 1));
+    const isFirst = previous <= textStart(text) || opensBlock(text, previous, start);
     return { start, end: start, text: (isFirst ? "" : far(text.slice(previous, start))) + block + near };
   }
   const start = text[anchor.end] === ";" ? anchor.end + 1 : anchor.end;
   const end = skipBlanks(text, start);
   if (!endsLine(text, end)) return { start, end, text: `${near}${block}\n${indent}` };
   const next = skipSpace(text, end);
-  const isLast = next === text.length || /[})]/.test(text.charAt(next));
+  const isLast = next === text.length || closesBlock(text, next);
   return { start: end, end, text: near + block + (isLast ? "" : far(text.slice(end, next))) };
 }
 

@@ -2,12 +2,14 @@ import { CosmError } from "../../model/errors.ts";
 import type { Document } from "../document.ts";
 import type { OutlineSymbol, Span } from "../outline.ts";
 import {
+  closesBlock,
   countLineBreaks,
   endsLine,
   indentAt,
   lineBreakAt,
   lineEndAt,
   lineStartAt,
+  opensBlock,
   skipBlanks,
   skipBlanksBack,
   skipSpace,
@@ -65,8 +67,8 @@ export function lineDeletion(text: string, span: Span): TextEdit {
   const previousEnd = lineEndAt(text, previous);
   const afterLine = (at: number): number => at + lineBreakAt(text, at).length;
   if (end === text.length) return { start: previousEnd, end, text: "" };
-  const isLast = next === text.length || /[)\]}]/.test(text.charAt(next));
-  const isFirst = /[{([:]/.test(text.charAt(previous - 1));
+  const isLast = next === text.length || closesBlock(text, next);
+  const isFirst = opensBlock(text, previous, start);
   const hasMoreAbove = countLineBreaks(text.slice(previous, start)) >= countLineBreaks(text.slice(end, next));
   if (!isLast && (isFirst || hasMoreAbove)) return { start, end: nextLine, text: "" };
   return { start: afterLine(previousEnd), end: afterLine(end), text: "" };

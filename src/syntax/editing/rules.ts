@@ -56,6 +56,8 @@ export interface EditRules {
   /** Present in a language whose blocks are made by indentation and not by braces. */
   indentedBlocks?: {
     emptyStatement: string;
+    /** Matches a line that opens a block. By default, one that ends in a colon. */
+    opener?: RegExp;
     hasBlock(text: string, symbol: OutlineSymbol): boolean;
     /** The strings that are documentation, whose lines move with the code. */
     docStringsIn(text: string): Span[];

@@ -44,6 +44,12 @@ export const READ: Usage = { role: "references" };
 export const AS_TYPE: Usage = { role: "uses_type" };
 export const IMPORTED: Usage = { role: "imports", inImport: true };
 
+/** Spelled out, since spreading objects of many shapes is slow and this is the commonest use of all. */
+export function withQualifier(usage: Usage, qualifier: Span): Usage {
+  const { role, arity, arguments: shape, inImport, viaAlias, shorthand, echo } = usage;
+  return { role, arity, arguments: shape, qualifier, inImport, viaAlias, shorthand, echo };
+}
+
 const DEEPEST_WALK = 120;
 
 function referencesOf(uses: readonly Use[], firstLine: number): Reference[] {

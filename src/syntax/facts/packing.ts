@@ -67,9 +67,29 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
   header: ["opens", "reexports", "package", "condition"],
   included: ["name", "scopes", "space", "opened"],
 };
-const OPS = Object.keys(LAYOUT) as Packable["op"][];
-const CODES = new Map(OPS.map((op, code) => [op, code]));
-const FIELDS: string[][] = Object.values(LAYOUT);
+
+interface Codec {
+  code: number;
+  cellsOf(record: Packable): unknown[];
+  recordOf(row: unknown[], read: (cell: unknown) => unknown): Packable;
+}
+
+/**
+ * Compiled from `LAYOUT`, and from nothing else. A loop over field names runs several times slower than code that spells
+ * them out, and gives records of one kind many shapes, which slows all that reads them.
+ */
+function codecOf(op: string, fields: readonly string[], code: number): Codec {
+  const cells = fields.map((field) => `record.${field}`);
+  const properties = fields.map((field, at) => `${field}: row.length > ${at + 1} ? read(row[${at + 1}]) : undefined`);
+  return {
+    code,
+    cellsOf: new Function("record", `return [${cells}]`) as Codec["cellsOf"],
+    recordOf: new Function("row", "read", `return { op: "${op}", ${properties} }`) as Codec["recordOf"],
+  };
+}
+
+const BY_CODE = Object.entries(LAYOUT).map(([op, fields], code) => codecOf(op, fields, code));
+const BY_OP = new Map(Object.keys(LAYOUT).map((op, code) => [op, BY_CODE[code]]));
 
 /** Stand before the first row of every table, so that each costs a digit or two. */
 const WORDS = [
@@ -119,11 +139,10 @@ export function pack(records: readonly Packable[]): string {
     const known = packed.get(record);
     if (known) return known;
     if (depth > DEEPEST && !UNCUT.has(record.op)) return row(UNKNOWN, 0);
-    const code = CODES.get(record.op) as number;
+    const { code, cellsOf } = BY_OP.get(record.op) as Codec;
     const start = table.openRow(code);
     let absent = 0;
-    for (const field of FIELDS[code] as string[]) {
-      const value = (record as unknown as Record<string, unknown>)[field];
+    for (const value of cellsOf(record)) {
       if (value === undefined || value === false) absent++;
       else {
         for (; absent > 0; absent--) table.number(0);
@@ -148,14 +167,6 @@ export function unpack<Root extends Packable>(text: string): Root[] {
     if (typeof cell === "number") return cell < 0 ? -2 - cell : records[cell];
     return Array.isArray(cell) ? cell.map(read) : cell;
   };
-  for (const row of rows) {
-    const code = row[0] as number;
-    const fields = FIELDS[code] as string[];
-    // An empty literal has room for four fields, where one that starts with `op` would grow at the next.
-    const record: Record<string, unknown> = {};
-    record.op = OPS[code];
-    for (let at = 1; at < row.length; at++) record[fields[at - 1] as string] = read(row[at]);
-    records.push(record);
-  }
+  for (const row of rows) records.push((BY_CODE[row[0] as number] as Codec).recordOf(row, read));
   return read(roots) as Root[];
 }

@@ -50,6 +50,17 @@ export function endsLine(text: string, offset: number): boolean {
   return at >= text.length || isLineEnd(text[at]);
 }
 
+/** Whether the code at `offset` closes a block: a bracket, or the word `end` on its own. */
+export function closesBlock(text: string, offset: number): boolean {
+  return /^(?:[)\]}]|end[ \t]*(?:$|#))/.test(text.slice(offset, lineEndAt(text, offset)));
+}
+
+/** Whether the code at `offset` is the first of a block, given where the code before it ends. */
+export function opensBlock(text: string, previousEnd: number, offset: number): boolean {
+  const isIndented = indentAt(text, previousEnd).length < indentAt(text, offset).length;
+  return isIndented || /[{([:]/.test(text.charAt(previousEnd - 1));
+}
+
 export function lineStartAt(text: string, offset: number): number {
   const first = textStart(text);
   let at = offset;

@@ -11,6 +11,8 @@ export interface RepairRules {
   problemIn(text: string): Problem | undefined;
   /** What takes a broken statement's place, where white space will not do. It has the statement's length. */
   standIn?(statement: string): string;
+  /** The language's own starts of a line that go on with the statement above, at its indentation. */
+  continuation?: RegExp;
 }
 
 export interface Repair {
@@ -102,7 +104,8 @@ class Repairer {
   }
 
   private continues(line: Line): boolean {
-    return CONTINUATION.test(textIn(this.code, line));
+    const code = textIn(this.code, line);
+    return CONTINUATION.test(code) || this.rules.continuation?.test(code) === true;
   }
 
   private mend(block: Line[], outer: Context): TextEdit[] {

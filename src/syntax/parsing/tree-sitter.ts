@@ -9,7 +9,7 @@ import { type RepairRules, repair } from "./repair.ts";
 import type { Problem, Scan } from "./scan.ts";
 
 /** What a language adds to its tree-sitter grammar. */
-export interface GrammarRules extends Pick<RepairRules, "scan" | "standIn"> {
+export interface GrammarRules extends Pick<RepairRules, "scan" | "standIn" | "continuation"> {
   /** The name of the wasm file, without its extension. */
   grammar: string;
   /** Blanks, at the same length, what means nothing and slows the grammar down. */
