@@ -64,6 +64,8 @@ function load(name: string): unknown {
 for (const name of ["child_process", "crypto", "os", "timers/promises", "tty", "zlib"]) process.getBuiltinModule(name);
 // In a short command V8's optimising compiler costs more than it saves. Long work turns it back on: see optimiser.ts.
 for (const flag of ["--no-opt", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"]) setFlagsFromString(flag);
+// Indexing runs much code a little, in several threads. Inlining it all takes a fifth more processor time than it saves.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 // Starting up makes little garbage, so collecting the young generation at each small step up in size is wasted.
 setFlagsFromString("--semi-space-growth-factor=16");
 // Code that is compiled under other flags would be of no use to the next command.

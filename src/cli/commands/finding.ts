@@ -4,7 +4,7 @@ import { type CommandSpec, operationCommand } from "../command.ts";
 import { colours } from "../terminal.ts";
 
 const finding = (): Promise<typeof import("../../operations/finding.ts")> => import("../../operations/finding.ts");
-const group = "Read";
+const group = "Explore";
 
 function searchLines({ results, total, offset }: SearchAnswer): string[] {
   if (total === 0) return ["Nothing matches. Only source files are searched; try fewer or other words."];

@@ -119,10 +119,15 @@ function knownArguments(value: Value): number {
   return value.kind === "instance" ? [...value.bindings.values()].filter(isKnown).length : 0;
 }
 
+function flattened(values: readonly Value[], kind: "union" | "intersection"): readonly Value[] {
+  const isNested = values.some((each) => each.kind === kind);
+  return isNested ? values.flatMap((each) => (each.kind === kind ? each.items : each)) : values;
+}
+
 export function union(options: readonly Value[]): Value {
   if (options.length === 1) return options[0] as Value;
   const items: Value[] = [];
-  for (const option of options.flatMap((each) => (each.kind === "union" ? each.items : each))) {
+  for (const option of flattened(options, "union")) {
     if (option.kind === "nothing") continue;
     const at = items.findIndex((item) => isRepeat(item, option));
     if (at < 0) items.push(items.length < WIDEST_UNION ? option : UNKNOWN_VALUE);
@@ -133,7 +138,7 @@ export function union(options: readonly Value[]): Value {
 }
 
 export function intersection(parts: readonly Value[]): Value {
-  const items = parts.flatMap((each) => (each.kind === "intersection" ? each.items : each)).slice(0, WIDEST_UNION);
+  const items = flattened(parts, "intersection").slice(0, WIDEST_UNION);
   return items.length > 1 ? { kind: "intersection", items } : (items[0] ?? UNKNOWN_VALUE);
 }
 

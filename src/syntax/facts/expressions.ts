@@ -51,9 +51,12 @@ export function firstOf(...items: Expr[]): Expr {
 }
 
 export function unionOf(options: readonly Expr[]): Expr {
-  const items = [...new Set(options.flatMap((option) => (option.op === "union" ? option.items : [option])))].filter(
-    ({ op }) => op !== "nothing",
-  );
+  const items: Expr[] = [];
+  for (const option of options) {
+    for (const item of option.op === "union" ? option.items : [option]) {
+      if (item.op !== "nothing" && items.length <= WIDEST_UNION && !items.includes(item)) items.push(item);
+    }
+  }
   if (items.length > WIDEST_UNION) return { op: "union", items: [...items.slice(0, WIDEST_UNION - 1), UNKNOWN] };
   return items.length > 1 ? { op: "union", items } : (items[0] ?? NOTHING);
 }

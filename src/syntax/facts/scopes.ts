@@ -36,6 +36,9 @@ export interface Scope {
 /** One way through a branching statement. Returns whether control reaches its end. */
 export type Arm = () => boolean;
 
+type States = ReadonlyMap<Local, LocalState>;
+const NO_CHANGES: States = new Map();
+
 const keyOf = (name: string, space?: Space): string => (space === "type" ? `type ${name}` : name);
 
 /** Tracks local names while a file is walked in order, and what is known of each at the point reached. */
@@ -117,35 +120,55 @@ export class Scopes {
   /** Walks each arm from the same state, then joins those that reach their end. Returns whether any does. */
   branch(arms: readonly Arm[]): boolean {
     const outer = this.changed;
-    const ends: Map<Local, LocalState>[] = [];
+    const ends: States[] = [];
     for (const arm of arms) {
       const changed = new Map<Local, LocalState>();
       this.changed = changed;
-      if (arm())
-        ends.push(changed.size === 0 ? changed : new Map([...changed.keys()].map((local) => [local, { ...local }])));
-      for (const [local, before] of changed) Object.assign(local, before);
+      const reachesEnd = arm();
+      const end = this.undo(changed);
+      if (reachesEnd) ends.push(end);
     }
     this.changed = outer;
-    if (ends.every(({ size }) => size === 0)) return ends.length > 0;
-    for (const local of new Set(ends.flatMap((end) => [...end.keys()]))) {
-      const states = ends.map((end) => end.get(local) ?? local);
-      const values = states.flatMap(({ value }) => value ?? []);
-      const proofs = states.flatMap(({ narrowed }) => narrowed ?? []);
-      this.set(local, {
-        value: values.length > 0 ? unionOf(values) : undefined,
-        narrowed: proofs.length === states.length ? unionOf(proofs) : undefined,
-      });
-    }
+    if (ends.some(({ size }) => size > 0)) this.join(ends);
     return ends.length > 0;
   }
 
   /** Walks code that may be skipped, such as a loop's body. */
   maybe(visit: () => void): void {
-    const taken: Arm = () => {
-      visit();
-      return true;
-    };
-    this.branch([taken, () => true]);
+    const outer = this.changed;
+    const changed = new Map<Local, LocalState>();
+    this.changed = changed;
+    visit();
+    this.changed = outer;
+    if (changed.size > 0) this.join([this.undo(changed), NO_CHANGES]);
+  }
+
+  /** Puts back the states from before an arm, and gives those that it ended with. */
+  private undo(changed: Map<Local, LocalState>): States {
+    for (const [local, before] of changed) {
+      changed.set(local, { value: local.value, narrowed: local.narrowed });
+      local.value = before.value;
+      local.narrowed = before.narrowed;
+    }
+    return changed;
+  }
+
+  private join(ends: readonly States[]): void {
+    const locals = new Set<Local>();
+    for (const end of ends) for (const local of end.keys()) locals.add(local);
+    for (const local of locals) {
+      const values: Expr[] = [];
+      const proofs: Expr[] = [];
+      for (const end of ends) {
+        const { value, narrowed } = end.get(local) ?? local;
+        if (value) values.push(value);
+        if (narrowed) proofs.push(narrowed);
+      }
+      this.set(local, {
+        value: values.length > 0 ? unionOf(values) : undefined,
+        narrowed: proofs.length === ends.length ? unionOf(proofs) : undefined,
+      });
+    }
   }
 
   private set(local: Local, { value, narrowed }: LocalState): void {

@@ -62,15 +62,18 @@ export function call(facts: FactBuilder, node: CallExpression | NewExpression, e
   const named = expression(facts, target, undefined, usage);
   const name = target.type === "Identifier" ? target.name : method;
   const callee = REACT_HOOKS.test(name) ? firstOf(named, builtin(`react.${name}`)) : named;
-  const base: Call = {
+  const constructs = node.type === "NewExpression";
+  const typeArgs = typeArguments(facts, node.typeArguments);
+  const callWith = (args: Expr[], result?: Expr): Call => ({
     op: "call",
     callee,
-    args: [],
-    constructs: node.type === "NewExpression",
-    typeArgs: typeArguments(facts, node.typeArguments),
-  };
+    args,
+    constructs,
+    typeArgs,
+    expected: result,
+  });
   const wanted = (args: Expr[], position: number): Expr | undefined =>
-    callee === UNKNOWN ? undefined : { op: "argument", call: { ...base, args, expected }, position };
+    callee === UNKNOWN ? undefined : { op: "argument", call: callWith(args, expected), position };
   const blanks = written.map(() => UNKNOWN);
   const args = written.map((argument, at) => {
     if (CONTEXTUAL.test(argument.type)) return UNKNOWN;
@@ -86,7 +89,7 @@ export function call(facts: FactBuilder, node: CallExpression | NewExpression, e
     facts.scopes.fill(target.object.name, args[0]);
   // Any function may assert, but following them all would double what is stored of a body.
   if (name.startsWith("assert") && written[0]) prove(facts, written[0], target);
-  return callee === UNKNOWN ? UNKNOWN : { ...base, args };
+  return callee === UNKNOWN ? UNKNOWN : callWith(args);
 }
 
 /** Whether an argument is itself a call that takes a callback, as in `pipe(map((x) => …))`. */

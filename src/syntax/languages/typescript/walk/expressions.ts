@@ -1,5 +1,5 @@
 import type { AssignmentExpression, MemberExpression, Node, ObjectExpression } from "oxc-parser";
-import { type FactBuilder, READ, type Usage } from "../../../facts/builder.ts";
+import { type FactBuilder, READ, type Usage, withQualifier } from "../../../facts/builder.ts";
 import {
   builtin,
   declaration,
@@ -186,8 +186,8 @@ function member(
 ): Expr {
   const { property } = node;
   if (!node.computed) {
-    const qualifier = { start: node.start, end: property.start };
-    const value = facts.use(memberOf(owner, facts.source(property), "value"), property, { ...usage, qualifier });
+    const qualified = withQualifier(usage, { start: node.start, end: property.start });
+    const value = facts.use(memberOf(owner, facts.source(property), "value"), property, qualified);
     return facts.scopes.narrowed(() => pathOf(facts, node)) ?? value;
   }
   const key = property.type === "Literal" ? property.value : undefined;
