@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
-import { changeSchema, edgeSchema, impactedSchema, leaseSchema, symbolSchema } from "../model/shapes.ts";
+import { changeSchema, edgeSchema, symbolSchema } from "../model/shapes.ts";
+import { radiusSchema, reachSchema } from "../universe/exploring/answers.ts";
 import { countInput, pathInput, queryOf, revisionInput, rooted, symbolInput } from "./common.ts";
 import { defineOperation } from "./operation.ts";
+import { pagingInput, withNext } from "./paging.ts";
 
 export const outline = defineOperation({
   name: "outline",
@@ -37,37 +39,33 @@ export const show = defineOperation({
 
 const depthInput = countInput.optional().describe("How many steps out; 2 by default");
 
-const radiusOutput = z.object({
-  universe: z.string(),
-  revision: z.string(),
-  leases: z.array(leaseSchema).describe("Leases on the symbol or in its blast radius"),
-  impact: z.array(impactedSchema),
-  modules: z.number(),
-});
-
 export const impact = defineOperation({
   name: "impact",
-  description: "List what could break if a symbol changes, or what depends on all that one agent or model wrote.",
+  description:
+    "List what could break if some symbols or files change: by default, those changed on disk. It also gives the uses of their names that could not be resolved.",
   needs: "universe",
   readOnly: true,
   input: z.object({
     symbol: symbolInput.optional(),
+    targets: z.array(z.string().min(1)).default([]).describe("More symbols, files or folders"),
+    from: revisionInput.optional().describe("Count the changes from this revision or branch"),
     agentChanges: z.string().optional().describe("Instead of a symbol: all that this agent wrote"),
     model: z.string().optional().describe("Instead of a symbol: all that this model wrote"),
     depth: depthInput,
+    limit: countInput.optional().describe("The most dependants; all by default"),
+    offset: pagingInput.offset,
   }),
-  output: radiusOutput.extend({ symbol: symbolSchema.optional(), symbols: z.array(symbolSchema).optional() }),
-  handler: async ({ symbol, agentChanges: by, model, depth }, context) => {
-    if ((symbol === undefined) === (by === undefined && model === undefined)) {
-      throw new CosmError(
-        "usage",
-        "Give a symbol, or else --agent-changes or --model",
-        "For example: cosm impact Router.Dispatch",
-      );
+  output: reachSchema,
+  handler: async ({ symbol, targets: more, ...flags }, context) => {
+    const { agentChanges: by, model, ...rest } = flags;
+    const targets = symbol === undefined ? more : [symbol, ...more];
+    const filter = by === undefined && model === undefined ? undefined : { by, model };
+    if (filter && (targets.length > 0 || rest.from !== undefined)) {
+      const hint = "For example: cosm impact Router.Dispatch";
+      throw new CosmError("usage", "Give symbols or --from, or else --agent-changes or --model", hint);
     }
-    const query = { ...(await queryOf(context)), depth };
-    if (symbol === undefined) return context.universe.impactOfChanges({ ...query, filter: { by, model } });
-    return context.universe.impact({ ...query, symbol: rooted(context, symbol) });
+    const query = { ...(await queryOf(context)), ...rest, filter, targets: targets.map((one) => rooted(context, one)) };
+    return withNext(await context.universe.impactOf(query), ["impact", ...targets], flags);
   },
 });
 
@@ -77,7 +75,7 @@ export const inspect = defineOperation({
   needs: "universe",
   readOnly: true,
   input: z.object({ symbol: symbolInput, depth: depthInput }),
-  output: radiusOutput.extend({
+  output: radiusSchema.extend({
     symbol: symbolSchema,
     tokens: z.object({ context: z.number(), files: z.number(), saved_percent: z.number() }).optional(),
   }),

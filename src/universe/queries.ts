@@ -1,11 +1,12 @@
 // Questions about the code. Each answers for the files as they are on disk.
 import { isUtf8 } from "node:buffer";
 import { blastRadius, type Dependant, dependenciesOf } from "../graph/blast-radius.ts";
+import { moduleOf } from "../graph/modules.ts";
 import { indexedSymbols } from "../graph/view.ts";
 import { addressOf, type Place } from "../model/code.ts";
 import { compareText, unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
-import { folderOf, isRegular } from "../model/files.ts";
+import { isRegular } from "../model/files.ts";
 import type { IndexedSymbol } from "../model/index-tables.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import type { CodeSymbol, Edge, Impacted } from "../model/shapes.ts";
@@ -54,7 +55,7 @@ export async function show({ disk }: Position, query: string): Promise<Seen<Show
   return { answer, sightings: await sightingsOf(disk, located) };
 }
 
-export async function radiusOf(code: Code, origins: readonly Place[], depth = DEFAULT_DEPTH): Promise<Dependant[]> {
+export function allowedDepth(code: Code, depth = DEFAULT_DEPTH): number {
   const limit = code.snapshot.settings["limits.depth"];
   if (depth > limit) {
     throw new CosmError(
@@ -63,7 +64,11 @@ export async function radiusOf(code: Code, origins: readonly Place[], depth = DE
       "Ask for less, or raise it: cosm config limits.depth N",
     );
   }
-  return blastRadius(await code.view(), origins, depth);
+  return depth;
+}
+
+export async function radiusOf(code: Code, origins: readonly Place[], depth?: number): Promise<Dependant[]> {
+  return blastRadius(await code.view(), origins, allowedDepth(code, depth));
 }
 
 /** The radius as symbols, the modules that hold them, and the leases on it or on `origins`. */
@@ -80,8 +85,6 @@ export async function describeRadius(
     const described = symbol ? await disk.describe(symbol) : topLevelCode(dependant);
     impact.push({ ...described, depth: dependant.depth, confidence: dependant.confidence });
   }
-  const moduleOf = (path: string): string =>
-    sourceReaderOf(path)?.language.folderIsModule ? `${folderOf(path)}/` : path;
   const leases = await overlapping(disk, await activeLeases(snapshot.db, now), [...origins, ...radius]);
   return {
     universe: snapshot.name,
@@ -165,10 +168,14 @@ export async function exportGraph({ disk }: Position): Promise<{ symbols: CodeSy
     const from = addressOf({ path: symbol.path, name: symbol.parent });
     return { from, to: addressOf(symbol), kind: "contains", confidence: "exact", line: symbol.startLine };
   });
-  const resolved = (await view.allEdges()).map(({ from, to, kind, confidence, lines }): Edge => {
-    const line = (starts.get(addressOf(from)) ?? 1) + (lines[0] ?? 0);
-    return { from: addressOf(from), to: addressOf(to), kind, confidence, line };
-  });
+  const stored = await view.allEdges();
+  const { testEdges } = await import("../graph/tests.ts");
+  const resolved = stored
+    .concat(await testEdges(indexed, stored))
+    .map(({ from, to, kind, confidence, lines }): Edge => {
+      const line = (starts.get(addressOf(from)) ?? 1) + (lines[0] ?? 0);
+      return { from: addressOf(from), to: addressOf(to), kind, confidence, line };
+    });
   const edges = [...containing, ...resolved].sort(
     (left, right) =>
       compareText(left.from, right.from) || compareText(left.to, right.to) || compareText(left.kind, right.kind),

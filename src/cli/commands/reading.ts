@@ -1,10 +1,11 @@
-import { plural } from "../../model/text.ts";
+import { PAGE_LENGTH } from "../../model/paging.ts";
 import { type CommandSpec, operationCommand } from "../command.ts";
 import { patchLines } from "../render/changes.ts";
 import { impactLines, inspectLines, outlineLines } from "../render/code.ts";
 import { statusLines } from "../render/status.ts";
 import { colours } from "../terminal.ts";
 import { DEPTH, REV } from "./flags.ts";
+import { FROM, OFFSET } from "./paging.ts";
 
 const reading = (): Promise<typeof import("../../operations/reading.ts")> => import("../../operations/reading.ts");
 const group = "Read";
@@ -51,18 +52,26 @@ export const readingCommands: CommandSpec[] = [
     render: ({ text }) => text,
   }),
   operationCommand({
-    usage: "impact [symbol]",
+    usage: "impact [targets...]",
     group,
-    summary: "List what could break if a symbol changes",
+    summary: "List what could break if symbols or files change, or from your changes",
     flags: [
       DEPTH,
+      FROM,
       { flags: "--agent-changes <agent>", help: "instead of a symbol, all that this agent wrote" },
       { flags: "--model <name>", help: "instead of a symbol, all that this model wrote" },
+      { flags: "-n, --limit <count>", help: "at most this many (default 100; with --json, all)", type: "number" },
+      OFFSET,
     ],
-    examples: ["cosm impact Router.Dispatch --depth 3", "cosm impact --agent-changes alice"],
+    examples: [
+      "cosm impact Router.Dispatch --depth 3",
+      "cosm impact route/router.go",
+      "cosm impact",
+      "cosm impact --agent-changes alice",
+    ],
     operation: async () => (await reading()).impact,
-    render: (answer) =>
-      impactLines(answer.symbol?.address ?? plural(answer.symbols?.length ?? 0, "changed symbol"), answer),
+    input: ({ given, json }) => ({ ...given, limit: given.limit ?? (json ? undefined : PAGE_LENGTH) }),
+    render: (answer, { agentChanges, model }) => impactLines(answer, (agentChanges ?? model) !== undefined),
   }),
   operationCommand({
     usage: "universe inspect",

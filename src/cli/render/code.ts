@@ -1,8 +1,10 @@
 import { groupBy } from "../../model/collections.ts";
 import type { Impacted, Lease } from "../../model/shapes.ts";
 import { brief, plural } from "../../model/text.ts";
+import type { ReachAnswer } from "../../universe/exploring/answers.ts";
 import type { ImpactAnswer, OutlineAnswer } from "../../universe/universe.ts";
 import { colours, columns } from "../terminal.ts";
+import { closingLines, doubt, NO_CHANGES, section, subjectText } from "./answers.ts";
 import { firstLine } from "./changes.ts";
 
 const MOST_CALLERS = 40;
@@ -32,24 +34,29 @@ export function leaseLines(leases: readonly Lease[], indent = ""): string[] {
   );
 }
 
-export function impactLines(
-  subject: string,
-  { impact, modules, leases }: Pick<ImpactAnswer, "impact" | "modules" | "leases">,
-): string[] {
+export function impactLines(answer: ReachAnswer, isOfAuthor: boolean): string[] {
+  const { impact, modules, leases, page } = answer;
+  const subject = isOfAuthor ? plural(answer.symbols.length, "changed symbol") : subjectText(answer);
+  if (subject === undefined) return [NO_CHANGES];
   const row = ({ address, kind, start_line, confidence }: Impacted): string[] => [
     address,
     colours.dim(`${kind === "File" ? "top level" : kind}, line ${start_line}`),
-    confidence === "likely" ? colours.yellow("likely") : "",
+    doubt(confidence),
   ];
   const steps = [...groupBy(impact, ({ depth }) => depth)].flatMap(([depth, level]) => [
     colours.bold(depth === 1 ? "Direct" : `${depth} steps out`),
     ...columns(level.map(row), "  "),
   ]);
   const heading =
-    impact.length > 0
-      ? `${subject}: ${plural(impact.length, "dependant")} in ${plural(modules, "module")}`
+    page.total > 0
+      ? `${subject}: ${plural(page.total, "dependant")} in ${plural(modules, "module")}`
       : `${subject}: no dependants found`;
-  return [heading, ...steps, ...(leases.length > 0 ? [colours.bold("Leases"), ...leaseLines(leases, "  ")] : [])];
+  return [
+    heading,
+    ...steps,
+    ...section("Leases", leaseLines(leases, "  ")),
+    ...closingLines(answer, ", and may be missing above"),
+  ];
 }
 
 export function inspectLines(
