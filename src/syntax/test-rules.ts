@@ -8,6 +8,14 @@ export interface Fixture {
   isWantedBy?(source: string): boolean;
 }
 
+/** What a command for the cases of one file may depend on, besides those. */
+export interface TestSurroundings {
+  /** Whether the cases are all that the file has. */
+  isWholeFile: boolean;
+  /** The text of a file of the tree, such as a manifest. */
+  read(path: string): Promise<string | undefined>;
+}
+
 /** How a language's usual test runners find tests. A symbol of the kind `Test` is a test case wherever it stands. */
 export interface TestRules {
   /** Whether the file holds only tests and their helpers. */
@@ -15,7 +23,13 @@ export interface TestRules {
   /** Whether a runner would run this symbol of a test file by itself. */
   isTestCase(symbol: IndexedSymbol): boolean;
   /** The words of a command, run at the root, for these cases of one file. Undefined where runners differ too much. */
-  commandFor(path: string, cases: readonly IndexedSymbol[]): string[] | undefined;
+  commandFor(
+    path: string,
+    cases: readonly IndexedSymbol[],
+    surroundings: TestSurroundings,
+  ): Promise<string[] | undefined> | string[] | undefined;
+  /** Fewer commands that run what these do. */
+  joinCommands?(commands: readonly string[][]): string[][];
   /** Asked of the symbols of test files that are not cases. */
   fixtureOf?(symbol: IndexedSymbol, source: string): Fixture | undefined;
   /** Whether the language or its library calls a method of this name on a value, with no call in the source. */
