@@ -53,9 +53,16 @@ export function initUniverse(
   return runOperation(operations.init, input, { agent: agentName(agent), cwd: resolve(folder) }).catch(rethrow);
 }
 
-/** Opens the workspace that holds `folder`, and its universe. */
-export async function openUniverse(folder: string, defaults: { agent?: string } = {}): Promise<OpenUniverse> {
+/**
+ * Opens the workspace that holds `folder`, and its universe. With `watch`, each operation looks only at the files that
+ * the system reports as changed, which in a large repository saves most of a query's time.
+ */
+export async function openUniverse(
+  folder: string,
+  defaults: { agent?: string; watch?: boolean } = {},
+): Promise<OpenUniverse> {
   const workspace = await Workspace.open(resolve(folder)).catch(rethrow);
+  if (defaults.watch) await workspace.watch();
   const { universe } = workspace;
   return {
     universe,

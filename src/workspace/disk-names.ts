@@ -9,7 +9,7 @@ const NEEDS_BYTES = /[\ufffd\uef80-\uefff]/;
 
 export type DiskPath = string | Buffer;
 
-function nameOf(bytes: Buffer): string {
+export function pathName(bytes: Buffer): string {
   if (isUtf8(bytes) && !ESCAPED.test(bytes.toString())) return bytes.toString();
   return String.fromCharCode(...[...bytes].map((byte) => (byte < 128 ? byte : ESCAPE_BASE + byte)));
 }
@@ -28,5 +28,5 @@ export function listFolder(root: string, folder: string): { name: string; dirent
   if (!entries.some(({ name }) => NEEDS_BYTES.test(name)))
     return entries.map((dirent) => ({ name: dirent.name, dirent }));
   const raw = readdirSync(path, { withFileTypes: true, encoding: "buffer" }) as unknown as Dirent<Buffer>[];
-  return raw.map((dirent) => ({ name: nameOf(dirent.name), dirent }));
+  return raw.map((dirent) => ({ name: pathName(dirent.name), dirent }));
 }

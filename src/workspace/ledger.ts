@@ -72,6 +72,12 @@ export class Ledger {
     this.savedFacts = facts;
   }
 
+  /** Ends its use, and gives whether it has saved all that it knows of files. If so the next ledger need not read it. */
+  retire(): boolean {
+    if (this.unsaved.size === 0) this.state.keepFiles(this.files);
+    return this.unsaved.size === 0;
+  }
+
   /** Reads a file now, and notes what it found. */
   read(path: string, mostBytes = Number.POSITIVE_INFINITY): DiskFile | undefined {
     const known = this.file(path);
@@ -80,13 +86,18 @@ export class Ledger {
     return found;
   }
 
+  /** Whether `path` is still a file or a link. */
+  reread(path: string): boolean {
+    return this.read(path, READ_WHOLE_BYTES) !== undefined;
+  }
+
   /** Looks at every file, and reads those whose times have changed. */
-  scan(): Walk {
+  scan(beforeListing?: (folder: string) => void): Walk {
     const { root } = this.location;
     const tracked = new Set<string>();
     // A new file that could not be written stays unknown, so that whatever is in its way is judged by the rules.
     for (const { path, base, disk, wanted } of this.files.values()) if (base || (wanted && disk)) tracked.add(path);
-    const found = walk(root, outerIgnoreRules(this.location, this.facts.userIgnoreFile), tracked);
+    const found = walk(root, outerIgnoreRules(this.location, this.facts.userIgnoreFile), tracked, beforeListing);
     const borrowed = Object.keys(this.facts.borrowed ?? {});
     const present = new Set(
       borrowed.length === 0
@@ -96,7 +107,7 @@ export class Ledger {
     for (const path of present) {
       const { stamp } = this.file(path);
       const stats = stamp && statOf(diskPath(root, path));
-      if (!stats || !sameStamp(stampOf(stats), stamp)) this.read(path, READ_WHOLE_BYTES);
+      if (!stats || !sameStamp(stampOf(stats), stamp)) this.reread(path);
     }
     for (const { path, disk } of this.files.values())
       if (disk && !present.has(path)) this.note(path, undefined, undefined);

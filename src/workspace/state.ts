@@ -67,6 +67,7 @@ export class WorkspaceState {
   /** The lock is a transaction on an empty file of its own, so that the state can be committed while it is held. */
   private readonly lockFile: Database;
   private readonly turns = new Turns();
+  private kept?: { version: unknown; files: Map<string, FileState> };
 
   constructor(stateDir: string) {
     this.lockFile = openSqlite(join(stateDir, "workspace.lock"));
@@ -101,7 +102,16 @@ export class WorkspaceState {
     return text === undefined ? undefined : JSON.parse(text);
   }
 
+  /** `files` are as saved. The next `readFiles` gives them back, unless another process has saved meanwhile. */
+  keepFiles(files: Map<string, FileState>): void {
+    this.kept = { version: this.othersVersion(), files };
+  }
+
   readFiles(): Map<string, FileState> {
+    const { kept } = this;
+    this.kept = undefined;
+    if (kept && kept.version === this.othersVersion()) return kept.files;
+
     const files = new Map<string, FileState>();
     // One string is far quicker to fetch than thousands of rows, and every command reads them all.
     const json = this.database
@@ -128,6 +138,7 @@ export class WorkspaceState {
 
   /** Changes facts and files together or not at all. */
   save(facts: Facts, files: Iterable<FileState> = []): void {
+    this.kept = undefined;
     const put = this.database.prepare("insert or replace into files values (?, ?)");
     const remove = this.database.prepare("delete from files where path = ?");
     this.database.transaction(() => {
@@ -142,6 +153,10 @@ export class WorkspaceState {
   close(): void {
     this.database.close();
     this.lockFile.close();
+  }
+
+  private othersVersion(): unknown {
+    return this.database.pragma("data_version", { simple: true });
   }
 
   private format(): number {

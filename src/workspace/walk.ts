@@ -20,7 +20,12 @@ export interface Walk {
 }
 
 /** The files under `root` that are tracked, or that no rule ignores. It is synchronous because that is the faster way. */
-export function walk(root: string, rules: IgnoreRules, tracked: ReadonlySet<string>): Walk {
+export function walk(
+  root: string,
+  rules: IgnoreRules,
+  tracked: ReadonlySet<string>,
+  beforeListing?: (folder: string) => void,
+): Walk {
   const found: Walk = { files: [], ignored: [], skipped: [] };
   const trackedFolders = new Set<string>();
   for (const path of tracked) {
@@ -30,6 +35,7 @@ export function walk(root: string, rules: IgnoreRules, tracked: ReadonlySet<stri
 
   /** With no rules, the folder is entered only for the tracked files in it. */
   const visit = (folder: string, inherited: IgnoreRules | undefined): void => {
+    beforeListing?.(folder);
     const entries = entriesOf(root, folder);
     const prefix = folder === "" ? "" : `${folder}/`;
     const isForeign = folder !== "" && entries.some(({ name }) => name === ".git" || name === ".cosm");

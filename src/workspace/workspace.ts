@@ -18,6 +18,7 @@ import { Ledger } from "./ledger.ts";
 import { findLocation, type Location } from "./location.ts";
 import { finishWrites } from "./replace-files.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
+import type { Survey } from "./survey.ts";
 
 /** Which unrecorded files a request needs the bytes of: those that are parsed, or all that could be recorded. */
 export type BytesNeeded = "parsed" | "all";
@@ -52,6 +53,7 @@ export class Workspace {
   private readonly state: WorkspaceState;
   private readonly notices: Warning[] = [];
   private refreshes = 0;
+  private survey?: Survey;
 
   private constructor(location: Location, state: WorkspaceState, universe: Universe, universeFile: string) {
     this.location = location;
@@ -77,7 +79,15 @@ export class Workspace {
     }
   }
 
+  /** For a process that stays: from now on, only the files that the system reports are looked at before each answer. */
+  async watch(): Promise<void> {
+    const { CAN_WATCH, Survey } = await import("./survey.ts");
+    if (CAN_WATCH) this.survey ??= new Survey(this.location.root, this.location.stateDir);
+  }
+
   async close(): Promise<void> {
+    this.survey?.close();
+
     this.state.close();
     await this.universe.close();
   }
@@ -100,6 +110,7 @@ export class Workspace {
         return await work(ledger);
       } finally {
         this.notices.push(...ledger.notices);
+        if (!ledger.retire()) this.survey?.forget();
       }
     });
   }
@@ -121,7 +132,8 @@ export class Workspace {
         });
         facts.root = this.location.root;
       }
-      ledger.scan();
+      await (this.survey?.update(ledger) ?? ledger.scan());
+
       facts.since = ledger.unrecorded().length > 0 ? (facts.since ?? facts.revision) : undefined;
       await followBranch(ledger, this.universe);
       this.refreshes++;
