@@ -118,10 +118,9 @@ const plan = defineOperation({
     const answer = await context.universe
       .plan({ ...query, targets: targets.map((one) => rooted(context, one)) })
       .catch((error) => {
-        // Several words that name nothing are a task. A single one is more likely a slip, and keeps its error.
+        // A phrase that names nothing is a task. A single word is more likely a slip, and keeps its error.
         const words = targets.join(" ");
-        const isTask =
-          flags.task === undefined && /\s/.test(words) && !/[#/]|\w\.\w/.test(targets.length > 1 ? words : "");
+        const isTask = flags.task === undefined && /\s/.test(words) && targets.length === 1;
         if (!isTask || !(error instanceof CosmError) || error.code !== "not_found") throw error;
         return context.universe.plan({ ...query, task: words });
       });

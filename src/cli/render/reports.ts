@@ -112,11 +112,14 @@ const REASONS: Record<Skipped["reason"], string> = {
 const DETAILED: readonly Skipped["reason"][] = ["syntax_errors", "too_large", "special"];
 
 export function scanLines({ rebuilt, files, languages, symbols, edges, skipped, ...rest }: ScanAnswer): string[] {
-  const parsed = languages.reduce((sum, language) => sum + language.files, 0);
+  const parsed = languages.reduce((sum, language) => sum + language.files, rest.manifests);
   const byReason = groupBy(skipped, ({ reason }): string => reason);
   return [
     `${rebuilt ? "Rebuilt the index of" : "Indexed"} ${numberText(parsed)} of ${plural(files, "file")}: ${plural(symbols, "symbol")}, ${plural(edges, "edge")}`,
-    ...indented(languages.map((one) => [one.language, plural(one.files, "file"), plural(one.symbols, "symbol")])),
+    ...indented([
+      ...languages.map((one) => [one.language, plural(one.files, "file"), plural(one.symbols, "symbol")]),
+      ...(rest.manifests > 0 ? [["Manifests", plural(rest.manifests, "file")]] : []),
+    ]),
     ...Object.entries(REASONS).flatMap(([reason, title]) => {
       const total = rest.skipped_totals[reason];
       const rows = (byReason.get(reason) ?? []).map((one) => [

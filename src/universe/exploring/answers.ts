@@ -148,6 +148,7 @@ export const scanSchema = z.object({
   rebuilt: z.boolean(),
   files: z.number().describe("Files that cosm tracks, indexed or not"),
   languages: z.array(z.object({ language: z.string(), files: z.number(), symbols: z.number() })),
+  manifests: z.number().describe("Indexed files that only say how imports are found"),
   symbols: z.number(),
   edges: z.number(),
   skipped: z.array(

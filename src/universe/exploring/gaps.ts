@@ -10,7 +10,7 @@ import type { Skipped } from "./answers.ts";
 
 /** Reads every stored outline, but parses only those few that have errors. */
 async function withSyntaxErrors(code: Code): Promise<Skipped[]> {
-  const view = await code.view();
+  const view = await code.snapshot.view(code.tree);
   const rows = await code.snapshot.db
     .selectFrom("index_files")
     .innerJoin("analyses", (join) =>

@@ -42,6 +42,7 @@ export async function scan({ snapshot, disk, revision }: Position, input: ScanRe
     rebuilt: input.force === true,
     files: entries.length,
     languages,
+    manifests: (await view.paths()).filter((path) => !sourceReaderOf(path)).length,
     symbols: symbols.length,
     // Counted as `init` counts them: each symbol has one `contains` edge, which is not stored.
     edges: symbols.length + (await view.allEdges()).length,

@@ -9,9 +9,10 @@ import {
 } from "../../graph/blast-radius.ts";
 import { pathBetween } from "../../graph/path.ts";
 import { unresolvedUsesIn, unresolvedUsesOf } from "../../graph/unresolved.ts";
-import { addressOf, type Place } from "../../model/code.ts";
+import { addressOf, type Place, type SymbolKind } from "../../model/code.ts";
 import { compareText, groupBy, unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
+import type { IndexedEdge } from "../../model/index-tables.ts";
 import { cut, type Paging, pageOf } from "../../model/paging.ts";
 import type { Code, Position } from "../position.ts";
 import type { CalleesAnswer, CallersAnswer, PathAnswer, Use } from "./answers.ts";
@@ -26,6 +27,7 @@ export interface UsesRequest extends Paging {
 }
 
 const MOST_SITES = 10;
+const WITH_FIELDS: readonly SymbolKind[] = ["Class", "Struct", "Interface", "Type"];
 
 /** One for each group, whose reliances are of one kind and from one file. `side` is the end that gives the address. */
 async function describeUses(code: Code, groups: readonly Reliance[][], side: "from" | "to"): Promise<Use[]> {
@@ -59,21 +61,27 @@ function namedInstead({ to, edge }: Reliance): string {
   return edge && addressOf(edge.to) !== addressOf(to) ? addressOf(edge.to) : "";
 }
 
-/** Calls first, then by address. */
-function grouped(uses: readonly Reliance[], side: "from" | "to", all = false): { groups: Reliance[][]; left: number } {
+/** Calls first, then by address. `left` counts those that are set aside. */
+function grouped(
+  uses: readonly Reliance[],
+  side: "from" | "to",
+  isAside: (edge: IndexedEdge) => boolean,
+): { groups: Reliance[][]; left: number } {
   const keyOf = (use: Reliance): string =>
     [Number(use.edge?.kind !== "calls"), addressOf(use[side]), use.edge?.kind, namedInstead(use)].join("\0");
   const sorted = [...groupBy(uses, keyOf)].sort(([left], [right]) => compareText(left, right));
-  const groups = sorted
-    .map(([, group]) => group)
-    .filter(([one]) => all || (one?.edge && !isDeclarative(one.edge.kind)));
+  const groups = sorted.map(([, group]) => group).filter(([one]) => one?.edge && !isAside(one.edge));
   return { groups, left: sorted.length - groups.length };
 }
 
 export async function callers({ disk }: Position, input: UsesRequest): Promise<CallersAnswer> {
   const view = await disk.view();
   const symbol = await disk.find(input.symbol);
-  const { groups, left } = grouped(await usersOf(view, [symbol]), "from", input.all);
+  const { groups, left } = grouped(
+    await usersOf(view, [symbol]),
+    "from",
+    ({ kind }) => !input.all && isDeclarative(kind),
+  );
   const names = namesOf({ symbols: [symbol], removed: [] });
   return {
     symbol: await disk.describe(symbol),
@@ -91,7 +99,12 @@ export async function callees({ disk }: Position, input: UsesRequest): Promise<C
   const own = new Set(members.map(addressOf));
   const isOutside = (place: Place): boolean => members.length === 1 || !own.has(addressOf(place));
   const edges = (await view.edgesFrom(members)).filter((edge) => isDependency(edge) && isOutside(edge.to));
-  const { groups, left } = grouped(edges.map(relianceOf), "to", input.all);
+  // Reading a field refers to the type that declares it, which is no callee.
+  const targets = await view.symbolsAt(edges.map(({ to }) => to));
+  const types = new Set(targets.filter(({ kind }) => WITH_FIELDS.includes(kind)).map(addressOf));
+  const isOfType = ({ kind, to }: IndexedEdge): boolean =>
+    isDeclarative(kind) || (kind === "references" && types.has(addressOf(to)));
+  const { groups, left } = grouped(edges.map(relianceOf), "to", (edge) => !input.all && isOfType(edge));
   const unresolved = (await unresolvedUsesIn(view, [symbol.path])).filter(({ from }) => own.has(addressOf(from)));
   return {
     symbol: await disk.describe(symbol),
