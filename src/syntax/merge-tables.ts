@@ -16,8 +16,8 @@ export interface ListShape {
 }
 
 export interface MergeTables extends Omit<MergeRules<Node>, "entries"> {
-  /** The node types that hold a list; undefined when this one does not after all. */
-  lists: Record<string, (node: Node) => ListShape | undefined>;
+  /** The node types that hold a list; undefined when this one does not after all. Several need their spans. */
+  lists: Record<string, (node: Node) => ListShape | ListShape[] | undefined>;
   entries: Record<string, (node: Node) => EntryTraits>;
 }
 
@@ -32,12 +32,16 @@ export function mergeRulesOf(tables: MergeTables): MergeRules<Node> {
   function listsIn(node: Node): EntryList[] {
     const shape = listShapes.get(node.type)?.(node);
     if (!shape) return node.namedChildren.flatMap(listsIn);
+    return [shape].flat().map((each) => listOf(node, each));
+  }
+
+  function listOf(node: Node, shape: ListShape): EntryList {
     const { children = codeChildren(node), separator, positional } = shape;
     const entries = children.map((child) => ({
       ...entryOf(child, shape.traits?.(child)),
       ...(positional && { positional }),
     }));
-    return [{ ...(shape.span ?? innerSpanOf(node, children)), separator, entries }];
+    return { ...(shape.span ?? innerSpanOf(node, children)), separator, entries };
   }
 
   return { ...tables, entries: (root) => codeChildren(root).map((node) => entryOf(node)) };

@@ -24,11 +24,13 @@ function parameterCountOf({ declaration: { value } }: Part): number | undefined 
 
 /** The overloads that are `part`. One type may be spelled in two ways, so those that no sibling claims may be it too. */
 function matching(part: Part, candidates: readonly Part[], siblings: readonly Part[]): readonly Part[] {
-  const same = candidates.filter((each) => fingerprintOf(each) === fingerprintOf(part));
+  const own = fingerprintOf(part);
+  const same = candidates.filter((each) => own === undefined || (fingerprintOf(each) ?? own) === own);
   if (same.length > 0) return same;
   const claimed = new Set(siblings.map(fingerprintOf));
-  const left = candidates.filter((each) => !claimed.has(fingerprintOf(each)));
-  return left.filter((each) => parameterCountOf(each) === parameterCountOf(part));
+  return candidates.filter(
+    (each) => !claimed.has(fingerprintOf(each)) && parameterCountOf(each) === parameterCountOf(part),
+  );
 }
 
 /** The other declarations of the thing that `part` declares, as `user` has them. */
@@ -42,9 +44,9 @@ function counterpartsOf(session: Session, part: Part, user: SourceFile): Counter
   const isSeen = ({ context }: Part): boolean => context.file === home || includes(session, user, context.file);
   const prototypes = all.filter((each) => each.declaration.announces && isSeen(each));
   const definitions = all.filter(({ declaration }) => !declaration.announces);
-  const seen = matching(part, prototypes, definitions.filter(isSeen)).filter(isOther);
+  const seen = matching(part, prototypes, definitions).filter(isOther);
   const found = seen.map((each) => ({ part: each, exact: true }));
-  if (!announces || kind === "class") return found;
+  if (!announces) return found;
   const reachable = definitions.filter(
     (each) => isSeen(each) || (visibility !== "module" && each.declaration.visibility !== "module"),
   );
@@ -57,7 +59,7 @@ function counterpartsOf(session: Session, part: Part, user: SourceFile): Counter
 
 /** `link` leads to `part`; the rest lead to its prototypes and its definition. */
 export function withCounterparts(session: Session, part: Part, user: SourceFile, link: Link): Link[] {
-  if (!session.rules.linking || link.viaField) return [link];
+  if (!session.rules.linking || link.viaField || (part.owner && !part.declaration.announces)) return [link];
   const others = counterpartsOf(session, part, user).flatMap(({ part: other, exact }) => {
     const to = placeOf(other);
     return to ? { ...link, to, exact: link.exact && exact } : [];
@@ -72,7 +74,8 @@ function overridden(session: Session, own: Part, { name, bases = [] }: Declarati
     const base = evaluate(session, expr, own.context);
     const found = (base.kind === "instance" ? ancestryOf(session, base.type).line : []).flatMap(({ members }) => {
       const methods = members.get(leaf)?.filter(({ declaration }) => declaration.kind === "function") ?? [];
-      return matching(own, methods, []);
+      // A type parameter may stand for a type, but only a method that says that it overrides is trusted to mean so.
+      return matching(own, methods, own.declaration.virtual ? [] : methods);
     });
     const isVirtual = found.some(({ declaration }) => declaration.virtual);
     return isVirtual ? preferred(found, ({ declaration }) => declaration.symbol !== undefined).slice(0, 1) : [];
@@ -90,8 +93,9 @@ export function tiesOf(session: Session, marker: Declaration, file: SourceFile):
     return to ? [{ to, kind, exact, dispatches: false, viaField: false }] : [];
   };
   const { announces } = own.declaration;
+  const isDefinedInClass = marker.bases !== undefined && !announces;
   return [
-    ...counterpartsOf(session, own, file)
+    ...(isDefinedInClass ? [] : counterpartsOf(session, own, file))
       .filter(({ part }) => !announces || !part.declaration.announces)
       .flatMap(({ part, exact }) => linkTo(part, announces ? "references" : "implements", exact)),
     ...overridden(session, own, marker).flatMap((part) => linkTo(part, "extends", true)),

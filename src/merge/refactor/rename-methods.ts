@@ -20,6 +20,7 @@ export async function methodDoubts(
   await checkFields(bench, owners);
   const interfaces = owners.filter(({ symbol }) => symbol.kind === "Interface");
   const bases = await outsideBases(bench, family);
+  await checkMarkedOverrides(bench, family);
   const named = [
     ...bases,
     ...(await otherInterfaces(bench, family)),
@@ -32,6 +33,16 @@ export async function methodDoubts(
     ({ address, line }) => !named.some((each) => each.line === line && each.address.startsWith(address)),
   );
   return [...named, ...unnamed];
+}
+
+/** A method that says it overrides, and overrides nothing in the tree, answers to a base outside it, however far up. */
+async function checkMarkedOverrides(bench: Workbench, family: readonly Located[]): Promise<void> {
+  for (const member of family) {
+    const head = bench.code(member.doc.text.slice(member.symbol.codeStart, member.symbol.nameStart));
+    if (!mentions(head.toLowerCase(), "override") || (await bench.view.edgesFrom([member])).some(isInheritance))
+      continue;
+    throw bench.refusal(`${addressOf(member)} overrides a method from outside the tree`, "Keep its name.");
+  }
 }
 
 /** A related type may declare the member as a field, which is no symbol and whose values can be anywhere. */
