@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from "kysely";
 import type { EdgeKind, Place, SymbolKind } from "../model/code.ts";
 import { groupBy, once, unique } from "../model/collections.ts";
 import type { CodeIndex, Facts, IndexedEdge, IndexedSymbol } from "../model/index-tables.ts";
-import { forLists } from "./rows.ts";
+import { compiledOnce, forLists } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 type SymbolRow = Tables["index_symbols"] & { path: string };
@@ -38,14 +38,51 @@ function toEdge(row: EdgeRow): IndexedEdge {
   };
 }
 
+function symbolsOf(db: Db): SymbolQuery {
+  return db
+    .selectFrom("index_symbols")
+    .innerJoin("index_files", "id", "file")
+    .selectAll("index_symbols")
+    .select("path");
+}
+
+function edgesOf(db: Db): EdgeQuery {
+  return db
+    .selectFrom("index_edges")
+    .innerJoin("index_files as source", "source.id", "from_file")
+    .innerJoin("index_files as target", "target.id", "to_file")
+    .selectAll("index_edges")
+    .select(["source.path as from_path", "target.path as to_path"]);
+}
+
+type NamesInFile = [path: string, ...names: string[]];
+
+const symbolsWithLeaf = compiledOnce((db, [leaf]: [string]) => symbolsOf(db).where("leaf", "=", leaf));
+const symbolsAt = compiledOnce((db, [path, ...names]: NamesInFile) =>
+  symbolsOf(db).where("path", "=", path).where("name", "in", names),
+);
+const edgesTo = compiledOnce((db, [path, ...names]: NamesInFile) =>
+  edgesOf(db).where("target.path", "=", path).where("to_name", "in", names),
+);
+const edgesFrom = compiledOnce((db, [path, ...names]: NamesInFile) =>
+  edgesOf(db).where("source.path", "=", path).where("from_name", "in", names),
+);
+const filesWithKeys = compiledOnce((db, keys: number[]) =>
+  db.selectFrom("index_keys").innerJoin("index_files", "id", "file").select(["key", "path"]).where("key", "in", keys),
+);
+const flawedFiles = compiledOnce((db, _: []) =>
+  db.selectFrom("index_files").select("path").where("id", "in", db.selectFrom("index_flaws").select("file")),
+);
+
 /** Runs `query` once per file, with the names wanted there. */
 async function perFile<Row>(
+  db: Db,
   places: readonly Place[],
-  query: (path: string, names: string[]) => Promise<Row[]>,
+  query: (db: Db, wanted: NamesInFile) => Promise<Row[]>,
 ): Promise<Row[]> {
   const rows: Row[][] = [];
   for (const [path, group] of groupBy(places, (place) => place.path)) {
-    rows.push(await forLists(unique(group.map(({ name }) => name)), (names) => query(path, names)));
+    rows.push(await forLists(unique(group.map(({ name }) => name)), (names) => query(db, [path, ...names])));
   }
   return rows.flat();
 }
@@ -72,57 +109,48 @@ export class StoredIndex implements CodeIndex {
   }
 
   async filesWithKeys(keys: readonly number[]): Promise<Map<number, string[]>> {
-    const rows = await forLists(unique(keys), (some) =>
-      this.db
-        .selectFrom("index_keys")
-        .innerJoin("index_files", "id", "file")
-        .select(["key", "path"])
-        .where("key", "in", some)
-        .execute(),
-    );
+    const rows = await forLists(unique(keys), (some) => filesWithKeys(this.db, some));
     return new Map([...groupBy(rows, ({ key }) => key)].map(([key, group]) => [key, group.map(({ path }) => path)]));
   }
 
   async symbolsWithLeaf(leaf: string): Promise<IndexedSymbol[]> {
-    return (await this.symbols().where("leaf", "=", leaf).execute()).map(toSymbol);
+    return (await symbolsWithLeaf(this.db, [leaf])).map(toSymbol);
   }
 
   async symbolsAt(places: readonly Place[]): Promise<IndexedSymbol[]> {
-    const rows = await perFile(places, (path, names) =>
-      this.symbols().where("path", "=", path).where("name", "in", names).execute(),
-    );
-    return rows.map(toSymbol);
+    return (await perFile(this.db, places, symbolsAt)).map(toSymbol);
   }
 
   async symbolsIn(paths: readonly string[]): Promise<IndexedSymbol[]> {
-    return (await forLists(unique(paths), (some) => this.symbols().where("path", "in", some).execute())).map(toSymbol);
+    return (await forLists(unique(paths), (some) => symbolsOf(this.db).where("path", "in", some).execute())).map(
+      toSymbol,
+    );
   }
 
   async allSymbols(): Promise<IndexedSymbol[]> {
-    return (await this.symbols().execute()).map(toSymbol);
+    return (await symbolsOf(this.db).execute()).map(toSymbol);
   }
 
   async edgesTo(places: readonly Place[]): Promise<IndexedEdge[]> {
-    const rows = await perFile(places, (path, names) =>
-      this.edges().where("target.path", "=", path).where("to_name", "in", names).execute(),
-    );
-    return rows.map(toEdge);
+    return (await perFile(this.db, places, edgesTo)).map(toEdge);
   }
 
   async edgesFrom(places: readonly Place[]): Promise<IndexedEdge[]> {
-    const rows = await perFile(places, (path, names) =>
-      this.edges().where("source.path", "=", path).where("from_name", "in", names).execute(),
-    );
-    return rows.map(toEdge);
+    return (await perFile(this.db, places, edgesFrom)).map(toEdge);
   }
 
   async allEdges(): Promise<IndexedEdge[]> {
-    return (await this.edges().execute()).map(toEdge);
+    return (await edgesOf(this.db).execute()).map(toEdge);
+  }
+
+  /** The files that a language should read, and could not, or not all through. */
+  async flawedPaths(): Promise<string[]> {
+    return (await flawedFiles(this.db, [])).map(({ path }) => path);
   }
 
   /** A file's edges and keys. */
   async fileRows(path: string): Promise<{ edges: IndexedEdge[]; keys: Set<number> }> {
-    const edges = await this.edges().where("source.path", "=", path).execute();
+    const edges = await edgesOf(this.db).where("source.path", "=", path).execute();
     const keys = await this.db
       .selectFrom("index_keys")
       .innerJoin("index_files", "id", "file")
@@ -161,23 +189,4 @@ export class StoredIndex implements CodeIndex {
     );
     return new Map(rows.map(({ path, value }) => [path, value]));
   }
-
-  private readonly symbols = once(
-    (): SymbolQuery =>
-      this.db
-        .selectFrom("index_symbols")
-        .innerJoin("index_files", "id", "file")
-        .selectAll("index_symbols")
-        .select("path"),
-  );
-
-  private readonly edges = once(
-    (): EdgeQuery =>
-      this.db
-        .selectFrom("index_edges")
-        .innerJoin("index_files as source", "source.id", "from_file")
-        .innerJoin("index_files as target", "target.id", "to_file")
-        .selectAll("index_edges")
-        .select(["source.path as from_path", "target.path as to_path"]),
-  );
 }

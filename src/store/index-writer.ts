@@ -11,6 +11,8 @@ export interface IndexedFile {
   reader: string;
   content?: string;
   symbols: IndexedSymbol[];
+  /** A language should read it, and could not, or not all through. */
+  isFlawed: boolean;
 }
 
 function symbolRow(file: number, symbol: IndexedSymbol): Tables["index_symbols"] {
@@ -39,7 +41,7 @@ export class IndexWriter {
   }
 
   async clear(): Promise<void> {
-    for (const table of ["index_edges", "index_keys", "index_symbols", "index_files"] as const) {
+    for (const table of ["index_edges", "index_keys", "index_flaws", "index_symbols", "index_files"] as const) {
       await this.db.deleteFrom(table).execute();
     }
     this.isFresh = true;
@@ -47,9 +49,11 @@ export class IndexWriter {
 
   async putFiles(files: readonly IndexedFile[]): Promise<void> {
     await this.number(files.map(({ path }) => path));
-    for (const { path, reader, content = null, symbols } of files) {
+    for (const { path, reader, content = null, symbols, isFlawed } of files) {
       const id = this.idOf(path);
       await this.db.updateTable("index_files").set({ content, reader }).where("id", "=", id).execute();
+      if (!this.isFresh) await this.db.deleteFrom("index_flaws").where("file", "=", id).execute();
+      if (isFlawed) await insertRows(this.db, "index_flaws", [{ file: id }]);
       await this.putSymbols(
         id,
         symbols.map((symbol) => symbolRow(id, symbol)),

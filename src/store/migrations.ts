@@ -20,7 +20,9 @@ interface Table {
 
 const texts = (...names: string[]): Record<string, Column> => Object.fromEntries(names.map((name) => [name, "text"]));
 
-const FORMAT_1: Partial<Record<keyof Tables, Table>> = {
+type NewTables = Partial<Record<keyof Tables, Table>>;
+
+const FORMAT_1: NewTables = {
   meta: { columns: texts("key", "value"), key: ["key"] },
   pieces: {
     columns: { id: "integer", hash: "bytes", codec: "integer", bytes: "bytes" },
@@ -125,6 +127,18 @@ const FORMAT_1: Partial<Record<keyof Tables, Table>> = {
   },
 };
 
+const FORMAT_2: NewTables = {
+  word_lists: { columns: texts("content", "reader", "words"), key: ["content", "reader"] },
+  index_flaws: { columns: { file: "integer" }, key: ["file"] },
+};
+
+const lookupName = (table: string, columns: readonly string[]): string => `${table}_by_${columns[0]}`;
+
+async function createLookups(db: Db, table: string, lookups: readonly string[][]): Promise<void> {
+  for (const columns of lookups)
+    await db.schema.createIndex(lookupName(table, columns)).on(table).columns(columns).execute();
+}
+
 async function createTable(db: Db, dialect: TableDialect, name: string, table: Table): Promise<void> {
   let builder: CreateTableBuilder<string, string> = db.schema.createTable(name);
   for (const [column, type] of Object.entries(table.columns)) {
@@ -134,21 +148,28 @@ async function createTable(db: Db, dialect: TableDialect, name: string, table: T
   builder = builder.addPrimaryKeyConstraint(`${name}_key`, table.key);
   for (const columns of table.unique ?? []) builder = builder.addUniqueConstraint(`${name}_${columns[0]}`, columns);
   await (table.clustered ? builder.modifyEnd(sql.raw(dialect.clustered)) : builder).execute();
-  for (const columns of table.indexes ?? []) {
-    await db.schema.createIndex(`${name}_by_${columns[0]}`).on(name).columns(columns).execute();
-  }
+  await createLookups(db, name, table.indexes ?? []);
 }
 
 export type Migration = (db: Db, dialect: TableDialect) => Promise<void>;
 
+function adding(tables: NewTables): Migration {
+  return async (db, dialect) => {
+    for (const [name, table] of Object.entries(tables)) await createTable(db, dialect, name, table);
+  };
+}
+
 /** Migration N takes format N to N + 1. A released one is never edited. */
-export const MIGRATIONS: readonly Migration[] = [
-  async (db, dialect) => {
-    for (const [name, table] of Object.entries(FORMAT_1)) await createTable(db, dialect, name, table);
-  },
-  (db, dialect) =>
-    createTable(db, dialect, "word_lists", {
-      columns: texts("content", "reader", "words"),
-      key: ["content", "reader"],
-    }),
-];
+export const MIGRATIONS: readonly Migration[] = [adding(FORMAT_1), adding(FORMAT_2)];
+
+/** Runs `fill` with the index's secondary indexes dropped, since sorting once is far quicker than inserting in order. */
+export async function withoutLookups(db: Db, fill: () => Promise<void>): Promise<void> {
+  const tables = (["index_edges", "index_keys"] as const).map((name) => ({
+    name,
+    lookups: FORMAT_1[name]?.indexes ?? [],
+  }));
+  for (const { name, lookups } of tables)
+    for (const columns of lookups) await db.schema.dropIndex(lookupName(name, columns)).execute();
+  await fill();
+  for (const { name, lookups } of tables) await createLookups(db, name, lookups);
+}

@@ -1,7 +1,7 @@
 import { sha256 } from "../model/hash.ts";
 import type { Lineage } from "../model/shapes.ts";
 import { damagedError } from "./contents.ts";
-import { takeNumbers } from "./rows.ts";
+import { compiledOnce, takeNumbers } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 /** What a revision's hash covers. */
@@ -82,8 +82,12 @@ export async function storeRevision(db: Db, revision: NewRevision): Promise<Stor
   return stored;
 }
 
+const revisionRows = compiledOnce((db, [hash]: [string]) =>
+  db.selectFrom("revisions").selectAll().where("hash", "=", hash),
+);
+
 export async function readRevision(db: Db, hash: string): Promise<StoredRevision> {
-  const row = await db.selectFrom("revisions").selectAll().where("hash", "=", hash).executeTakeFirst();
+  const [row] = await revisionRows(db, [hash]);
   if (!row) throw damagedError(`revision ${hash} is missing`);
   return fromRow(row);
 }

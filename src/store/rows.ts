@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { CompiledQuery, type Insertable, sql } from "kysely";
+import { type Compilable, CompiledQuery, type Insertable, sql } from "kysely";
 import { chunksOf } from "../model/collections.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -26,6 +26,24 @@ export async function insertRows<Name extends keyof Tables>(
   }
 }
 
+/**
+ * For queries so frequent that building them would cost more than running them. `build` must put each parameter into
+ * its query once, in order, and nothing else that varies.
+ */
+export function compiledOnce<Parameters extends readonly unknown[], Row>(
+  build: (db: Db, parameters: Parameters) => Compilable<Row>,
+): (db: Db, parameters: Parameters) => Promise<Row[]> {
+  const byEngine = new WeakMap<object, string[]>();
+  return async (db, parameters) => {
+    const executor = db.getExecutor();
+    const byCount = byEngine.get(executor.adapter) ?? [];
+    byEngine.set(executor.adapter, byCount);
+    const text = byCount[parameters.length] ?? build(db, parameters).compile().sql;
+    byCount[parameters.length] = text;
+    return (await executor.executeQuery<Row>(CompiledQuery.raw(text, [...parameters]))).rows;
+  };
+}
+
 /** Runs `query` on lists short enough for SQL's `in`, and joins what it gives. */
 export async function forLists<Value, Row>(
   values: readonly Value[],
@@ -36,8 +54,10 @@ export async function forLists<Value, Row>(
   return rows.flat();
 }
 
+const metaRows = compiledOnce((db, _: []) => db.selectFrom("meta").selectAll());
+
 export async function readMeta(db: Db): Promise<Map<string, string>> {
-  const rows = await db.selectFrom("meta").selectAll().execute();
+  const rows = await metaRows(db, []);
   return new Map(rows.map(({ key, value }) => [key, value]));
 }
 

@@ -87,6 +87,7 @@ export interface Tables {
     lines: string;
   };
   index_keys: { key: number; file: number };
+  index_flaws: { file: number };
   word_lists: { content: string; reader: string; words: string };
 }
 

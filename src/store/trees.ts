@@ -3,7 +3,7 @@ import { CosmError } from "../model/errors.ts";
 import { type Entry, type FileChange, type FileEntry, type FileKind, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import { damagedError } from "./contents.ts";
-import { pack, unpack } from "./rows.ts";
+import { compiledOnce, pack, unpack } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 export interface TreeEntry {
@@ -22,10 +22,12 @@ function encode(folder: Folder): string {
 
 export const EMPTY_TREE = sha256(encode(new Map()));
 
+const treeRows = compiledOnce((db, [tree]: [string]) => db.selectFrom("trees").selectAll().where("hash", "=", tree));
+
 /** Undefined when the tree is missing or does not match its hash. */
 export async function readIntactFolder(db: Db, tree: string): Promise<Folder | undefined> {
   if (tree === EMPTY_TREE) return new Map();
-  const row = await db.selectFrom("trees").selectAll().where("hash", "=", tree).executeTakeFirst();
+  const [row] = await treeRows(db, [tree]);
   const bytes = row && unpack(row.codec, row.entries);
   if (!bytes || sha256(bytes) !== tree) return undefined;
   const entries: [string, TreeEntry["kind"], string][] = JSON.parse(Buffer.from(bytes).toString());

@@ -9,7 +9,16 @@ export async function writeFormatFixture(target: URL, files: Record<string, stri
   await alice.run("switch", { branch: "lower", create: true });
   await alice.run("edit", { symbol: "levy", replace: "10", with: "20", intent: "Lower the levy" });
   const file = universeFile(alice.root);
-  const emptied = ["analyses", "index_files", "index_symbols", "index_edges", "index_keys", "word_lists", "workspaces"];
+  const emptied = [
+    "analyses",
+    "index_files",
+    "index_symbols",
+    "index_edges",
+    "index_keys",
+    "index_flaws",
+    "word_lists",
+    "workspaces",
+  ];
   withDatabase(file, (database) => {
     for (const table of emptied) database.exec(`delete from ${table}`);
     database.exec("delete from meta where key like 'index.%'");

@@ -5,9 +5,11 @@ import type { FileResolution } from "../model/index-tables.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import { StoredIndex } from "../store/index-reader.ts";
 import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
+import { withoutLookups } from "../store/migrations.ts";
 import { writeMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
-import { type AnalysisKey, analysisKeyOf, storeAnalyses } from "./analyses.ts";
+import type { Analysis } from "../syntax/analyse.ts";
+import { type AnalysisKey, analysisKeyOf, type FileAt, storeAnalyses } from "./analyses.ts";
 import { resolveAll } from "./analysis-pool.ts";
 import { headOf } from "./refs.ts";
 import { Snapshot } from "./snapshot.ts";
@@ -23,15 +25,18 @@ export interface IndexUpdate {
   superseded: AnalysisKey[];
 }
 
+function indexedFile(file: FileAt, analysis: Analysis | undefined): IndexedFile {
+  const [{ path }, key] = [file, analysisKeyOf(file)];
+  if (!analysis) return { path, reader: "", symbols: [], isFlawed: key !== undefined };
+  const { outline } = analysis;
+  return { path, reader: "", ...key, symbols: indexedSymbols(path, outline), isFlawed: outline.errors.length > 0 };
+}
+
 /** What takes the index from the trunk's tree to `tree`. */
 export async function indexUpdate(snapshot: Snapshot, tree: string): Promise<IndexUpdate> {
   const view = await snapshot.view(tree);
   const changes = (await snapshot.trees.diff(snapshot.indexTree, tree)).filter(({ path }) => view.files.has(path));
-  const files = changes.map(({ path, after }): IndexedFile => {
-    const file = view.files.get(path);
-    const key = file && analysisKeyOf({ path, entry: after });
-    return { path, reader: "", ...key, symbols: file ? indexedSymbols(path, file.outline) : [] };
-  });
+  const files = changes.map(({ path, after }) => indexedFile({ path, entry: after }, view.files.get(path)));
   const superseded = changes.flatMap(({ path, before }) => analysisKeyOf({ path, entry: before }) ?? []);
   return { tree, files, resolutions: await view.resolutions(), superseded };
 }
@@ -88,24 +93,19 @@ export async function buildIndex(
     const located = batch.map((entry) => ({ path: entry.path, entry }));
     const analyses = await scratch.analyses.of(located);
     await storeAnalyses(db, scratch.draft.analyses.values());
-    await writer.putFiles(
-      located.flatMap((file, at) => {
-        const [analysis, key] = [analyses[at], analysisKeyOf(file)];
-        return analysis && key
-          ? [{ path: file.path, ...key, symbols: indexedSymbols(file.path, analysis.outline) }]
-          : [];
-      }),
-    );
+    await writer.putFiles(located.map((file, at) => indexedFile(file, analyses[at])));
   }
 
   const index = new StoredIndex(db);
   const total = (await index.paths()).length;
   let done = 0;
-  await resolveAll(index, async (resolutions) => {
-    await writer.putResolutions(resolutions);
-    done += resolutions.length;
-    onProgress?.(done, total);
-  });
+  await withoutLookups(db, () =>
+    resolveAll(index, async (resolutions) => {
+      await writer.putResolutions(resolutions);
+      done += resolutions.length;
+      onProgress?.(done, total);
+    }),
+  );
   await writeMeta(db, "index.tree", tree);
   await writeMeta(db, "index.by", indexerOf(snapshot));
 }

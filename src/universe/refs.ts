@@ -1,12 +1,17 @@
 import { ambiguousError, nearest } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
 import { readRevision, revisionsWithPrefix, type StoredRevision } from "../store/revisions.ts";
+import { compiledOnce } from "../store/rows.ts";
 import type { Db, Tables } from "../store/schema.ts";
 
 export type BranchRow = Tables["branches"];
 
-export function findBranch(db: Db, name: string): Promise<BranchRow | undefined> {
-  return db.selectFrom("branches").selectAll().where("name", "=", name).executeTakeFirst();
+const branchRows = compiledOnce((db, [name]: [string]) =>
+  db.selectFrom("branches").selectAll().where("name", "=", name),
+);
+
+export async function findBranch(db: Db, name: string): Promise<BranchRow | undefined> {
+  return (await branchRows(db, [name]))[0];
 }
 
 export function allBranches(db: Db): Promise<BranchRow[]> {
