@@ -19,6 +19,7 @@ export type Grammar = <Result>(text: string, use: (source: Source) => Result) =>
 export async function grammarOf(path: string): Promise<Grammar | undefined> {
   const reader = sourceReaderOf(path);
   if (!reader) return /\.jsonc?$/i.test(path) ? (await import("./json.ts")).jsonGrammar : undefined;
+  if (reader.language.isData) return undefined;
   const [parser, rules] = await Promise.all([reader.language.parser(), reader.language.merging()]);
   return (text, use) =>
     parser.parse(text, reader.extension, (tree, outline) =>

@@ -109,7 +109,7 @@ const plan = defineOperation({
       .min(1)
       .optional()
       .describe("The change in words; the symbols that match best start the plan"),
-    depth: countInput.optional().describe("How many steps out; 2 by default"),
+    depth: countInput.optional().describe("How many steps out; 2 by default, 4 from a schema"),
     ...pagingInput,
   }),
   output: planSchema,

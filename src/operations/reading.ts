@@ -37,7 +37,7 @@ export const show = defineOperation({
     }),
 });
 
-const depthInput = countInput.optional().describe("How many steps out; 2 by default");
+const depthInput = countInput.optional().describe("How many steps out; 2 by default, 4 from a schema");
 
 export const impact = defineOperation({
   name: "impact",

@@ -1,5 +1,7 @@
-// The table of operations. The CLI does not import it: each command loads only the module that it needs.
+// The table of operations. The CLI does not import { drift } from "./drift.ts";
+import it: each command loads only the namespace that it needs.
 import * as care from "./care.ts";
+
 import { exploringOperations } from "./exploring.ts";
 import * as finding from "./finding.ts";
 import * as history from "./history.ts";
@@ -20,6 +22,7 @@ export const operations = {
   impact: reading.impact,
   "universe.inspect": reading.inspect,
   "graph.export": reading.graphExport,
+  drift,
   diff: reading.diff,
   ...exploringOperations,
   "lease.acquire": leases.acquire,

@@ -143,6 +143,7 @@ export async function universeOver(store: Store): Promise<Universe> {
       run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),
     ...exploringQueries(run),
     graph: (input) => run.query(input, queries.exportGraph),
+    drift: (input) => run.query(input, async (position) => (await import("./drift.ts")).drift(position)),
     status: (input) =>
       run.query(input, async (position, now) => (await import("./status.ts")).status(position, input.agent, now)),
     diff: (input) => run.query(input, async (position) => (await import("./status.ts")).diff(position, input)),

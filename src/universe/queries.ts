@@ -1,6 +1,8 @@
 // Questions about the code. Each answers for the files as they are on disk.
+
 import { isUtf8 } from "node:buffer";
 import { blastRadius, type Dependant, dependenciesOf } from "../graph/blast-radius.ts";
+import { depthAcrossLayers } from "../graph/layers/depth.ts";
 import { moduleOf } from "../graph/modules.ts";
 import { indexedSymbols } from "../graph/view.ts";
 import { addressOf, type Place } from "../model/code.ts";
@@ -68,7 +70,7 @@ export function allowedDepth(code: Code, depth = DEFAULT_DEPTH): number {
 }
 
 export async function radiusOf(code: Code, origins: readonly Place[], depth?: number): Promise<Dependant[]> {
-  return blastRadius(await code.view(), origins, allowedDepth(code, depth));
+  return blastRadius(await code.view(), origins, allowedDepth(code, depth ?? depthAcrossLayers(origins)));
 }
 
 /** The radius as symbols, the modules that hold them, and the leases on it or on `origins`. */

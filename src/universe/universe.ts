@@ -1,3 +1,4 @@
+import type { DriftReport } from "../graph/layers/drift.ts";
 import type { FileChange, FileEntry } from "../model/files.ts";
 import type { Settings } from "../model/settings.ts";
 import type {
@@ -114,6 +115,7 @@ export interface Universe extends ExploringQueries {
     input: Query & { filter: RevisionFilter; depth?: number },
   ): Promise<Omit<ImpactAnswer, "symbol"> & { symbols: CodeSymbol[] }>;
   graph(input: Query): Promise<{ symbols: CodeSymbol[]; edges: Edge[] }>;
+  drift(input: Query): Promise<DriftReport>;
   status(input: Query): Promise<StatusAnswer>;
   /** From `from` (by default what is recorded) to `to` (by default the disk), or what `revision` did. */
   diff(

@@ -5,7 +5,11 @@ export const REV: Flag = {
   flags: "--rev <revision>",
   help: "at this revision: a hash or its start, or a branch, with ~N for an ancestor",
 };
-export const DEPTH: Flag = { flags: "--depth <steps>", help: "how many steps out (default 2)", type: "number" };
+export const DEPTH: Flag = {
+  flags: "--depth <steps>",
+  help: "how many steps out (default 2; 4 from a schema or a configuration)",
+  type: "number",
+};
 export const LIMIT: Flag = { flags: "-n, --limit <count>", help: "at most this many", type: "number" };
 export const DRY_RUN: Flag = { flags: "--dry-run", help: "check and show the change, but make none" };
 export const MESSAGE: Flag = { flags: "-m, --message <intent>", help: "what the change is for" };

@@ -1,5 +1,6 @@
 import { type CommandSpec, GROUPS } from "../command.ts";
 import { careCommands } from "./care.ts";
+import { driftCommand } from "./drift.ts";
 import { exploringCommands } from "./exploring.ts";
 import { findingCommands } from "./finding.ts";
 import { historyCommands } from "./history.ts";
@@ -14,6 +15,7 @@ export const commands: readonly CommandSpec[] = [
   ...readingCommands,
   ...findingCommands,
   ...exploringCommands,
+  driftCommand,
   ...leaseCommands,
   ...writingCommands,
   ...teamworkCommands,

@@ -54,8 +54,8 @@ export function isInterface({ parts }: NamedType): boolean {
 }
 
 function distantParts(session: Session, type: NamedType): Part[] {
-  const [{ declaration, context }] = type.parts;
-  if (!session.rules.distantParts || !context.file || declaration.name === "") return [];
+  const [{ declaration }] = type.parts;
+  if (!session.rules.distantParts || declaration.name === "") return [];
   return session.tagged(partTag(declaration.name)).flatMap(({ file, entry }) => {
     session.memo.note(nameKey(session.rules.moduleOf(file), entry));
     return file.partsAt(entry).filter((part) => {

@@ -11,7 +11,9 @@ import {
   eitherOf,
   type Instance,
   intersection,
+  isFirm,
   isKnown,
+  likelier,
   type Meaning,
   MISSING,
   type NamedType,
@@ -96,8 +98,10 @@ export function findMember(
 ): Found | undefined {
   let weak: Found | undefined;
   for (const ancestor of line) {
-    const parts = ancestor.members.get(name)?.filter(accepts);
-    if (!parts?.length) continue;
+    const all = ancestor.members.get(name)?.filter(accepts);
+    if (!all?.length) continue;
+    const firm = all.length > 1 ? all.filter(({ declaration }) => !declaration.yields) : all;
+    const parts = firm.length > 0 ? firm : all;
     if (!parts.every(({ declaration }) => declaration.weak)) return { ancestor, parts };
     weak ??= { ancestor, parts };
   }
@@ -171,6 +175,8 @@ function staticMember(
       return absent(session, name);
     const { line, otherwise } = ancestryOf(session, type);
     found = findMember(line, name, accepts);
+    const lent = lentMember(session, line.slice(0, found && line.indexOf(found.ancestor)), name, space, receiver);
+    if (lent.status === "resolved" || (!found && lent.status !== "missing")) return lent;
     if (!found) return notDeclared(session, otherwise, name);
   }
   const { members, bindings } = found.ancestor;
@@ -185,6 +191,24 @@ function staticMember(
     return isUnbound && member.kind === "function" ? { ...member, unbound: true } : member;
   };
   return { ...meaning, value, dispatches: receiver.kind === "parameter" };
+}
+
+/** The member of the first value that lends its members to one of these types, and has one of that name. */
+function lentMember(
+  session: Session,
+  line: readonly Ancestor[],
+  name: string,
+  space: Space | undefined,
+  receiver: Value,
+): Meaning {
+  let otherwise = MISSING;
+  for (const { declaration, context } of line.flatMap(({ members }) => members.get(HOOKS.lender) ?? [])) {
+    const lender = declaration.value ? evaluate(session, declaration.value, context) : UNKNOWN_VALUE;
+    const meaning = session.memo.step(MISSING, () => memberOf(session, lender, name, space, receiver));
+    if (isFirm(meaning)) return meaning;
+    otherwise = likelier(otherwise, meaning);
+  }
+  return otherwise;
 }
 
 function withReceiver(member: Value, bindings: () => Bindings, self: Value): Value {

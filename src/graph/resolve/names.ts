@@ -12,6 +12,8 @@ import {
   EXTERNAL_VALUE,
   eitherOf,
   intersection,
+  isFirm,
+  likelier,
   type Meaning,
   MISSING,
   type NamedType,
@@ -158,8 +160,8 @@ function throughWildcards(session: Session, file: SourceFile, name: string, spac
   let otherwise = MISSING;
   for (const opened of openedBy(session, file)) {
     const meaning = memberOf(session, opened, name, space);
-    if (meaning.status === "resolved") return meaning;
-    if (meaning.status !== "missing") otherwise = meaning;
+    if (isFirm(meaning)) return meaning;
+    otherwise = likelier(otherwise, meaning);
   }
   return otherwise;
 }
@@ -206,8 +208,8 @@ function reexported(session: Session, start: string, name: string, space: Space 
         source.kind === "module"
           ? meaningOfParts(session, session.declaredIn(source.module, name), space)
           : memberOf(session, source, name, space);
-      if (meaning.status === "resolved") return meaning;
-      if (meaning.status !== "missing") otherwise = meaning;
+      if (isFirm(meaning)) return meaning;
+      otherwise = likelier(otherwise, meaning);
     }
   }
   return otherwise;

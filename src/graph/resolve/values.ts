@@ -95,6 +95,16 @@ export function outside(value: Value): Meaning {
   return { status: "external", targets: [], value: () => value };
 }
 
+/** Whether a search through several sources may stop at this. */
+export function isFirm({ status, targets }: Meaning): boolean {
+  return status === "resolved" && !targets[0]?.declaration.yields;
+}
+
+/** What to fall back on, of two meanings that are not firm. */
+export function likelier(earlier: Meaning, later: Meaning): Meaning {
+  return earlier.status === "resolved" || later.status === "missing" ? earlier : later;
+}
+
 export function isKnown({ kind }: Value): boolean {
   return kind !== "unknown" && kind !== "nothing" && kind !== "external" && kind !== "plain";
 }

@@ -159,6 +159,8 @@ export interface Declaration {
   renames?: boolean;
   /** A member that is only assigned to. One of that name in a base is the real one. */
   weak?: boolean;
+  /** Gives way to a namesake that does not: one in the same type, or one that another wildcard import brings. */
+  yields?: boolean;
   /** A method that nothing overrides. */
   final?: boolean;
   /** One of several declarations that are all the same type. */
@@ -182,6 +184,8 @@ export const HOOKS = {
   construct: "@new",
   /** Any member that is not declared. A type that has this hook lacks none. */
   anyMember: "@any",
+  /** A value whose members the class or namespace itself has too. */
+  lender: "@lender",
   /** On a library type that nothing derives from: a tuple of those that it converts to, nearest first. */
   widens: "@widens",
 } as const;

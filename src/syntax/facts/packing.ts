@@ -35,6 +35,7 @@ const LAYOUT: { [Op in Packable["op"]]: FieldsOf<Op>[] } = {
     "static",
     "renames",
     "weak",
+    "yields",
     "module",
     "final",
     "partial",

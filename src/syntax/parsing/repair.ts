@@ -37,6 +37,7 @@ interface Context {
 
 // The context is parsed again with every block in it. These bounds keep the whole repair linear.
 const MAX_DEPTH = 4;
+const MAX_RUNS = 3;
 const MAX_CONTEXT_LENGTH = 2000;
 
 export const CONFLICT_MARKER = /(?<=^\uFEFF?)(?:<{7}|={7}|>{7}|\|{7})(?: .*)?$/gm;
@@ -122,10 +123,21 @@ class Repairer {
   }
 
   /** Keeps a block's first and last lines, and what is sound between them. No edits if that does not mend it. */
-  private mendInside(block: Line[], { head, tail, depth }: Context): TextEdit[] {
+  private mendInside(block: Line[], context: Context): TextEdit[] {
     const isOuter = (line: Line): boolean => line.indent <= (block[0]?.indent ?? 0);
-    const innerEnd = block.findLastIndex((line) => !isOuter(line)) + 1;
-    const inner = block.slice(block.slice(0, innerEnd).findLastIndex(isOuter) + 1, innerEnd);
+    // A clause such as `rescue` parts the inner lines into runs.
+    let rest = block;
+    for (let tries = 0; tries < MAX_RUNS && rest.length > 0; tries++) {
+      const end = rest.findLastIndex((line) => !isOuter(line)) + 1;
+      const start = rest.slice(0, end).findLastIndex(isOuter) + 1;
+      const edits = this.mendRun(block, rest.slice(start, end), context);
+      if (edits.length > 0) return edits;
+      rest = rest.slice(0, start);
+    }
+    return [];
+  }
+
+  private mendRun(block: Line[], inner: Line[], { head, tail, depth }: Context): TextEdit[] {
     if (!inner[0] || depth >= MAX_DEPTH) return [];
     const [whole, inside] = [spanOfLines(block), spanOfLines(inner)];
     const context = {

@@ -1,5 +1,7 @@
 // The work that a change calls for, in an order in which nothing comes before what it depends on.
+
 import { isDependency, reach } from "../../graph/blast-radius.ts";
+import { depthAcrossLayers } from "../../graph/layers/depth.ts";
 import { stagesOf } from "../../graph/ordering.ts";
 import { TestConventions, testsAmong } from "../../graph/tests.ts";
 import { addressOf } from "../../model/code.ts";
@@ -40,7 +42,11 @@ export async function plan(
   const view = await disk.view();
   const found = input.task === undefined ? [] : await startsFor(disk, input.task);
   const subjects = await subjectsOf(position, { ...input, targets: [...(input.targets ?? []), ...found] });
-  const radius = await reach(subjects.origins, subjects.step, allowedDepth(disk, input.depth));
+  const radius = await reach(
+    subjects.origins,
+    subjects.step,
+    allowedDepth(disk, input.depth ?? depthAcrossLayers(subjects.origins)),
+  );
   const { impact, leases } = await describeRadius(position, subjects.origins, radius, now);
   const listed = await listSubjects(disk, subjects);
   const changed = listed.symbols.map((symbol): Impacted => ({ ...symbol, depth: 0, confidence: "exact" }));

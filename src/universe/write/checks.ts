@@ -48,7 +48,7 @@ const latin1 = (bytes: Uint8Array): string =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
 
 function assertNoMarkers({ path, documents }: FileDifference, before: Uint8Array, after: Uint8Array): void {
-  const isInString = documents.after?.outline.errors.length === 0;
+  const isInString = documents.after?.outline.errors.length === 0 && !documents.after.reader.language.isData;
   if (isInString || !hasConflictMarkers(after) || hasConflictMarkers(before)) return;
   const hint = `Edit them away, or run: cosm resolve ${shellWord(path)} --ours (or --theirs). If they are meant, add --allow-markers.`;
   throw new CosmError("conflict", `${path} has conflict markers`, hint, { path });

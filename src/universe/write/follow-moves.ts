@@ -107,6 +107,8 @@ async function followSymbols(snapshot: Snapshot, roles: Roles, renames: readonly
   const result = { ...roles };
   for (const { op, before, after } of (await compare(base, roles.mover, { renames })).symbols) {
     if (op !== "moved" || !before || !after || before.symbol.parent !== -1) continue;
+    // A setting or a table means something else in another file, so an edit of it stays a conflict.
+    if (before.document.reader.language.isData) continue;
     const edited = await base.withTree(result.editor).at(placeOf(before));
     const moved = await base.withTree(result.mover).at(placeOf(after));
     if (!edited || !moved || edited.symbol.version === before.symbol.version) continue;
