@@ -10,6 +10,8 @@ export const SYMBOL_KINDS = [
   "Constant",
   "Variable",
   "Test",
+  "Table",
+  "Column",
 ] as const;
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];
 

@@ -20,6 +20,10 @@ export interface Language<Tree = unknown> {
   lineComment?: string;
   /** For a file that has no symbols but shapes imports: its kind (`go.mod`), given its name without the folder. */
   manifestKind(fileName: string): string | undefined;
+  /** For a file that is known by its name and not by its ending: which of `extensions` to read it as. */
+  extensionFor?(lowerCaseFileName: string): string | undefined;
+  /** A schema or a configuration. Its symbols serve the graph; its syntax is not checked, and it merges by lines. */
+  isData?: boolean;
   parser(): Promise<Parser<Tree>>;
   factReader(): Promise<FactReader<Tree>>;
   resolution(): Promise<ResolutionRules>;

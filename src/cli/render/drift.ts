@@ -1,0 +1,20 @@
+import type { Drift, DriftReport } from "../../graph/layers/drift.ts";
+import { plural } from "../../model/text.ts";
+import { colours } from "../terminal.ts";
+
+const COMPLAINTS: Record<Drift["kind"], string> = {
+  route: "no route serves",
+  table: "the schema has no table",
+  column: "the schema has no column",
+  variable: "nothing sets",
+};
+
+export function driftLines({ drift, checked: { requests, queries, variables } }: DriftReport): string[] {
+  const lines = drift.map(({ kind, path, line, name, nearest }) => {
+    const hint = nearest === undefined ? "" : colours.dim(` (nearest: ${nearest})`);
+    return `${path}:${line}: ${COMPLAINTS[kind]} ${colours.bold(name)}${hint}`;
+  });
+  const found = drift.length === 0 ? "No drift" : plural(drift.length, "problem");
+  const among = `${plural(requests, "HTTP call")}, ${plural(queries, "SQL statement")} and ${plural(variables, "variable read")}`;
+  return [...lines, `${found} in ${among}.`];
+}

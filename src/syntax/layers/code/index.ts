@@ -1,0 +1,25 @@
+import type { Use } from "../../facts/builder.ts";
+import type { Outline } from "../../outline.ts";
+import { type LayerFacts, noLayerFacts } from "../form.ts";
+import type { Layer } from "../hints.ts";
+import { readEnvironment } from "./environment.ts";
+import { readHttp } from "./http.ts";
+import { readRpcs } from "./rpcs.ts";
+import { Source } from "./source.ts";
+import { readSqlStrings } from "./sql-strings.ts";
+import { readValues } from "./values.ts";
+
+const READERS = { http: readHttp, sql: readSqlStrings, env: readEnvironment, rpc: readRpcs };
+
+/** Reads code of any language by its tokens. `uses` lends it the language's own view of each name. */
+export function readLayers(
+  layers: readonly Layer[],
+  file: { text: string; outline: Outline; uses: readonly Use[]; lineComment?: string },
+): LayerFacts {
+  const source = new Source(file.text, file.outline, file.uses, file.lineComment ?? "//");
+  const facts = noLayerFacts();
+  for (const layer of layers) READERS[layer](source, facts);
+  const hasSql = facts.uses.some(({ type }) => type === "query");
+  if (hasSql || layers.includes("http")) readValues(source, facts, hasSql);
+  return facts;
+}
