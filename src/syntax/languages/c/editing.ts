@@ -1,0 +1,45 @@
+import type { Document } from "../../document.ts";
+import type { Anchor, EditRules, Placement } from "../../editing/rules.ts";
+import { lineEndAt, skipSpaceBack, withLineFeeds } from "../../parsing/lines.ts";
+import { textIn } from "../../parsing/spans.ts";
+import { imports, layoutOf } from "./include-edits.ts";
+import { directivesIn } from "./parse/directives.ts";
+import { plainCode } from "./parse/draft.ts";
+import { scan } from "./scan.ts";
+import { isHeader } from "./words.ts";
+
+const TOKEN = /[\w.]+(?:(?<=\d[eEpP])[-+]\d+)?|"[ ]*"|->|::|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S/g;
+
+/** What closes a header's `extern "C" {`, which new declarations belong before. */
+const END_OF_LINKAGE = /#\s*if[^\n]*__cplusplus[^\n]*\s*\}\s*#\s*endif\s*$|\b\w*END_DECLS\s*$/;
+
+export const editing: EditRules = {
+  scan,
+  meaningOf,
+  defaults: { indent: "    ", topLevelGap: 1, memberGap: 1 },
+  imports,
+  anchorFor,
+  newFileText: (path) => (isHeader(path) ? "#pragma once\n" : ""),
+};
+
+/** A directive ends with its line, and its spaces may count, so it is taken as it is. */
+function meaningOf(source: string): string {
+  const found = scan(source);
+  const code = plainCode(source, found);
+  const directives = directivesIn(code).map((span) => withLineFeeds(textIn(source, span)));
+  return JSON.stringify([code.match(TOKEN), found.strings.map((span) => textIn(source, span)), directives]);
+}
+
+/** The end of a header is before whatever closes it: its guard, and its `extern "C"`. */
+function anchorFor(doc: Document, _source: string, placement: Placement | undefined): Anchor | undefined {
+  if (placement) return undefined;
+  const { code, guard } = layoutOf(doc);
+  const limit = guard?.[2].start ?? code.length;
+  const tailStart = Math.max(0, limit - 400);
+  const closing = END_OF_LINKAGE.exec(code.slice(tailStart, limit));
+  if (!guard && !closing) return undefined;
+  const end = lineEndAt(doc.text, skipSpaceBack(doc.text, closing ? tailStart + closing.index : limit));
+  const last = doc.outline.symbols.findLast(({ parent }) => parent < 0);
+  // An anchor of several lines is followed by a blank one, as anything but a stack of prototypes should be.
+  return { start: last?.end === end ? last.start : 0, end, where: "after" };
+}
