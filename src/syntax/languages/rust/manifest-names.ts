@@ -1,0 +1,3 @@
+export function manifestKind(fileName: string): string | undefined {
+  return fileName === "Cargo.toml" ? fileName : undefined;
+}
