@@ -1,4 +1,5 @@
 import type { Language } from "./language.ts";
+import { dataLanguages } from "./languages/data.ts";
 import { languages } from "./languages/index.ts";
 
 /** How a file is read. Two files with the same `key` and the same bytes have the same analysis. */
@@ -20,7 +21,9 @@ export interface ManifestReader {
   kind: string;
 }
 
-const sourceReaders = languages
+const allLanguages = [...languages, ...dataLanguages];
+
+const sourceReaders = allLanguages
   .flatMap((language) =>
     Object.entries(language.extensions).map(
       ([extension, displayName]): SourceReader => ({
@@ -39,7 +42,9 @@ export function readerOf(path: string): Reader | undefined {
   const lowerCase = fileName.toLowerCase();
   const source = sourceReaders.find(({ extension }) => lowerCase.endsWith(extension));
   if (source) return source;
-  for (const language of languages) {
+  for (const language of allLanguages) {
+    const extension = language.extensionFor?.(lowerCase);
+    if (extension) return sourceReaders.find((reader) => reader.extension === extension);
     const kind = language.manifestKind(fileName);
     if (kind) return { type: "manifest", key: kind, language, kind };
   }
