@@ -1,7 +1,6 @@
-// The table of operations. The CLI does not import { drift } from "./drift.ts";
-import it: each command loads only the namespace that it needs.
+// The table of operations. The CLI does not import it: each command loads only the module that it needs.
 import * as care from "./care.ts";
-
+import { drift } from "./drift.ts";
 import { exploringOperations } from "./exploring.ts";
 import * as finding from "./finding.ts";
 import * as history from "./history.ts";
