@@ -1,9 +1,9 @@
 // The uses that made no edge, so that "nothing uses it" is never said in place of "could not tell".
-import { addressOf, type Place } from "../model/code.ts";
+import { addressOf, leafOf, type Place } from "../model/code.ts";
 import { chunksOf, compareText, groupBy, unique } from "../model/collections.ts";
 import type { CodeIndex } from "../model/index-tables.ts";
 import type { Reference } from "../syntax/facts/form.ts";
-import { unpack } from "../syntax/facts/packing.ts";
+import { pack, unpack } from "../syntax/facts/packing.ts";
 import { readLines } from "../syntax/facts/stored.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { unresolvedKey } from "./resolve/keys.ts";
@@ -19,20 +19,35 @@ export interface UnresolvedUse {
 }
 
 const BATCH = 32;
+const MOST_NAMES_TO_SIFT = 20;
 
-/** The unresolved uses of any of `names`. Only the files that the index has filed under them are read. */
-export async function unresolvedUsesOf(index: CodeIndex, names: readonly string[]): Promise<UnresolvedUse[]> {
-  const paths = unique([...(await index.filesWithKeys(names.map(unresolvedKey))).values()].flat());
-  const wanted = new Set(names);
-  return unresolvedUsesIn(index, paths, (name) => wanted.has(name));
+/** The name by which code refers to a symbol. */
+export function nameOf({ name }: Place): string {
+  return leafOf(name).replace(/~\d+$/, "");
+}
+
+/** The names of those of `symbols` that the file at a path could use by name: the ones in its own language. */
+export function namesUsableIn(symbols: readonly Place[]): (path: string) => ReadonlySet<string> {
+  const byLanguage = groupBy(symbols, ({ path }) => sourceReaderOf(path)?.language);
+  const names = new Map([...byLanguage].map(([language, own]) => [language, new Set(own.map(nameOf))]));
+  return (path) => names.get(sourceReaderOf(path)?.language) ?? new Set();
+}
+
+/** The unresolved uses of the names of `symbols`. Only the files that the index has filed under those are read. */
+export async function unresolvedUsesOf(index: CodeIndex, symbols: readonly Place[]): Promise<UnresolvedUse[]> {
+  const filed = await index.filesWithKeys(unique(symbols.map(nameOf)).map(unresolvedKey));
+  const usableIn = namesUsableIn(symbols);
+  const paths = unique([...filed.values()].flat()).filter((path) => usableIn(path).size > 0);
+  return unresolvedUsesIn(index, paths, usableIn);
 }
 
 /** By path and line. The stored references are resolved again, which needs no parser. */
 export async function unresolvedUsesIn(
   index: CodeIndex,
   paths: readonly string[],
-  isWanted: (name: string) => boolean = () => true,
+  namesFor?: (path: string) => ReadonlySet<string>,
 ): Promise<UnresolvedUse[]> {
+  if (paths.length === 0) return [];
   const found: UnresolvedUse[][] = [];
   for (const [language, own] of groupBy(paths, (path) => sourceReaderOf(path)?.language)) {
     if (!language) continue;
@@ -44,7 +59,7 @@ export async function unresolvedUsesIn(
     for (const batch of chunksOf(own, BATCH)) {
       await session.catalog.loadFiles(batch);
       for (const [path, references] of await index.references(batch))
-        found.push(await relativeUses(session, path, references, isWanted));
+        found.push(await relativeUses(session, path, references, namesFor?.(path)));
     }
   }
   const uses = found.flat();
@@ -58,21 +73,31 @@ export async function unresolvedUsesIn(
   );
 }
 
+/** Unpacking is the slow part, and most symbols lack the name. But a name that packs to a number cannot be seen. */
+function sieveFor(names: ReadonlySet<string> | undefined): (packed: string) => boolean {
+  if (!names || names.size > MOST_NAMES_TO_SIFT) return () => true;
+  const quoted = [...names].map((name) => ({ name, text: JSON.stringify(name) }));
+  if (!quoted.every(({ name, text }) => pack([{ op: "name", name }]).includes(text))) return () => true;
+  return (packed) => quoted.some(({ text }) => packed.includes(text));
+}
+
 /** With lines counted from the first of their place. */
 async function relativeUses(
   session: Session,
   path: string,
   references: string,
-  isWanted: (name: string) => boolean,
+  names: ReadonlySet<string> | undefined,
 ): Promise<UnresolvedUse[]> {
   const { follow } = await import("./resolve/links.ts");
+  const mayHold = sieveFor(names);
   const [file] = session.catalog.filesAt([path]);
   if (!file) return [];
-  const places = [...readLines(references)].map(([place, packed]) =>
+  const lines = [...readLines(references)].filter(([, packed]) => mayHold(packed));
+  const places = lines.map(([place, packed]) =>
     unpack<Reference>(packed).flatMap((reference) => {
       const { role, expr } = reference;
       const isUse = role !== "overrides" && role !== "satisfies";
-      return isUse && "name" in expr && isWanted(expr.name) ? [{ reference, place, name: expr.name }] : [];
+      return isUse && "name" in expr && (names?.has(expr.name) ?? true) ? [{ reference, place, name: expr.name }] : [];
     }),
   );
   const answers = await session.answerAll(

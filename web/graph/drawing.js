@@ -63,7 +63,8 @@ function paintBox({ pen, theme, selected, hovered }, node) {
   pen.roundRect(left + 6, top + 9, 4, height - 18, 2);
   pen.fill();
   Object.assign(pen, { textAlign: "left", fillStyle: theme.text, font: `600 13px ${LABEL_FONT}` });
-  pen.fillText(fitted(pen, node.label, width - 20), left + 16, group ? y - 7 : y);
+  // The box was sized without the font, so a name that is a little too wide is squeezed.
+  pen.fillText(fitted(pen, node.label, width * 1.1), left + 16, group ? y - 7 : y, width - 22);
   Object.assign(pen, { fillStyle: theme.quiet, font: `10.5px ${LABEL_FONT}` });
   pen.fillText(fitted(pen, group, width - 20), left + 16, y + 9);
 }
@@ -117,7 +118,7 @@ function paintLabels({ pen, theme, camera, size, selected, hovered, lit }, { nod
   for (const node of lit ?? []) name(node);
   for (const { label, x, y, width } of groups)
     if (width * camera.scale > 56) place(label, x, y - width / 2, "600 12px", theme.quiet);
-  for (const node of lit ? [] : nodes) if (node.width * camera.scale > 13) name(node);
+  for (const node of lit ? [] : nodes) if (node.width * camera.scale > (nodes.length > 400 ? 13 : 6)) name(node);
 }
 
 /** `scene` has the pen, camera, size and theme, and the nodes that are selected, hovered and `lit`. */

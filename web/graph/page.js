@@ -144,7 +144,9 @@ function matches() {
   const holdsAll = (text) => words.every((word) => text.toLowerCase().includes(word));
   if (words.length === 0) return undefined;
   const found = picture.ranked.filter(({ id }) => holdsAll(id));
-  return found.sort((left, right) => holdsAll(right.label) - holdsAll(left.label));
+  return found.sort(
+    (left, right) => holdsAll(right.label) - holdsAll(left.label) || left.label.length - right.label.length,
+  );
 }
 
 /** Shows a node's details or, with none, what the search finds. */
@@ -214,7 +216,7 @@ const omitted =
     ? ` Left out: ${counted(leftOut.nodes, grain)}, ${counted(leftOut.edges, "edge")}.`
     : "";
 document.title = `${title} · cosm`;
-byId("title").textContent = title;
+byId("title").replaceChildren(...title.split(/(?=#)|(?<=\/)/).flatMap((part) => [part, element("wbr", [])]));
 byId("summary").textContent = `${counted(nodes.length, grain)}, ${counted(edges.length, "edge")}.${omitted}`;
 linkNodes();
 colourNodes();

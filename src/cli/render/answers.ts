@@ -37,7 +37,16 @@ export function unresolvedRows(uses: readonly UnresolvedSite[]): string[] {
 }
 
 export function pageLines({ offset, total, next, next_offset: end }: Page): string[] {
-  if (next === undefined || end === undefined) return [];
+  if (next === undefined || end === undefined)
+    return offset > 0
+      ? [
+          colours.dim(
+            offset < total
+              ? `${numberText(offset + 1)}-${numberText(total)} of ${numberText(total)}.`
+              : "There are no more.",
+          ),
+        ]
+      : [];
   const shown =
     offset < total && end < total ? `${numberText(offset + 1)}-${numberText(end)} of ${numberText(total)}. ` : "";
   return [`${colours.dim(`${shown}Next page:`)} ${next}`];

@@ -20,9 +20,9 @@ export interface Layout {
   groups: (Shape & { label: string })[];
 }
 
-/** Past these, layers are too tall to read and too slow to compute. */
-const MOST_IN_LAYERS = { nodes: 60, edges: 140 };
-const BOX = { height: 44, padding: 30, labelCharacter: 7.9, groupCharacter: 6.1, mostCharacters: 40 };
+/** Past these, layers are too large or too tangled to read. */
+const MOST_IN_LAYERS = { nodes: 50, edges: 80 };
+const BOX = { height: 44, padding: 30, labelCharacter: 8.2, groupCharacter: 6.1, mostCharacters: 40 };
 
 const rounded = (value: number): number => Math.round(value * 10) / 10;
 const shapeOf = ({ x = 0, y = 0, width = 0, height = 0 }: Partial<Shape>): Shape => ({
@@ -32,10 +32,10 @@ const shapeOf = ({ x = 0, y = 0, width = 0, height = 0 }: Partial<Shape>): Shape
   height: rounded(height),
 });
 
-/** Users to the left of what they use. */
-async function inLayers({ nodes, edges }: Picture): Promise<Layout> {
+/** Users to the left of, or above, what they use. */
+async function inLayers({ nodes, edges }: Picture, rankdir: "LR" | "TB"): Promise<Layout> {
   const { Graph, layout } = await import("@dagrejs/dagre");
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 14, edgesep: 8, ranksep: 80 });
+  const graph = new Graph().setGraph({ rankdir, nodesep: 16, edgesep: 8, ranksep: rankdir === "LR" ? 70 : 46 });
   // The library keeps nodes in plain objects, where a name such as `__proto__` would not be safe.
   const ids = new Map(nodes.map(({ id }, at) => [id, `n${at}`]));
   const idOf = (id: string): string => ids.get(id) ?? "";
@@ -105,7 +105,17 @@ async function inCircles({ nodes, edges }: Picture): Promise<Layout> {
   };
 }
 
-export function layoutOf(picture: Picture): Promise<Layout> {
+const SCREEN_PROPORTION = 4 / 3;
+
+/** How wide a screen must be to show all of it at full size. */
+function screenFor({ nodes }: Layout): number {
+  const sides = nodes.map(({ x, y, width, height }) => Math.max(x + width / 2, (y + height / 2) * SCREEN_PROPORTION));
+  return Math.max(0, ...sides);
+}
+
+export async function layoutOf(picture: Picture): Promise<Layout> {
   const isSmall = picture.nodes.length <= MOST_IN_LAYERS.nodes && picture.edges.length <= MOST_IN_LAYERS.edges;
-  return isSmall ? inLayers(picture) : inCircles(picture);
+  if (!isSmall) return inCircles(picture);
+  const [across, down] = [await inLayers(picture, "LR"), await inLayers(picture, "TB")];
+  return screenFor(across) <= screenFor(down) ? across : down;
 }

@@ -1,7 +1,7 @@
 import { type AffectedTest, affectedTests as findTests } from "../../graph/affected-tests.ts";
 import { type Step, withMembersOf } from "../../graph/blast-radius.ts";
 import { TestConventions } from "../../graph/tests.ts";
-import { type UnresolvedUse, unresolvedUsesOf } from "../../graph/unresolved.ts";
+import { nameOf, type UnresolvedUse, unresolvedUsesOf } from "../../graph/unresolved.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import { compareText, groupBy, remember, unique } from "../../model/collections.ts";
 import { cut, type Paging } from "../../model/paging.ts";
@@ -11,7 +11,7 @@ import type { TestRules } from "../../syntax/test-rules.ts";
 import type { Code, Position } from "../position.ts";
 import type { AffectedTestsAnswer } from "./answers.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
-import { listSubjects, nameOf, namesOf, type SubjectRequest, subjectsOf } from "./subjects.ts";
+import { listSubjects, namedAmong, type SubjectRequest, subjectsOf } from "./subjects.ts";
 
 type Commands = Pick<AffectedTestsAnswer, "test_files" | "commands" | "no_command">;
 
@@ -69,8 +69,8 @@ export async function affectedTests(
   // Someone who names a class means its methods too. A diff says itself which of them changed.
   const symbols = input.targets?.length ? await withMembersOf(view, subjects.symbols) : subjects.symbols;
   const origins = [...new Map([...subjects.origins, ...symbols].map((one) => [addressOf(one), one])).values()];
-  const names = namesOf({ symbols, removed: subjects.removed });
-  const unresolved = await unresolvedUsesOf(view, names);
+  const sought = namedAmong({ symbols, removed: subjects.removed });
+  const unresolved = await unresolvedUsesOf(view, sought);
   const step = input.unresolved ? withGuesses(subjects.step, origins, unresolved) : subjects.step;
   const found = await findTests(view, origins, step);
   const tests = cut(found, input).map(async ({ symbol, depth, confidence, via }) => ({
@@ -86,6 +86,6 @@ export async function affectedTests(
     tests: await Promise.all(tests),
     ...(await commandsFor(disk, found)),
     not_followed: subjects.files.filter((path) => !indexed.has(path) || !sourceReaderOf(path)).concat(gone),
-    ...(await blindSpotsOf(disk, { names, unresolved }, input, found.length)),
+    ...(await blindSpotsOf(disk, { sought, unresolved }, input, found.length)),
   };
 }

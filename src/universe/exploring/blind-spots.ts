@@ -1,11 +1,13 @@
 // What an answer about some names may have missed.
-import type { UnresolvedUse } from "../../graph/unresolved.ts";
-import { addressOf } from "../../model/code.ts";
+import { nameOf, namesUsableIn, type UnresolvedUse } from "../../graph/unresolved.ts";
+import { addressOf, type Place } from "../../model/code.ts";
+import { remember } from "../../model/collections.ts";
+import type { FileEntry } from "../../model/files.ts";
 import { cut, type Paging, pageOf } from "../../model/paging.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import type { Code } from "../position.ts";
 import type { BlindSpots, UnresolvedSite } from "./answers.ts";
-import { gapsIn } from "./gaps.ts";
+import { flawedFiles, flawOf } from "./gaps.ts";
 import { lineReader } from "./source-lines.ts";
 
 export async function describeUnresolved(code: Code, uses: readonly UnresolvedUse[]): Promise<UnresolvedSite[]> {
@@ -16,39 +18,56 @@ export async function describeUnresolved(code: Code, uses: readonly UnresolvedUs
   return sites;
 }
 
-/** The source files that were not parsed all through, and hold one of `names` as a word. */
-async function unparsedWith(code: Code, names: readonly string[]): Promise<BlindSpots["unparsed"]> {
-  if (names.length === 0) return [];
-  const { trees, contents } = code.snapshot;
-  const wanted = new Set(names.map((name) => name.replace(/^#/, "")));
-  const found: BlindSpots["unparsed"] = [];
-  for (const { path, detail } of await gapsIn(code, await trees.list(code.tree))) {
-    const entry = await trees.entry(code.tree, path);
-    if (!entry || !sourceReaderOf(path)) continue;
-    // A large file that is not recorded is not sent with a query, so it may hold anything.
-    if (!(await contents.sizes([entry.hash])).has(entry.hash)) found.push({ path, reason: `${detail}; not searched` });
-    else if (holdsWord(await contents.read(entry), wanted)) found.push({ path, reason: detail });
+const KEPT_TEXT_LENGTH = 32_000_000;
+/** The texts of flawed files by hash, since a running process searches the same ones for every answer. */
+const kept = { texts: new Map<string, string>(), length: 0 };
+
+/** Undefined for a large file that is not recorded, which is not sent with a query. */
+async function searchableText({ snapshot: { contents } }: Code, entry: FileEntry): Promise<string | undefined> {
+  const known = kept.texts.get(entry.hash);
+  if (known !== undefined || !(await contents.sizes([entry.hash])).has(entry.hash)) return known;
+  // Without its zero bytes, UTF-16 text spells ASCII names as UTF-8 does.
+  const text = new TextDecoder().decode(await contents.read(entry)).replaceAll("\0", "");
+  if (kept.length + text.length <= KEPT_TEXT_LENGTH) {
+    kept.texts.set(entry.hash, text);
+    kept.length += text.length;
   }
-  return found;
+  return text;
 }
 
-/** Without its zero bytes, UTF-16 text spells ASCII names as UTF-8 does. */
-function holdsWord(bytes: Uint8Array, words: ReadonlySet<string>): boolean {
-  const text = new TextDecoder().decode(bytes).replaceAll("\0", "");
-  for (const [word] of text.matchAll(/[\p{ID_Continue}$]+/gu)) if (words.has(word)) return true;
-  return false;
+/** Matches any of `names` as a whole word. Signs are dropped, since languages differ on which are part of a name. */
+function patternOf(names: ReadonlySet<string>): RegExp {
+  const words = [...names].flatMap((name) => /\p{ID_Continue}+/u.exec(name)?.[0] ?? []);
+  return new RegExp(`(?<!\\w)(?:${words.join("|") || "(?!)"})(?!\\w)`);
+}
+
+/** The source files that were not parsed all through, and hold the name of one of `sought`. */
+async function unparsedWith(code: Code, sought: readonly Place[]): Promise<BlindSpots["unparsed"]> {
+  if (sought.length === 0) return [];
+  // A table or a variable can be named in a string of any language.
+  const anywhere = sought.some(({ path }) => sourceReaderOf(path)?.language.isData) && new Set(sought.map(nameOf));
+  const usableIn = anywhere ? () => anywhere : namesUsableIn(sought);
+  const patterns = new Map<ReadonlySet<string>, RegExp>();
+  const found: BlindSpots["unparsed"] = [];
+  for (const file of await flawedFiles(code, (path) => usableIn(path).size > 0)) {
+    const [text, names] = [await searchableText(code, file), usableIn(file.path)];
+    if (text !== undefined && !remember(patterns, names, () => patternOf(names)).test(text)) continue;
+    const { detail } = await flawOf(code, file);
+    found.push({ path: file.path, reason: text === undefined ? `${detail}; not searched` : detail });
+  }
+  return found;
 }
 
 /** `total` is the length of the answer's main list, with which the unresolved uses are paged. */
 export async function blindSpotsOf(
   code: Code,
-  { names, unresolved }: { names: readonly string[]; unresolved: readonly UnresolvedUse[] },
+  { sought, unresolved }: { sought: readonly Place[]; unresolved: readonly UnresolvedUse[] },
   paging: Paging,
   total: number,
 ): Promise<BlindSpots> {
   return {
     unresolved: { total: unresolved.length, uses: await describeUnresolved(code, cut(unresolved, paging)) },
-    unparsed: await unparsedWith(code, names),
+    unparsed: await unparsedWith(code, sought),
     page: pageOf(paging, total, unresolved.length),
   };
 }

@@ -89,6 +89,7 @@ describe("an empty answer", () => {
       "unrelated.py": Buffer.from("# Größe\nstore.flush_all()\n", "latin1"),
       "broken.py": "def fine():\n    pass\n\nflush ((( if\n",
       "notes.txt": "flush",
+      "other-language.ts": "export const run = (it: any) => it.flush();\n",
     });
     const { unresolved, unparsed, page } = await alice.run(name, {
       symbol: "flush",
@@ -100,6 +101,16 @@ describe("an empty answer", () => {
     ]);
     expect(unparsed.map(({ path }) => path)).toEqual(["broken.py", "old.py", "wide.py"]);
   });
+
+  test.each(["flush", "calls", "function", "class", "größe"])(
+    "counts the unresolved uses of a method named %s",
+    async (name) => {
+      const alice = await repository({
+        "a.ts": `export class A { ${name}() {} }\nexport const run = (it: any) => it.${name}();\n`,
+      });
+      expect((await alice.run("callers", { symbol: `A.${name}` })).unresolved.total).toBe(1);
+    },
+  );
 
   test("follows the disk, and names a file too large to search", async () => {
     const alice = await repository({ "a.py": "def flush():\n    pass\n", "b.py": "def run(it):\n    it.flush()\n" });

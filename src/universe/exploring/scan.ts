@@ -5,7 +5,7 @@ import { cut, type Paging, pageOf } from "../../model/paging.ts";
 import { readerOf, sourceReaderOf } from "../../syntax/readers.ts";
 import type { Position } from "../position.ts";
 import { type ScanAnswer, type Skipped, scanSchema } from "./answers.ts";
-import { gapsIn } from "./gaps.ts";
+import { flawedFiles, flawOf } from "./gaps.ts";
 
 export interface ScanRequest extends Paging {
   /** Rebuild the index first. */
@@ -26,7 +26,9 @@ function unread({ path, kind }: FileEntry): Skipped[] {
 export async function scan({ snapshot, disk, revision }: Position, input: ScanRequest): Promise<ScanAnswer> {
   const view = await disk.view();
   const entries = await snapshot.trees.list(disk.tree);
-  const skipped = [...(await gapsIn(disk, entries)), ...entries.flatMap(unread), ...(input.untracked ?? [])].sort(
+  const flaws: Skipped[] = [];
+  for (const file of await flawedFiles(disk)) flaws.push(await flawOf(disk, file));
+  const skipped = [...flaws, ...entries.flatMap(unread), ...(input.untracked ?? [])].sort(
     (left, right) => REASONS.indexOf(left.reason) - REASONS.indexOf(right.reason) || compareText(left.path, right.path),
   );
   const symbols = await view.allSymbols();

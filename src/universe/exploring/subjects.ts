@@ -8,11 +8,14 @@ import {
   withMembersOf,
 } from "../../graph/blast-radius.ts";
 import { symbolsNamed } from "../../graph/lookup.ts";
-import { addressOf, leafOf, type Place } from "../../model/code.ts";
+import { nameOf } from "../../graph/unresolved.ts";
+import { addressOf, type Place } from "../../model/code.ts";
 import { compareText, groupBy, unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import { isWithin } from "../../model/files.ts";
 import type { IndexedSymbol } from "../../model/index-tables.ts";
+import type { Document } from "../../syntax/document.ts";
+import type { FileDifference } from "../difference.ts";
 import { Code, type Position, placeOf } from "../position.ts";
 import { findRevision } from "../refs.ts";
 import type { RevisionFilter } from "../requests.ts";
@@ -98,7 +101,7 @@ async function changed({ disk }: Position, before: Code): Promise<Found> {
   const { compare, isBySymbol } = await import("../difference.ts");
   const { files, symbols } = await compare(before, disk.tree);
   const real = symbols.filter(({ op, layoutOnly }) => op !== "renumbered" && !(op === "modified" && layoutOnly));
-  const outside = await changedOutsideSymbols(files);
+  const outside = changedOutsideSymbols(files);
   const whole = files.filter((file) => !isBySymbol(file) || (!file.documents.before && !file.documents.after));
   const touched = unique([...outside, ...whole]);
   return {
@@ -114,11 +117,9 @@ async function changed({ disk }: Position, before: Code): Promise<Found> {
   };
 }
 
-type Files = import("../difference.ts").FileDifference[];
-
 /** Imports do not count: one that is added changes nothing, and one that is changed shows in `redirected`. */
-async function changedOutsideSymbols(files: Files): Promise<Files> {
-  const restOf = (document: Files[number]["documents"]["before"]): string => {
+function changedOutsideSymbols(files: readonly FileDifference[]): FileDifference[] {
+  const restOf = (document: Document | undefined): string => {
     if (!document) return "";
     const { text, outline } = document;
     const spans = [...outline.imports, ...outline.symbols.filter(({ parent }) => parent === -1)];
@@ -130,7 +131,7 @@ async function changedOutsideSymbols(files: Files): Promise<Files> {
 }
 
 /** The places of the changed files that now use something else, whether or not their own text has changed. */
-async function redirected(before: Code, after: Code, files: Files): Promise<Place[]> {
+async function redirected(before: Code, after: Code, files: readonly FileDifference[]): Promise<Place[]> {
   const paths = files.filter(({ documents }) => documents.before && documents.after).map(({ path }) => path);
   const [old, fresh] = [await before.view(), await after.view()];
   const symbols = await fresh.symbolsIn(paths);
@@ -192,14 +193,9 @@ export async function subjectsOf(
   };
 }
 
-/** The name by which code refers to a symbol. */
-export function nameOf({ name }: Place): string {
-  return leafOf(name).replace(/~\d+$/, "");
-}
-
-/** The names whose unresolved uses may be uses of the subjects. */
-export function namesOf({ symbols, removed }: Pick<Subjects, "symbols" | "removed">): string[] {
-  return unique([...symbols.filter(({ kind }) => kind !== "Test"), ...removed].map(nameOf)).filter(Boolean);
+/** The subjects that code can use by name. */
+export function namedAmong({ symbols, removed }: Pick<Subjects, "symbols" | "removed">): Place[] {
+  return [...symbols.filter(({ kind }) => kind !== "Test"), ...removed.filter(({ name }) => name !== "")];
 }
 
 export async function listSubjects(disk: Code, { symbols, files, removed }: Subjects): Promise<SubjectList> {

@@ -18,7 +18,7 @@ import type { Code, Position } from "../position.ts";
 import type { CalleesAnswer, CallersAnswer, PathAnswer, Use } from "./answers.ts";
 import { blindSpotsOf } from "./blind-spots.ts";
 import { lineReader } from "./source-lines.ts";
-import { namesOf, placesOf } from "./subjects.ts";
+import { namedAmong, placesOf } from "./subjects.ts";
 
 export interface UsesRequest extends Paging {
   symbol: string;
@@ -82,12 +82,12 @@ export async function callers({ disk }: Position, input: UsesRequest): Promise<C
     "from",
     ({ kind }) => !input.all && isDeclarative(kind),
   );
-  const names = namesOf({ symbols: [symbol], removed: [] });
+  const sought = namedAmong({ symbols: [symbol], removed: [] });
   return {
     symbol: await disk.describe(symbol),
     callers: await describeUses(disk, cut(groups, input), "from"),
     type_uses: left,
-    ...(await blindSpotsOf(disk, { names, unresolved: await unresolvedUsesOf(view, names) }, input, groups.length)),
+    ...(await blindSpotsOf(disk, { sought, unresolved: await unresolvedUsesOf(view, sought) }, input, groups.length)),
   };
 }
 
@@ -110,7 +110,7 @@ export async function callees({ disk }: Position, input: UsesRequest): Promise<C
     symbol: await disk.describe(symbol),
     callees: await describeUses(disk, cut(groups, input), "to"),
     type_uses: left,
-    ...(await blindSpotsOf(disk, { names: [], unresolved }, input, groups.length)),
+    ...(await blindSpotsOf(disk, { sought: [], unresolved }, input, groups.length)),
   };
 }
 
