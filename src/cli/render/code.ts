@@ -61,7 +61,7 @@ export function impactLines(answer: ReachAnswer, isOfAuthor: boolean): string[] 
 
 export function inspectLines(
   { universe, revision, symbol, leases, impact, modules, tokens }: ImpactAnswer,
-  depth: unknown = 2,
+  depth: unknown = Math.max(2, impact.at(-1)?.depth ?? 0),
 ): string[] {
   const label = (text: string): string => colours.bold(`${text}:`);
   const isOnSymbol = ({ address }: Lease): boolean =>

@@ -40,6 +40,7 @@ function functionFit(session: Session, wanted: Instance, given: FunctionValue): 
 }
 
 function instanceFit(session: Session, wanted: Instance, given: Instance, depth: number): number {
+  if (isOpaque(wanted) && isLibrary(given) && isClosed(given)) return FIT.no;
   if (isOpaque(wanted))
     return isLibrary(given) || ancestryOf(session, given.type).otherwise !== "missing" ? FIT.maybe : FIT.no;
   const elements = isLibrary(wanted) && depth < DEEPEST_ELEMENT ? [wanted, given] : [];
@@ -56,7 +57,8 @@ function instanceFit(session: Session, wanted: Instance, given: Instance, depth:
   if (step >= 0) return FIT.related - step;
   if (isClosed(wanted) || otherwise === "missing") return FIT.no;
   if (holdsElements) return FIT.related / 2;
-  return isLibrary(given) && !isOpaque(given) && !given.type.members().has(HOOKS.element) ? FIT.no : FIT.maybe;
+  const areCollections = [wanted, given].every(({ type }) => type.members().has(HOOKS.element));
+  return isLibrary(given) && !isOpaque(given) && !areCollections ? FIT.no : FIT.maybe;
 }
 
 function fitOf(session: Session, wanted: Value, given: Value, depth = 0): number {

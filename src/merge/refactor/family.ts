@@ -17,10 +17,12 @@ export async function familyOf(bench: Workbench): Promise<Located[]> {
   for (const member of family.values()) {
     for (const twin of await twinsOf(bench, member))
       if (!family.has(addressOf(twin))) family.set(addressOf(twin), twin);
-    if (member.symbol.kind !== "Method") continue;
+    const { isLinked } = bench.rules.rename;
+    if (member.symbol.kind !== "Method" && !isLinked) continue;
     const edges = [...(await view.edgesFrom([member])), ...(await view.edgesTo([member]))];
     const kin = edges
-      .filter(({ kind }) => kind === "extends" || kind === "implements")
+      .filter(({ kind }) => kind === "extends" || kind === "implements" || (isLinked && kind === "references"))
+      .filter(({ from, to }) => !isLinked || leafOf(plainName(from.name)) === leafOf(plainName(to.name)))
       .flatMap(({ from, to }) => [from, to]);
     for (const place of kin) {
       if (family.has(addressOf(place)) || leafOf(plainName(place.name)) !== subject.symbol.name) continue;

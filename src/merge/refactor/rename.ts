@@ -6,6 +6,7 @@ import type { ImportItem } from "../../syntax/editing/rules.ts";
 import type { Span } from "../../syntax/outline.ts";
 import { familyOf } from "./family.ts";
 import { checkName, checkScope } from "./rename-checks.ts";
+import { checkLinkedRename } from "./rename-linked.ts";
 import { checkNewOverrides, methodDoubts } from "./rename-methods.ts";
 import { verify } from "./verify.ts";
 import {
@@ -30,6 +31,8 @@ export async function renameSymbol(view: View, place: Place, newName: string): P
 
   const renamer = new Renamer(bench, family, name);
   await renamer.run();
+  if (bench.rules.rename.isLinked)
+    await checkLinkedRename(bench, family, name, (path, offset) => renamer.hasRenamed(path, offset));
   const relocated = await relocations(bench);
   const now = (old: Place): Place => relocated.find(({ from }) => addressOf(from) === addressOf(old))?.to ?? old;
   const isMethod = subject.symbol.kind === "Method";

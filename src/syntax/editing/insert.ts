@@ -19,7 +19,7 @@ import {
 } from "../parsing/lines.ts";
 import { type TextEdit, textIn } from "../parsing/spans.ts";
 import { commonest, fitted, requireText, unitOf } from "./indentation.ts";
-import { blockEdit, hasBlock, innerMargin } from "./replace.ts";
+import { blockEdit, hasBlock, innerMargin, unfolded } from "./replace.ts";
 import type { Anchor, EditRules, Placement } from "./rules.ts";
 import { splice } from "./splice.ts";
 
@@ -29,6 +29,8 @@ const CONTAINERS = new Set(["Class", "Interface", "Struct", "Enum", "Namespace",
 export async function insertSource(doc: Document, source: string, placement?: Placement): Promise<string> {
   const given = requireText(source, "Give the text of the symbol to add.");
   const rules = await doc.reader.language.editing();
+  const roomy = placement?.where === "into" && (await unfolded(doc, placement.symbol, given));
+  if (roomy) return insertSource(roomy.doc, source, { where: "into", symbol: roomy.symbol });
   const anchor = rules.anchorFor?.(doc, given, placement);
   if (anchor) return splice(doc.text, [beside(doc, anchor, -1, given, rules)]);
   if (!placement) return splice(doc.text, [atEnd(doc, given, rules)]);

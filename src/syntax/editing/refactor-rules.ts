@@ -25,6 +25,8 @@ export interface RenameRules {
   namespacesOf?(doc: Document): string[];
   /** The fields that a type declares before its body, as a record does. */
   headerFieldsOf?(doc: Document, symbol: OutlineSymbol): string[];
+  /** Whether files include one another as text, so that a name's prototypes change with it and macros may use it. */
+  isLinked?: boolean;
   /** Whether the type that is named here gives a field its name. */
   namesField?(doc: Document, span: Span): boolean;
 }

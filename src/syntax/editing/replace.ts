@@ -1,5 +1,5 @@
 import { CosmError } from "../../model/errors.ts";
-import type { Document } from "../document.ts";
+import { type Document, parseDocument } from "../document.ts";
 import type { OutlineSymbol, Span } from "../outline.ts";
 import {
   endsLine,
@@ -32,6 +32,9 @@ export async function replaceSymbol(doc: Document, symbol: OutlineSymbol, source
 export async function replaceBody(doc: Document, symbol: OutlineSymbol, body: string): Promise<string> {
   const { text } = doc;
   const old = symbol.body;
+  const isSame = old && cleaned(body).trim() === cleaned(textIn(text, old)).trim();
+  const roomy = isSame ? undefined : await unfolded(doc, symbol, cleaned(body));
+  if (roomy) return replaceBody(roomy.doc, roomy.symbol, body);
   if (!old) throw new CosmError("invalid", `${symbol.qualifiedName} has no body`, "Give the whole symbol instead.");
   const rules = await doc.reader.language.editing();
   const given = requireText(body, `For a body that does nothing, give ${rules.indentedBlocks?.emptyStatement ?? "{}"}`);
@@ -44,6 +47,18 @@ export async function replaceBody(doc: Document, symbol: OutlineSymbol, body: st
   if (!isCallable || !rules.isStatements?.(given)) return splice(text, [inlineEdit(text, old, given, margin, rules)]);
   const block = fitted(statements, { ...margin, indent: margin.indent + margin.unit }, rules);
   return splice(text, [{ ...old, text: statements === "" ? "{}" : `{\n${block}\n${margin.indent}}` }]);
+}
+
+/** The file with the symbol as a block, where it is on one line and needs more room for `source`. */
+export async function unfolded(
+  doc: Document,
+  symbol: OutlineSymbol,
+  source: string,
+): Promise<{ doc: Document; symbol: OutlineSymbol } | undefined> {
+  const edit = (await doc.reader.language.editing()).unfolding?.(doc, symbol, source);
+  const after = edit && (await parseDocument(doc.path, splice(doc.text, [edit]), doc.reader));
+  const same = after?.outline.symbols.find(({ qualifiedName }) => qualifiedName === symbol.qualifiedName);
+  return after && same && { doc: after, symbol: same };
 }
 
 /** Replaces the one occurrence of `oldText` in the symbol. Both texts are taken as they are, line ends aside. */

@@ -65,6 +65,8 @@ export interface EditRules {
   imports: ImportRules;
   /** Whether text given for a function whose body is one expression needs braces around it. */
   isStatements?(body: string): boolean;
+  /** Turns a symbol on one line into a block, if it could not hold `source` as it is. */
+  unfolding?(doc: Document, symbol: OutlineSymbol, source: string): TextEdit | undefined;
   /** Respells new source for the place of the symbol that it replaces. */
   adapt?(doc: Document, symbol: OutlineSymbol, source: string): string;
   /** Where new source must go instead, when the plain reading of the placement would be wrong. */
