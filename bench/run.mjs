@@ -1,24 +1,34 @@
 // Usage: node bench/run.mjs [--quick] [--list] [NAME…]
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { accuracyOn } from "./accuracy.mjs";
 import { crowd } from "./crowd.mjs";
 import { effectCommands } from "./effect-commands.mjs";
 import { fairness } from "./fairness.mjs";
 import { history } from "./history.mjs";
-import { initAgainstPeer } from "./init.mjs";
+import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { memory } from "./memory.mjs";
 import { scaling } from "./scaling.mjs";
 import { startup } from "./startup.mjs";
 import { clearScratch } from "./support/folders.mjs";
+import { PROJECTS } from "./support/projects.mjs";
 import { isMissed, rowText } from "./support/report.mjs";
 import { throughput } from "./throughput.mjs";
+import { tokensOn } from "./tokens.mjs";
+import { warm } from "./warm.mjs";
+
+const onEachProject = (prefix, benchmarkOn) =>
+  Object.fromEntries(Object.keys(PROJECTS).map((name) => [`${prefix}:${name}`, benchmarkOn(name)]));
 
 /** Each takes `{ quick }`, and gives the rows of `support/report.mjs`. */
 const BENCHMARKS = {
-  "init:effect": initAgainstPeer("effect"),
+  ...onEachProject("init", smallInitAgainstPeer),
+  "init:effect": initAgainstPeer("effect", { time: 1 / 4, memory: 1 / 2 }),
   "init:python": initAgainstPeer("python"),
   "init:go": initAgainstPeer("go"),
   memory,
+  warm,
+
   scaling,
   "effect-commands": effectCommands,
   startup,
@@ -26,6 +36,8 @@ const BENCHMARKS = {
   throughput,
   fairness,
   history,
+  ...onEachProject("accuracy", accuracyOn),
+  ...onEachProject("tokens", tokensOn),
 };
 
 const { values, positionals } = parseArgs({
