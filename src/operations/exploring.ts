@@ -73,7 +73,7 @@ const affectedTests = defineOperation({
   readOnly: true,
   input: z.object({
     ...subjectInput,
-    unresolved: z.boolean().optional().describe("Take unresolved uses of the same names for uses too"),
+    unresolved: z.boolean().optional().describe("Follow the uses that could not be resolved too, by name"),
     ...pagingInput,
   }),
   output: affectedTestsSchema,

@@ -11,6 +11,8 @@ export interface RepairRules {
   problemIn(text: string): Problem | undefined;
   /** What takes a broken statement's place, where white space will not do. It has the statement's length. */
   standIn?(statement: string): string;
+  /** Matches a line that belongs to the declaration below it, where that is not one that starts with `@`. */
+  decorator?: RegExp;
   /** The language's own starts of a line that go on with the statement above, at its indentation. */
   continuation?: RegExp;
 }
@@ -99,7 +101,7 @@ class Repairer {
       const isOuter = !first || (line.indent <= first.indent && line.opener < first.start && !this.continues(line));
       if (block && (!isOuter || isDecorated)) block.push(line);
       else blocks.push([line]);
-      if (isOuter) isDecorated = this.code[line.start] === "@";
+      if (isOuter) isDecorated = (this.rules.decorator ?? /^@/).test(textIn(this.code, line));
     }
     return blocks;
   }

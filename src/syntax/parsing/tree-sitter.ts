@@ -9,7 +9,7 @@ import { type RepairRules, repair } from "./repair.ts";
 import type { Problem, Scan } from "./scan.ts";
 
 /** What a language adds to its tree-sitter grammar. */
-export interface GrammarRules extends Pick<RepairRules, "scan" | "standIn" | "continuation"> {
+export interface GrammarRules extends Pick<RepairRules, "scan" | "standIn" | "continuation" | "decorator"> {
   /** The name of the wasm file, without its extension. */
   grammar: string;
   /** Blanks, at the same length, what means nothing and slows the grammar down. */
@@ -58,7 +58,7 @@ export async function loadTreeSitter(rules: GrammarRules): Promise<Parser<Node>>
   function soundTree(text: string, scan: Scan): { tree: Tree; problems: Problem[] } {
     const whole = attempt(text, text, scan);
     if (whole.tree) return { tree: whole.tree, problems: [] };
-    const repaired = repair(text, { ...rules, problemIn });
+    const repaired = repair(rules.lighten?.(text, scan) ?? text, { ...rules, problemIn });
     const tree = attempt(repaired.text, text).tree ?? attempt("").tree;
     if (!tree) throw new Error(`${rules.grammar} rejects an empty file`);
     return { tree, problems: repaired.problems.length > 0 ? repaired.problems : [whole.problem] };

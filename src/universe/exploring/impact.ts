@@ -30,6 +30,6 @@ export async function impactOf(
     ...described,
     impact: cut(described.impact, input),
     ...listed,
-    ...(await blindSpotsOf(disk, { sought, unresolved }, input, radius.length)),
+    ...(await blindSpotsOf(disk, { sought, unresolved, files: subjects.files }, input, radius.length)),
   };
 }
