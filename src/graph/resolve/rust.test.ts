@@ -13,7 +13,7 @@ test("follows the module tree, use trees, globs and re-exports, and not namesake
     --- src/lib.rs
     mod net; mod parse; mod text;
     #[path = "odd/place.rs"] mod placed;
-    pub use parse::parse;
+    pub use crate::parse::parse;
     pub mod prelude { pub use crate::net::wire::*; }
     use {net::*, text::*};
     pub fn top() { trim(); placed::here(); }
@@ -37,7 +37,7 @@ test("follows the module tree, use trees, globs and re-exports, and not namesake
     --- tests/whole.rs
     mod common;
     use my_app::prelude::*;
-    #[test] fn sends() { send(); common::setup(); }
+    #[test] fn sends() { send(); common::setup(); my_app::parse::parse(); }
     --- tests/common/mod.rs
     pub fn setup() { use my_app::parse as read; read(); }
   `,
@@ -49,6 +49,7 @@ test("follows the module tree, use trees, globs and re-exports, and not namesake
       "parse calls src/net/wire.rs#send",
       "tests.trims calls trim",
       "here calls src/parse.rs#parse",
+      "sends calls src/parse.rs#parse",
       "sends calls src/net/wire.rs#send",
       "sends calls tests/common/mod.rs#setup",
       "setup calls src/parse.rs#parse",

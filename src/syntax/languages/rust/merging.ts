@@ -1,7 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import { type ContractRules, type Entry, type EntryTraits, type MergeRules, named } from "../../merge-rules.ts";
-import { codeChildren, fieldText, mergeRulesOf } from "../../merge-tables.ts";
+import { fieldText, mergeRulesOf } from "../../merge-tables.ts";
 import { imports } from "./import-edits.ts";
+import { attributesOf, conditionOf, faultsIn } from "./merge-faults.ts";
 import { scan } from "./scan.ts";
 
 const ATTRIBUTE = "#[]";
@@ -49,7 +50,7 @@ const rules = mergeRulesOf({
     field_initializer: (node) => named(fieldText(node, "field")),
     shorthand_field_initializer: (node) => named(node.text),
   },
-  faults: (root) => [...repeatedMembers(root)],
+  faults: faultsIn,
   lexicon: {
     literals(text) {
       const found = scan(text);
@@ -82,22 +83,6 @@ function withAttributes(entries: readonly Entry[]): Entry[] {
   return joined;
 }
 
-function attributesOf(item: Node | null): string {
-  let written = "";
-  for (
-    let at = item?.previousNamedSibling;
-    at && /^attribute_item$|comment$/.test(at.type);
-    at = at.previousNamedSibling
-  )
-    if (at.type === "attribute_item") written += at.text;
-  return written;
-}
-
-/** Namesakes under different conditions do not clash. */
-function conditionOf(item: Node): string {
-  return (attributesOf(item).match(/#\[cfg\(.*?\)\]/gs) ?? []).map((each) => ` ${each.replace(/\s/g, "")}`).join("");
-}
-
 /** A `mod` line is listed with the imports. */
 function roleOf(item: Node): EntryTraits["role"] {
   return item.type === "mod_item" && !item.childForFieldName("body") ? "import" : "declaration";
@@ -119,9 +104,14 @@ function seesOrder(module: Node): boolean {
   return attributesOf(module).includes("macro_use");
 }
 
+/** Blocks for one type may differ in their bounds and conditions, and a member must stay in its own. */
 function implOf(block: Node): EntryTraits {
-  const trait = fieldText(block, "trait");
-  return { declares: trait ? [`impl ${trait} for ${fieldText(block, "type")}${conditionOf(block)}`] : [] };
+  const header = block.text.slice(
+    0,
+    (block.childForFieldName("body")?.startIndex ?? block.endIndex) - block.startIndex,
+  );
+  const identity = header.replace(/\s+/g, " ").trim() + conditionOf(block);
+  return { key: identity, declares: block.childForFieldName("trait") ? [identity] : [] };
 }
 
 function boundNames(tree: string): string[] {
@@ -148,19 +138,4 @@ function useOf(statement: Node): EntryTraits {
 function hasOrderedFields(fields: Node): boolean {
   const item = fields.parent?.type === "enum_variant" ? fields.parent.parent?.parent : fields.parent;
   return /\b(?:repr|PartialOrd|Ord|Encode|Decode|Borsh\w+)\b/.test(attributesOf(item ?? null));
-}
-
-/** A type's own members clash even when they are in different blocks. */
-function* repeatedMembers(root: Node): Generator<{ start: number; end: number; message: string }> {
-  const seen = new Set<string>();
-  for (const block of codeChildren(root)) {
-    if (block.type !== "impl_item" || block.childForFieldName("trait")) continue;
-    for (const member of codeChildren(block.childForFieldName("body"))) {
-      const name = fieldText(member, "name");
-      const key = `${fieldText(block, "type")}::${name}${conditionOf(block)}${conditionOf(member)}`;
-      if (name && seen.has(key))
-        yield { start: member.startIndex, end: member.endIndex, message: `${key} is declared twice` };
-      seen.add(key);
-    }
-  }
 }

@@ -21,6 +21,7 @@ const RESPELLINGS: readonly [RegExp, (found: string) => string][] = [
   [/\bunsafe(?=\s+extern\s*"*\s*\{)|\bsafe(?=\s+(?:fn|static)\b)/g, blanked],
   [/(?<=#!?\[\s*)unsafe(?=\()|\b(?:try|gen)(?=!\s*[([{])/g, (word) => blanked(word, "_")],
   [/(?<=&)raw\b(?!\s+(?:const|mut)\b)/g, (word) => blanked(word, "_")],
+  [/(?<=\bstruct\s+\w+\s+)where\b[^;{}]*(?=;)/g, blanked],
   [/(?<=\(\s*)~|~(?=\s*[$)])/g, () => "+"],
 ];
 

@@ -36,6 +36,11 @@ function whyFixed({ text, outline }: Document, symbol: OutlineSymbol): string | 
   if (isForeign || /\b(?:no_mangle|proc_macro\w*)\b/.test(head)) return "code outside the tree is linked to its name";
   const quoted = new RegExp(String.raw`^\s*#\[(?!doc\b).*=\s*"(?:\w+::)*${symbol.name}"`, "m");
   if (quoted.test(text)) return "an attribute names it in a string";
+  const plain = ({ qualifiedName }: OutlineSymbol): string => qualifiedName.replace(/~\d+$/, "");
+  const blocks = outline.symbols
+    .filter((each) => plain(each) === plain(symbol))
+    .map(({ parent }) => outline.symbols[parent]?.name.replace(/<.*>/, ""));
+  if (new Set(blocks).size > 1) return "the type has another member of that name, in another kind of block";
   const trait = /^impl (.*) for /.exec(outline.symbols[symbol.parent]?.name ?? "")?.[1];
   return trait && symbol.kind !== "Method" ? `${trait} decides its name` : undefined;
 }

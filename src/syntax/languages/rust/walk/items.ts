@@ -16,7 +16,7 @@ const TYPES = /^(?:struct|union|enum|trait)_item$/;
 const MEMBERS = /^(?:function|function_signature|const|static|type)_item$/;
 
 function moduleOf(self: Expr, path: string[], parent?: Module): Module {
-  return { self, parent, path, names: new Set(), imported: new Map(), hasGlobs: false };
+  return { self, parent, path, names: new Set(), declared: new Set(), imported: new Map(), hasGlobs: false };
 }
 
 export function walkFile(facts: FactBuilder, root: PlainNode, parseFragment: FragmentParser): void {
@@ -57,16 +57,25 @@ function noteNames(walk: Walk, node: PlainNode): void {
   const at = field(node, "alias") ?? field(node, "name");
   if (!at) return;
   const name = facts.source(at);
-  if (node.type === "mod_item") module.names.add(`mod ${name}`);
-  if (node.type === "macro_definition") module.names.add(macroKey(name));
-  else if (/^(?:mod|extern_crate)_/.test(node.type)) module.names.add(moduleKey(name));
-  else module.names.add(name).add(TYPES.test(node.type) ? moduleKey(name) : name);
+  let keys = TYPES.test(node.type) ? [name, moduleKey(name)] : [name];
+  if (node.type === "macro_definition") keys = [macroKey(name)];
+  if (/^(?:mod|extern_crate)_/.test(node.type)) keys = [moduleKey(name)];
+  for (const key of keys) {
+    module.names.add(key);
+    if (node.type !== "extern_crate_declaration") module.declared.add(key);
+  }
 }
 
 function declarationsOf(walk: Walk, node: PlainNode, attributes: string): Declaration[] {
   const { facts } = walk;
   const at = field(node, "name");
-  if (node.type === "use_declaration") return bindingsOf(walk, node).map(aliasOf);
+  if (node.type === "use_declaration") {
+    const isOwn = ({ key }: Binding): boolean => !isCapital(key) && walk.module.declared.has(key);
+    // `use a::b` is taken for both a module and a function, and cannot be the one that is declared here.
+    return bindingsOf(walk, node)
+      .filter((binding) => !isOwn(binding))
+      .map(aliasOf);
+  }
   if (node.type === "impl_item") addImplementation(walk, node);
   else if (!at) expression(walk, node);
   else if (MEMBERS.test(node.type)) return [memberDeclaration(walk, node) ?? []].flat();

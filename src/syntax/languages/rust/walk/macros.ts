@@ -8,7 +8,7 @@ import { bracketPairs, codeOnly } from "../../../parsing/scan.ts";
 import { KEYWORDS } from "../keywords.ts";
 import { scan } from "../scan.ts";
 import { block, expression } from "./expressions.ts";
-import { isCapital, moduleAt, nameAt, readPath, segmentsOf, spelledOut, type Walk } from "./paths.ts";
+import { isCapital, moduleAt, moduleKey, nameAt, readPath, segmentsOf, spelledOut, type Walk } from "./paths.ts";
 
 const CALLED: Usage = { role: "calls" };
 
@@ -47,7 +47,7 @@ function useMacro({ facts, module }: Walk, path: readonly string[], at: Span): v
   const isStandard = [FORMATS, OTHER_STANDARD, HOLDS_NO_CODE].some((names) => names.test(name));
   if (isStandard && path.length === 1 && !module.names.has(key)) return;
   const [first = ""] = path;
-  const isOwn = path.length === 1 || /^(?:\$?crate|self|super)$/.test(first) || module.names.has(`mod ${first}`);
+  const isOwn = path.length === 1 || /^(?:\$?crate|self|super)$/.test(first) || module.declared.has(moduleKey(first));
   facts.use(memberOf(moduleAt(isOwn ? "macros" : `macros ${first}`), key), at, CALLED);
 }
 

@@ -17,6 +17,7 @@ export interface Module {
   path: string[];
   /** What it declares and imports by name. */
   names: Set<string>;
+  declared: Set<string>;
   /** The path behind each name that it imports. */
   imported: Map<string, string[]>;
   hasGlobs: boolean;

@@ -4,7 +4,7 @@ import { type Expr, type Parameter, PLAIN, type TypeParameter, UNKNOWN } from ".
 import { field, type PlainNode } from "../../../facts/plain-tree.ts";
 import { LIBRARY_TYPES, POINTERS } from "../library.ts";
 import { expression } from "./expressions.ts";
-import { bare, isStandard, lastNameOf, readPath, segmentsOf, type Walk } from "./paths.ts";
+import { bare, isStandard, lastNameOf, moduleAt, readPath, segmentsOf, type Walk } from "./paths.ts";
 
 /** Standard traits that say what a value gives, by their first argument. */
 const STAND_INS: readonly [RegExp, (argument: Expr) => Expr][] = [
@@ -97,7 +97,8 @@ function namedType(walk: Walk, node: PlainNode, usage: Usage): Expr {
   if (parameter || written === "_") return parameter?.value ?? UNKNOWN;
   const own = instanceOf(readPath(walk, segmentsOf(path), usage).target, args);
   const name = lastNameOf(walk, path);
-  const standard = standInFor(name)?.(args[0] ?? UNKNOWN) ?? (LIBRARY_TYPES.has(name) && builtin(name, ...args));
+  const standard =
+    standInFor(name)?.(args[0] ?? moduleAt("extern std")) ?? (LIBRARY_TYPES.has(name) && builtin(name, ...args));
   if (!standard) return own;
   // The tree may declare a type of this name itself.
   return isStandard(walk, path) ? standard : firstOf(own, standard);
