@@ -97,7 +97,7 @@ class Judge {
   async verdictOn(path: string, use: LayerUse): Verdict {
     if (use.type === "request") return this.request(path, use);
     if (use.type === "query") return this.query(path, use);
-    return use.type === "env" ? this.variable(use) : undefined;
+    return use.type === "env" ? this.variable(path, use) : undefined;
   }
 
   private async request(path: string, { sending }: LayerUse & { type: "request" }): Verdict {
@@ -133,8 +133,12 @@ class Judge {
     });
   }
 
-  private async variable({ variable, isOptional }: LayerUse & { type: "env" }): Verdict {
+  private async variable(path: string, { variable }: LayerUse & { type: "env" }): Verdict {
     if (this.variables.length === 0) return undefined;
+    // One read that tests for it most often guards the others in its file.
+    const isOptional = this.files
+      .get(path)
+      ?.uses.some((use) => use.type === "env" && use.variable === variable && use.isOptional);
     const isFine =
       isOptional || this.variables.includes(variable) || this.written.has(variable) || isSystemVariable(variable);
     return isFine ? [] : [{ kind: "variable", name: variable, nearest: nearestName(variable, this.variables) }];
@@ -154,10 +158,12 @@ function isForThisTree({ segments, origin }: Destination, table: readonly FullRo
     segments.some((one) => /\0./.test(one) || /.\0/.test(one))
   )
     return false;
-  if (origin === "own" && isSure) return true;
-  const isNear = (route: FullRoute): boolean => distance(comparable(route.segments), comparable(segments)) <= 2;
-  const startsAlike = table.some((route) => route.segments[0] === first);
-  return startsAlike || table.some((route) => first.length > 3 && isNear(route));
+  const isNear = (route: FullRoute): boolean =>
+    route.segments.length > 0 && distance(comparable(route.segments), comparable(segments)) <= 2;
+  if (first.length > 2 && table.some(isNear)) return true;
+  // A route whose path is worked out as the program runs could be the one.
+  if (table.some((route) => route.isComputed)) return false;
+  return (origin === "own" && isSure) || table.some((route) => route.segments[0] === first);
 }
 
 function comparable(segments: readonly string[]): string {

@@ -1,7 +1,7 @@
 // What one file offers to the others, with its names resolved. Comparing two versions shows which topics changed.
 import { addressOf, type Place } from "../../model/code.ts";
 import { groupBy, unique } from "../../model/collections.ts";
-import type { Holder, LayerFacts, Router } from "../../syntax/layers/form.ts";
+import type { Holder, LayerFacts, Mount, Router } from "../../syntax/layers/form.ts";
 import { spell } from "./constants.ts";
 import { TOPICS, topicsOf } from "./keys.ts";
 import type { Keys, TreeFacts } from "./tree-facts.ts";
@@ -16,12 +16,10 @@ export interface PlacedRoute {
   handler: Place;
 }
 
-export interface PlacedMount {
+export interface PlacedMount extends Omit<Mount, "child" | "parent" | "prefix"> {
   child: string;
   parent?: string;
   prefix: string;
-  replaces?: boolean;
-  isPart?: boolean;
 }
 
 export interface Routing {

@@ -93,6 +93,6 @@ export function matchRoutes(
     if (rank > best) [best, routes] = [rank, []];
     routes.push(route);
   }
-  const isWhole = best.startsWith("2") && !best.slice(0, -1).includes("0");
+  const isWhole = best.startsWith("2") && !/[01]/.test(best.slice(0, method === undefined ? undefined : -1));
   return { routes, isExact: isWhole && routes.every(({ isOpen }) => !isOpen) };
 }

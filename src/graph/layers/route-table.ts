@@ -13,6 +13,8 @@ export interface FullRoute {
   segments: string[];
   /** It lies under a prefix that is not known. */
   isOpen: boolean;
+  /** Nothing is known of its own path. */
+  isComputed: boolean;
   /** The path as people write it. */
   shown: string;
   handler: Place;
@@ -38,7 +40,14 @@ export async function routeTable(tree: TreeFacts): Promise<FullRoute[]> {
     .flatMap(({ routes }) => routes)
     .flatMap(({ router, methods, path, handler }) =>
       (router === undefined ? [""] : prefixesOf(router, mounts, prefixes, 0)).flatMap((prefix) =>
-        patternsOf(`${prefix}/${path}`).map((pattern): FullRoute => ({ methods, handler, ...pattern })),
+        patternsOf(`${prefix}/${path}`).map(
+          (pattern): FullRoute => ({
+            methods,
+            handler,
+            isComputed: !/[^\0/]/.test(path) && path.includes(HOLE),
+            ...pattern,
+          }),
+        ),
       ),
     );
 }
@@ -54,7 +63,7 @@ function prefixesOf(
   if (remembered) return remembered;
   // A cycle of mounts adds nothing.
   known.set(router, []);
-  const all = mounts.get(router) ?? [];
+  const all = (mounts.get(router) ?? []).filter(({ isHandedOut, parent = "" }) => !isHandedOut || mounts.has(parent));
   const own = all.find(({ parent }) => parent === undefined);
   const mounted = all.flatMap(({ parent, prefix, replaces }) =>
     (parent === undefined ? [] : prefixesOf(parent, mounts, known, depth + 1)).map(

@@ -37,6 +37,8 @@ export interface Mount {
   replaces?: boolean;
   /** The child serves nothing until it is mounted. */
   isPart?: boolean;
+  /** The parent is only the function that returns the child, or the file that exports it. */
+  isHandedOut?: boolean;
 }
 
 /** A call that may send an HTTP request. */

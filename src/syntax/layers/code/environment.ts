@@ -11,6 +11,7 @@ const READS = /^(?:[gG]etenv|LookupEnv|GetEnvironmentVariable)$/;
 const SETS = /^(?:[sS]et_?env|putenv|set_var|SetEnvironmentVariable|setdefault|stubEnv)$/i;
 const COPES = /^(?:\|\||\?\?|\?|\?\.|&&|[=!]==?|or|and|if|else|is|in)$/;
 const TESTS = /^(?:!|if|elif|not|and|typeof|&&|[=!]==?|unless|switch)$/;
+const WHEN_SET = /^[^\n{]*(?:!==? *(?:""|null|undefined)|is not None)/;
 const GIVES_UP = /\b(?:[fF]atal\w*|panic|throw|raise|[eE]xit|Errorf|errors\.New|abort)\b/;
 
 interface Access {
@@ -71,8 +72,10 @@ function tableAccesses(table: Token): Access[] {
 
 /** Whether there is a default beside the read, or a test of its value that does not end the program. */
 function copes(source: Source, { first, last }: Access): boolean {
-  const givesUpAfter = (offset: number): boolean =>
-    GIVES_UP.test(source.text.slice(offset, offset + 160).split(/\}|\n\s*\n/)[0] ?? "");
+  const givesUpAfter = (offset: number): boolean => {
+    const [code = ""] = source.text.slice(offset, offset + 160).split(/\}|\n\s*\n/);
+    return GIVES_UP.test(code) && !WHEN_SET.test(code);
+  };
   let [from, to] = [first, last];
   for (let steps = 0; steps < 3; steps++) {
     const chained = isMark(to.next, ".") ? (to.next?.next?.text ?? "") : "";
@@ -88,6 +91,6 @@ function copes(source: Source, { first, last }: Access): boolean {
   const holder = isMark(from.previous, "=", ":=") ? from.previous?.previous?.text : undefined;
   if (!holder || !VARIABLE.test(holder)) return false;
   const tested = new RegExp(`\\bif\\b[^\\n{]{0,40}\\b${holder}\\b|\\b${holder} *(?:\\|\\||\\?|or\\b|[=!]=)`);
-  const test = tested.exec(source.text.slice(to.end, to.end + 600));
+  const test = tested.exec(source.text.slice(to.end, to.end + 2000));
   return test !== null && !givesUpAfter(to.end + test.index);
 }

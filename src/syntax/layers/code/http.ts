@@ -1,7 +1,7 @@
 import type { LayerFacts, Sending, Text } from "../form.ts";
 import { sendingOf, takesPath } from "./requests.ts";
 import { Routers } from "./routers.ts";
-import { routesOf } from "./routes.ts";
+import { comparedRoutes, routesOf } from "./routes.ts";
 import type { Source } from "./source.ts";
 
 export function readHttp(source: Source, facts: LayerFacts): void {
@@ -17,6 +17,7 @@ export function readHttp(source: Source, facts: LayerFacts): void {
       facts.wrappers.push({ place: position.place, field: source.propertyAround(call.name)?.name, sending });
     if (urlsOf(sending).some(saysSomething)) facts.uses.push({ ...position, type: "request", sending });
   }
+  facts.routes.push(...comparedRoutes(source));
   facts.mounts = routers.mounts;
 }
 

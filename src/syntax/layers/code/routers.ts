@@ -1,6 +1,17 @@
 // Which router an expression stands for, and how routers hang on one another.
+import { unique } from "../../../model/collections.ts";
 import type { Mount, Router, Text } from "../form.ts";
-import { type Call, callAt, isFunction, isGroup, isKeyed, isMark, optionOf, receiverOf } from "./phrases.ts";
+import {
+  type Call,
+  callAt,
+  expressionFrom,
+  isFunction,
+  isGroup,
+  isKeyed,
+  isMark,
+  optionOf,
+  receiverOf,
+} from "./phrases.ts";
 import type { Source } from "./source.ts";
 import { sketchOf, textOf } from "./texts.ts";
 import type { Token } from "./tokens.ts";
@@ -60,17 +71,22 @@ export class Routers {
       const of = symbol?.nameStart === target.start ? symbol.qualifiedName : source.nameOf(target);
       if (of !== undefined) this.join({ of }, this.at(last));
     }
-    for (const token of source.tokens) {
-      const given = /^(?:return|default)$/.test(token.text) ? token.next : exported(token);
-      const isWhole = given?.kind === "word" && (!given.next || given.next.startsLine || isMark(given.next, ";", ","));
-      if (!isWhole || !this.isRouter(given)) continue;
-      this.hang(this.at(given), { of: token.text === "return" ? source.placeAt(token.start) : "" }, []);
-    }
+    for (const token of source.tokens) if (token.kind === "word") this.handOut(token);
+  }
+
+  /** After `return`, `export default` or `module.exports =`. */
+  private handOut(word: Token): void {
+    const isExport = word.text === "default" || (word.text === "exports" && isMark(word.next, "="));
+    if (!isExport && word.text !== "return") return;
+    const given = expressionFrom(word.text === "exports" ? word.next?.next : word.next);
+    const child = !isFunction(given) && this.isRouter(given.at(-1)) ? this.at(given.at(-1)) : undefined;
+    const holders = unique([this.source.placeAt(word.start), ...(isExport ? [""] : [])]);
+    if (child) for (const of of holders) this.mounts.push({ child, parent: { of }, prefix: [], isHandedOut: true });
   }
 
   private isDerived({ name, receiver, args }: Call, depth: number): boolean {
     if (MAKES_GROUP.test(name.text) && args[0]?.[0]?.kind === "string") return receiver !== undefined;
-    return GIVES_ITS_RECEIVER.test(name.text) && this.isRouter(receiver, depth + 1);
+    return (MAKES_GROUP.test(name.text) || GIVES_ITS_RECEIVER.test(name.text)) && this.isRouter(receiver, depth + 1);
   }
 
   private named(last: Token, depth: number): Router | undefined {
@@ -173,9 +189,4 @@ function makesRouter({ name, receiver }: Call): boolean {
   if (/^(?:New|Default|new)$/.test(name.text))
     return /^(?:gin|echo|fiber|httprouter|Router)$/.test(receiver?.text ?? "");
   return MAKES_APP.test(name.text) || MAKES_PART.test(name.text);
-}
-
-/** What follows `module.exports =`. */
-function exported({ text, next }: Token): Token | undefined {
-  return text === "exports" && isMark(next, "=") ? next?.next : undefined;
 }

@@ -37,6 +37,17 @@ export function routesOf(source: Source, routers: Routers, call: Call): Route[] 
   return route && [route];
 }
 
+/** `self.path == "/quote"` in a method such as `do_POST`. */
+export function comparedRoutes(source: Source): Route[] {
+  return source.tokens.flatMap((token): Route[] => {
+    const handler = token.text === "path" && isMark(token.next, "==", "!=") ? source.symbolAt(token.start) : undefined;
+    const method = /^do_([A-Z]+)$/.exec(handler?.name ?? "")?.[1];
+    const [path] = token.next?.next?.parts ?? [];
+    if (!handler || !method || typeof path !== "string") return [];
+    return [{ methods: [method], path: [path], handlers: [handler.qualifiedName] }];
+  });
+}
+
 function annotated(source: Source, routers: Routers, call: Call, verb: string | undefined): Route[] {
   const { name, receiver, args } = call;
   const handler = source.symbolAt(name.start);
@@ -80,7 +91,9 @@ function registered(source: Source, routers: Routers, call: Call, verb: string |
   const { name, receiver, args } = call;
   const leading = verb || args.length < 3 ? [] : methodsIn(args[0]);
   const positional = args.slice(leading.length > 0 ? 1 : 0).filter((arg) => !isKeyed(arg));
-  const handler = optionOf(args.filter(isKeyed), /^(?:view_func|endpoint)$/) ?? positional.at(-1);
+  const handler =
+    optionOf(args.filter(isKeyed), /^(?:view_func|endpoint)$/) ??
+    positional.at(handlerPosition(source, positional.length));
   if (!handler || !receiver || (name.text === "on" && leading.length === 0)) return undefined;
   const isChained = verb !== undefined && handler === positional[0] && followsPath(receiver);
   if (isChained || (verb && followsPath(receiver) && positional[0]?.[0]?.kind !== "string")) {
@@ -102,6 +115,11 @@ function registered(source: Source, routers: Routers, call: Call, verb: string |
     return undefined;
   const on = receiver.text === "http" ? undefined : routers.at(receiver);
   return { on, methods, path: isSubtree ? [...path, "*"] : path, handlers: handlersIn(source, handler) };
+}
+
+/** Middleware comes before the handler, except in Echo. */
+function handlerPosition({ text }: Source, count: number): number {
+  return count > 2 && text.lastIndexOf("labstack/echo", 3000) >= 0 ? 1 : -1;
 }
 
 /** Whether this is a link of `route("/x").get(list).post(add)`. */
@@ -135,7 +153,9 @@ function handlersIn(source: Source, expression: readonly Token[]): Holder[] {
     const word = isBound ? call.receiver : (call?.name ?? last);
     const name = word && source.nameOf(word);
     if (name) handlers.unshift(name);
-    tokens = isBound ? undefined : call?.args.at(-1);
+    tokens = isBound
+      ? undefined
+      : call?.args.findLast(([first]) => first?.kind === "word" && !/^(?:\d|true$|false$|nil$)/.test(first.text));
   }
   return handlers;
 }

@@ -85,7 +85,7 @@ function callText(source: Source, { name, receiver, args }: Call, tokens: readon
   }
   if (name.text === "URL")
     return [second ?? [], first ?? []].flatMap((arg) => (arg.length > 0 ? textOf(source, arg, depth) : []));
-  if (JOINS_ITS_ARGUMENTS.test(name.text))
+  if (JOINS_ITS_ARGUMENTS.test(name.text) || (name.text === "Join" && receiver?.text === "path"))
     return args.flatMap((arg, at) => [at > 0 ? "/" : "", ...textOf(source, arg, depth)]);
   if (KEEPS_ITS_RECEIVER.test(name.text) && receiver && tokens.includes(receiver)) return own();
   if (KEEPS_ITS_ARGUMENT.test(name.text)) return textOf(source, first, depth);

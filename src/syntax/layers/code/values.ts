@@ -6,6 +6,7 @@ import type { Source } from "./source.ts";
 import { sketchOf, textOf } from "./texts.ts";
 
 const URL_LIKE = /^(?:\0?\/|https?:\/\/)\S{0,200}$/;
+const URL_NAME = /url|base|prefix|endpoint/i;
 
 /** `keepsAll` is for a file with SQL, where any constant may be a table's name or a list of columns. */
 export function readValues(source: Source, facts: LayerFacts, keepsAll: boolean): void {
@@ -16,7 +17,8 @@ export function readValues(source: Source, facts: LayerFacts, keepsAll: boolean)
     if (!symbol || (isInCode && !receiverOf(target))) continue;
     const base = clientMadeBy(source, value().at(-1));
     const text = base ?? textOf(source, value());
-    const isWanted = URL_LIKE.test(sketchOf(text)) || (keepsAll && isOwn && /[^\0]/.test(sketchOf(text)));
+    const isAlias = URL_NAME.test(target.text) && text.length === 1 && text[0] !== null && typeof text[0] === "object";
+    const isWanted = isAlias || URL_LIKE.test(sketchOf(text)) || (keepsAll && isOwn && /[^\0]/.test(sketchOf(text)));
     if (!base && !isWanted) continue;
     const field = isOwn ? undefined : target.text;
     facts.values.push({ place: symbol.qualifiedName, field, text, isClient: base && true });

@@ -12,7 +12,7 @@ export interface SqlToken extends Span {
 const TOKEN = new RegExp(
   [
     String.raw`(?<comment>--[^\r\n]*|/\*[\s\S]*?(?:\*/|$)|^[ \t]*(?:#(?![{>])|\\)[^\r\n]*)`,
-    String.raw`(?<hole>[\w.]*(?:\0|%[vd]|[#$]?\{+[\w. ]*\}+)[\w\0]*)`,
+    String.raw`(?<hole>[\w.]*(?:\0|%[a-z_]{2,}%|%[vd]|[#$]?\{+[\w. ]*\}+)[\w\0]*)`,
     String.raw`(?<value>[eEnNxXbB]?'(?:[^']|'')*'|\$(?<tag>[A-Za-z_]*)\$[\s\S]*?\$\k<tag>\$|%(?:\(\w+\))?s|(?<!:):\w+|[@$?]+\w*|\d[\w.]*)`,
     '(?<quoted>"[^"\\r\\n]*"|`[^`\\r\\n]*`|(?<![\\w\\])])\\[[A-Za-z_][\\w ]*\\])',
     String.raw`(?<word>[\p{L}_][\p{L}\p{N}_$]*)`,
