@@ -146,6 +146,8 @@ const USERS = {
   symbolic: "@all.map(&:run)",
   sent: "@job.send(:run)",
   aliased: "@job.go",
+  delegated: "run",
+  yielded: "visit { |one| one.run }",
   quoted: '"#{@job.run}"',
   narrowed: "value.run if value.is_a?(Job)",
   matched: "case value when Job then value.run end",
@@ -164,6 +166,8 @@ test("types flow through variables, readers, blocks and tests, and never by a na
     end
     class Desk
       attr_reader :job
+      def_delegators :@job, :run
+      def visit = yield(@job)
       def initialize
         @job = Job.new
         @all = []
@@ -179,6 +183,7 @@ test("types flow through variables, readers, blocks and tests, and never by a na
     [
       ...Object.keys(USERS).map((name) => `Desk.${name} calls Job.run`),
       "Desk.initialize calls Job",
+      "Desk.yielded calls Desk.visit",
       "Desk.memoized calls Desk.lazy",
     ],
   ));

@@ -103,7 +103,11 @@ test("dispatches through traits, and finds impl blocks in other files", () =>
     fn opaque(one: impl Shape + Clone) { one.clone().area(); }
     fn own(square: &Square) { square.area(); square.shout(); }
     fn chosen(square: &Square) { <Square as Shape>::area(square); }
-    fn text(name: &str) { name.blank(); }
+    fn text(name: String) { name.blank(); }
+    pub trait Any { fn any(&self); }
+    impl<T: std::fmt::Debug> Any for T { fn any(&self) {} }
+    fn every(count: u8) { count.any(); }
+    fn framed(inner: Square) { Framed { inner }.inner.area(); }
     --- src/more.rs
     use crate::{Shape, Square as Box2};
     impl Shape for Box2 { fn area(&self) -> u8 { self.twice() } }
@@ -116,6 +120,11 @@ test("dispatches through traits, and finds impl blocks in other files", () =>
       "own calls Square.area",
       "own calls Loud.shout",
       "chosen calls src/more.rs#Box2.area",
+      "every calls T.any?",
+      "framed calls Framed",
+      "framed calls Square.area",
+      "impl Any for T implements Any",
+      "T.any implements Any.any",
       "text calls str.blank",
       "Box2.area calls src/lib.rs#Shape.twice",
       "Box2.area implements src/lib.rs#Shape.area",
@@ -139,6 +148,8 @@ const USERS = {
   defaulted: "async fn defaulted() { Job::default().len(); }",
   formatted: 'fn formatted(job: Job) { println!("{n}", n = vec![job][0].len()); }',
   guarded: "fn guarded(job: Option<Job>) { assert!(matches!(job, Some(it) if it.len() > 1)); }",
+  pushed: "fn pushed(job: Job) { let mut all = Vec::new(); all.push(job); all[0].len(); }",
+  late: "fn late(job: Job) { let kept; kept = job; kept.len(); }",
   loose: "fn loose(job: Job) { table! { 1 => Job::len(&job) }; }",
 };
 

@@ -1,5 +1,5 @@
 // A module's id is the path of its file. Specifiers are `self`, `super`, `crate`, `mod a/b` for a `mod` line,
-// `path a/b.rs` for one with a `path` attribute, `extern name` for a crate, and `macros name` for a crate's macros.
+// `path a/b.rs` for one with a `path` attribute, `extern name` for a crate, `macros name` for its macros, and `blanket`.
 import { fileNameOf, folderOf, foldersAbove, joinPath } from "../../facts/paths.ts";
 import type { ImportRules, ImportTarget, SourceFiles } from "../../facts/rules.ts";
 
@@ -19,6 +19,9 @@ export interface CargoManifest {
 
 /** The module in which every macro is declared a second time, since a macro needs no import. */
 export const MACROS = "\0macros";
+
+/** The module of the methods that are implemented for every type, or for all that have some trait from outside. */
+export const BLANKET = "\0blanket";
 
 /** The module by which a file makes known that it has `mod name;`, and whether it is a program. */
 export function claimOf(name: string, isProgram: boolean): string {
@@ -115,6 +118,8 @@ export function cargoImports(files: SourceFiles, manifests: ReadonlyMap<string, 
         return or(childOf(rest, from), "missing");
       case "path":
         return or(existing([joinPath(folderOf(from), rest)]), "missing");
+      case "blanket":
+        return { module: BLANKET };
       case "macros":
         return rest === "" || crateNamed(rest, from) ? { module: MACROS } : "external";
       default:

@@ -1,6 +1,7 @@
+import { HOOKS } from "../../facts/form.ts";
 import type { FileInfo, ResolutionRules } from "../../facts/rules.ts";
 import { BUILTINS, library, UNIVERSAL } from "./library.ts";
-import { cargoImports, MACROS } from "./module-paths.ts";
+import { BLANKET, cargoImports, MACROS } from "./module-paths.ts";
 
 function packageOf({ path }: FileInfo): string {
   return path.replace(/(?:^|\/)(?:src|tests|examples|benches)\/.*/, "");
@@ -9,7 +10,7 @@ function packageOf({ path }: FileInfo): string {
 export const resolution: ResolutionRules = {
   imports: cargoImports,
   moduleOf: ({ path }) => path,
-  filesOf: (module) => (module === MACROS ? undefined : [module]),
+  filesOf: (module) => (module === MACROS || module === BLANKET ? undefined : [module]),
   folderFiles: ["mod"],
   canSee: (from, to) => packageOf(from) === packageOf(to),
   builtins: BUILTINS,
@@ -21,5 +22,5 @@ export const resolution: ResolutionRules = {
   structuralInterfaces: false,
   separateStatics: false,
   distantParts: true,
-  constructorNames: [],
+  constructorNames: [HOOKS.construct],
 };

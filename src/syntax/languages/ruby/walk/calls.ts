@@ -6,7 +6,7 @@ import type { Span } from "../../../outline.ts";
 import { BUILTINS, UNIVERSAL } from "../library.ts";
 import { fillWith } from "./assignments.ts";
 import { constant, globalNamed, HEIRS, isConstant, scoped, type Walk } from "./constants.ts";
-import { declareParameter, selfOf } from "./definitions.ts";
+import { BLOCK, declareParameter, selfOf } from "./definitions.ts";
 import { expression } from "./expressions.ts";
 import { nameIn, readMacro } from "./macros.ts";
 
@@ -19,6 +19,13 @@ const LITERALS = new Map<string, LiteralKind>([
   ["true", "boolean"],
   ["false", "boolean"],
   ["nil", "null"],
+]);
+
+const CORE_CLASSES = new Map([
+  ["string", "String"],
+  ["integer", "Integer"],
+  ["array", "Array"],
+  ["hash", "Hash"],
 ]);
 
 const CALLS_BY_NAME = /^(?:send|public_send|__send__|try|method)$/;
@@ -76,6 +83,7 @@ export function blockValue(walk: Walk, block: PlainNode | undefined, expected: E
     const body = field(block, "body");
     result = expression(walk, block?.type === "lambda" ? field(body, "body") : body);
   });
+  outer?.yields.push(...frame.yields);
   // `return` in a block leaves the method around it.
   if (block?.type !== "lambda") outer?.returns.push(...frame.returns);
   return functionOf({ op: "signature", parameters: [], result });
@@ -96,7 +104,7 @@ export function call(walk: Walk, node: PlainNode): Expr {
   let callee = receiver;
   if (at?.type === "super") callee = superMethod(walk, at, usage);
   else if (constructs) callee = isConstant(from) ? receiver : facts.use(firstOf(receiver), at ?? node, usage);
-  else if (at) callee = facts.use(from ? memberOf(receiver, verb) : ownMethod(walk, verb), at, usage);
+  else if (at) callee = facts.use(from ? methodOf(receiver, from, verb) : ownMethod(walk, verb), at, usage);
 
   const named = CALLS_BY_NAME.test(verb) ? nameIn(walk, args[0]) : undefined;
   if (named)
@@ -107,7 +115,9 @@ export function call(walk: Walk, node: PlainNode): Expr {
     );
   const expected: Expr = PASSES_RECEIVER.test(verb)
     ? functionOf({ op: "signature", parameters: [{ op: "input", name: "", type: receiver }], result: UNKNOWN })
-    : { op: "argument", call: callOf(callee), position: 0 };
+    : firstOf(
+        ...[BLOCK, undefined].map((keyword): Expr => ({ op: "argument", call: callOf(callee), position: 0, keyword })),
+      );
   const values = args.map((argument) => argumentValue(walk, argument, expected));
   const given = block ? blockValue(walk, block, expected) : args.at(-1)?.type === "block_argument" && values.at(-1);
   if (from && /^(?:push|append|unshift)$/.test(verb)) fillWith(walk, from, values[0] ?? UNKNOWN);
@@ -118,6 +128,13 @@ export function call(walk: Walk, node: PlainNode): Expr {
   const result = callOf(callee, given ? [given] : []);
   if (verb === "call") return firstOf(result, receiver.op === "function" ? callOf(receiver) : UNKNOWN);
   return verb === "instance" ? firstOf(result, instanceOf(receiver)) : result;
+}
+
+/** A literal may have a method that the tree adds to its class. */
+function methodOf(receiver: Expr, written: PlainNode, name: string): Expr {
+  const core = CORE_CLASSES.get(written.type);
+  const own = memberOf(receiver, name);
+  return core ? scoped(instanceOf(globalNamed(core)), name, own) : own;
 }
 
 /** `&:name` calls that method on whatever the block would be given. */

@@ -22,6 +22,7 @@ import {
 import { expression, statements } from "./expressions.ts";
 import { declareAttributes } from "./macros.ts";
 
+export const BLOCK = "&";
 export const INHERITED: Usage = { role: "extends" };
 
 /** A value that has no members. */
@@ -91,7 +92,13 @@ function defineClass(
     }),
   ];
   const bases = ancestors.map((each) => instanceOf(each));
-  const declared = declaration("class", name, { module, symbol: facts.symbolAt(at.start, name), members, bases });
+  const declared = declaration("class", name, {
+    module,
+    symbol: facts.symbolAt(at.start, name),
+    members,
+    bases,
+    partial: true,
+  });
   facts.declarations.push(declared);
   facts.markCombining(declared);
   for (const ancestor of ancestors) addHeir(facts, ancestor, holder.value);
@@ -158,6 +165,13 @@ function parametersOf(walk: Walk, list: PlainNode | undefined): Parameter[] {
   });
 }
 
+/** The block that a method yields to, as a keyword that no call can spell. */
+function blockParameter(yielded: Expr): Parameter {
+  const parameters = [0, 1, 2].map((at): Parameter => ({ op: "input", name: "", type: itemOf(yielded, at) }));
+  const type = functionOf({ op: "signature", parameters, result: UNKNOWN });
+  return { op: "input", name: BLOCK, type, optional: true, keywordOnly: true };
+}
+
 /** The class that `def Name.method` or `class << Name` adds to, as a part of it. */
 function holderFor(walk: Walk, object: PlainNode | undefined): Holder | undefined {
   const { facts, nesting, holder } = walk;
@@ -193,6 +207,7 @@ export function methodDefinition(walk: Walk, node: PlainNode): Expr {
       }),
     { parent: undefined },
   );
+  if (frame.yields.length > 0) parameters.push(blockParameter(unionOf(frame.yields)));
   const value = functionOf({ op: "signature", parameters, result: unionOf([...frame.returns, last]) });
   const declared = declaration("function", name, { value, symbol: facts.symbolAt(at.start, name) });
   if (!holder) facts.declarations.push({ ...declared, module: TOP });

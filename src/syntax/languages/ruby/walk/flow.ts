@@ -43,6 +43,10 @@ export function controlFlow(walk: Walk, node: PlainNode): Expr {
     const caught = (field(node, "exceptions")?.children ?? []).map((child) => instanceOf(expression(walk, child)));
     assign(walk, field(node, "variable")?.children[0], elementsOf(caught));
     facts.scopes.branch([arm(field(node, "body")), () => true]);
+  } else if (node.type === "yield") {
+    const items = (node.children[0]?.children ?? []).map((child) => expression(walk, child));
+    if (items.length > 0) facts.scopes.current.frame?.yields.push({ op: "tuple", items });
+    return UNKNOWN;
   } else if (node.type === "for") {
     assign(walk, field(node, "pattern"), hookOf(expression(walk, field(node, "value")), "element"));
     facts.scopes.branch([arm(field(node, "body")), () => true]);

@@ -83,6 +83,7 @@ function readClassMacro(walk: Walk, holder: Holder, { verb, args }: Macro): bool
     for (const argument of args.toReversed()) mixIn(walk, holder, verb, argument);
   else if (/^attr(?:_reader|_writer|_accessor)?$/.test(verb))
     declareAttributes(walk, args, verb !== "attr_writer", /writer|accessor/.test(verb));
+  else if (/^(?:def_delegators?|delegate)$/.test(verb)) delegate(walk, holder, verb, args);
   else if (verb === "alias_method" && first && second)
     facts.use(declareAlias(walk, first.name, second.name), second, READ);
   else if (/^(?:private|protected|public|module_function|private_class_method|private_constant)$/.test(verb)) {
@@ -97,6 +98,23 @@ function readClassMacro(walk: Walk, holder: Holder, { verb, args }: Macro): bool
     return false;
   }
   return true;
+}
+
+/** `def_delegators :@target, :a, :b`, `def_delegator :@target, :a, :alias` or `delegate :a, :b, to: :target`. */
+function delegate(walk: Walk, holder: Holder, verb: string, args: readonly PlainNode[]): void {
+  const names = args.flatMap((argument) => nameIn(walk, argument) ?? []);
+  const options = args.filter(({ type }) => type === "pair");
+  const option = (key: string): PlainNode | undefined =>
+    options.find((pair) => walk.facts.source(pair).startsWith(`${key}:`));
+  const target = (verb === "delegate" ? nameIn(walk, field(option("to"), "value")) : names.shift())?.name;
+  if (target === undefined || option("prefix")) return;
+  const self = instanceOf(holder.value);
+  const receiver = target.startsWith("@") ? memberOf(self, variableKey(target, false)) : callOf(memberOf(self, target));
+  const alias = verb === "def_delegator" ? names.splice(1)[0]?.name : undefined;
+  for (const at of names) {
+    const value = walk.facts.use(memberOf(receiver, at.name), at, READ);
+    holder.members.push(declaration("alias", alias ?? at.name, { value, renames: true }));
+  }
 }
 
 function mixIn(walk: Walk, holder: Holder, verb: string, argument: PlainNode): void {

@@ -2,9 +2,9 @@ import type { LiteralKind, Usage } from "../../../facts/builder.ts";
 import { builtin, callOf, firstOf, memberOf } from "../../../facts/expressions.ts";
 import { type Call, type Expr, UNKNOWN } from "../../../facts/form.ts";
 import { field, type PlainNode } from "../../../facts/plain-tree.ts";
-import { POINTERS } from "../library.ts";
+import { POINTERS, UNIVERSAL } from "../library.ts";
 import { expression } from "./expressions.ts";
-import { readPath, segmentsOf, type Walk } from "./paths.ts";
+import { moduleAt, readPath, scoped, segmentsOf, type Walk } from "./paths.ts";
 import { typeArguments, typeOf } from "./types.ts";
 
 const LITERALS = new Map<string, LiteralKind>([
@@ -19,6 +19,8 @@ const KEEPS_TYPE = /^(?:clone|to_owned|as_ref|as_mut|borrow|borrow_mut|deref|der
 /** Standard functions that make a value of the type that they are called on. */
 const MAKES_TYPE = /^(?:new|default|from|from_iter|with_capacity)$/;
 const HOLDERS = /^(?:Mutex|RwLock|RefCell|Cell)$/;
+
+const FILLS = /^(\w+)\.(?:push|push_back|push_front|insert)$/;
 
 interface Callee {
   value: Expr;
@@ -47,6 +49,12 @@ export function call(walk: Walk, node: PlainNode, expected: Expr | undefined): E
     if (argument.type === "closure_expression")
       args[position] = expression(walk, argument, { op: "argument", call: before, position });
   }
+  const filled =
+    target?.type === "field_expression" &&
+    FILLS.exec(facts.source({ ...target, end: Math.min(target.end, target.start + 60) }))?.[1];
+  if (filled) facts.scopes.fill(filled, args.at(-1) ?? UNKNOWN);
+  const empty = target?.type === "scoped_identifier" ? emptyContainer(walk, facts.source(target)) : undefined;
+  if (empty) return empty;
   const result: Call = { ...before, args, expected };
   const standard = callee.standardResult?.(args);
   if (
@@ -56,6 +64,13 @@ export function call(walk: Walk, node: PlainNode, expected: Expr | undefined): E
   )
     return typeArgs[0];
   return standard ? firstOf(result, standard) : result;
+}
+
+/** Written so that the first value that is put in it gives the type of its elements. */
+function emptyContainer({ module }: Walk, path: string): Expr | undefined {
+  const name = /^(Vec|VecDeque|(?:Hash|BTree)(?:Map|Set))::(?:new|with_capacity)$/.exec(path)?.[1];
+  const origin = name && (module.imported.get(name)?.[0] ?? (name === "Vec" && !module.names.has(name) ? "std" : ""));
+  return name && origin === "std" ? builtin(name, UNKNOWN, ...(name.endsWith("Map") ? [UNKNOWN] : [])) : undefined;
 }
 
 function method(walk: Walk, target: PlainNode, usage: Usage, typeArgs: Expr[] | undefined): Callee {
@@ -69,7 +84,9 @@ function method(walk: Walk, target: PlainNode, usage: Usage, typeArgs: Expr[] | 
     if (name === "parse" && typeArgs) return builtin("Result", ...typeArgs);
     return name.startsWith("downcast") && typeArgs ? builtin("Option", ...typeArgs) : undefined;
   };
-  return { value: facts.use(memberOf(receiver, name), at, usage), standardResult };
+  const own = memberOf(receiver, name);
+  const found = UNIVERSAL.test(name) ? own : scoped(receiver, name, memberOf(moduleAt("blanket"), name));
+  return { value: facts.use(found, at, usage), standardResult };
 }
 
 function named(walk: Walk, target: PlainNode | undefined, usage: Usage): Callee {

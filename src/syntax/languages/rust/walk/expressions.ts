@@ -15,7 +15,7 @@ import { field, type PlainNode } from "../../../facts/plain-tree.ts";
 import { call } from "./calls.ts";
 import { declareLocalItems, localItem } from "./items.ts";
 import { macroCall } from "./macros.ts";
-import { bare, isCapital, readPath, segmentsOf, type Walk } from "./paths.ts";
+import { bare, isCapital, nameAt, readPath, segmentsOf, type Walk } from "./paths.ts";
 import { bind, fieldKey } from "./patterns.ts";
 import { typeArguments, typeOf } from "./types.ts";
 
@@ -63,6 +63,14 @@ function readExpression(walk: Walk, node: PlainNode, expected: Expr | undefined)
       const left = part("left");
       part("right");
       return COMPARISON.test(field(node, "operator")?.type ?? "") ? PLAIN : left;
+    }
+    case "assignment_expression": {
+      const [left, value] = [field(node, "left"), part("right")];
+      // After `let name;`, the first assignment tells the type.
+      const local = left?.type === "identifier" ? facts.scopes.find(facts.source(left)) : undefined;
+      if (local?.value === UNKNOWN) local.value = value;
+      part("left");
+      return NOTHING;
     }
     case "tuple_expression":
       return { op: "tuple", items: all() };
@@ -187,13 +195,18 @@ function structValue(walk: Walk, node: PlainNode): Expr {
   const before = segments.at(-2);
   const isVariant = before !== undefined && isCapital(facts.source(before));
   const type = isVariant ? (readPath(walk, segments, READ).owner ?? UNKNOWN) : typeOf(walk, written, CONSTRUCTED);
+  const [args, keywords]: [Expr[], string[]] = [[], []];
   for (const item of field(node, "body")?.children ?? []) {
-    const name = field(item, "field");
-    const inner = field(item, "value") ?? item.children.at(-1);
-    if (item.type === "shorthand_field_initializer" && inner) readPath(walk, [inner], { ...READ, shorthand: true });
-    else expression(walk, inner, name ? memberOf(type, fieldKey(facts.source(name))) : type);
+    const inner = field(item, "value") ?? item.children.at(-1) ?? item;
+    const key = fieldKey(facts.source(field(item, "field") ?? inner));
+    const isShorthand = item.type === "shorthand_field_initializer";
+    args.push(
+      isShorthand ? nameAt(walk, inner, { ...READ, shorthand: true }) : expression(walk, inner, memberOf(type, key)),
+    );
+    keywords.push(item.type === "base_field_initializer" ? "" : key);
   }
-  return type;
+  const isOpen = type.op === "instance" && !type.args && !isVariant;
+  return isOpen ? { op: "call", callee: type.of, args, keywords } : type;
 }
 
 function closure(walk: Walk, node: PlainNode, expected: Expr | undefined): Expr {

@@ -8,7 +8,7 @@ import { claimOf, MACROS } from "../module-paths.ts";
 import { expression } from "./expressions.ts";
 import { type Binding, importsIn, readImport } from "./imports.ts";
 import { macroKey, readLoosely } from "./macros.ts";
-import { implementation, memberDeclaration, typeDeclaration } from "./members.ts";
+import { implementation, implKey, memberDeclaration, typeDeclaration } from "./members.ts";
 import { isCapital, itemNamed, type Module, moduleAt, moduleKey, type Walk } from "./paths.ts";
 import type { FragmentParser } from "./trees.ts";
 
@@ -107,11 +107,11 @@ function aliasOf({ key, value, renames }: Binding): Declaration {
 
 function addImplementation(walk: Walk, node: PlainNode): void {
   const { facts } = walk;
-  const found = implementation(walk, node);
-  if (!found) return;
-  const tag = partTag(found.typeName);
-  if (!facts.tags.some(([own]) => own === tag)) facts.tags.push([tag, found.part.name]);
-  facts.declarations.push(found.part);
+  for (const added of implementation(walk, node)) {
+    const tag = partTag(added.name.slice(implKey("").length));
+    if (added.kind === "part" && !facts.tags.some(([own]) => own === tag)) facts.tags.push([tag, added.name]);
+    facts.declarations.push(added);
+  }
 }
 
 function moduleDeclaration(walk: Walk, node: PlainNode, at: PlainNode, attributes: string): Declaration {

@@ -1,15 +1,33 @@
 // Functions, types, traits and `impl` blocks, as declarations.
 import type { Usage } from "../../../facts/builder.ts";
 import { builtin, declaration, functionOf, instanceOf, memberOf } from "../../../facts/expressions.ts";
-import { type Declaration, type Expr, HOOKS, type Parameter, PLAIN, type TypeParameter } from "../../../facts/form.ts";
+import {
+  type Declaration,
+  type Expr,
+  HOOKS,
+  type Parameter,
+  PLAIN,
+  type TypeParameter,
+  UNKNOWN,
+} from "../../../facts/form.ts";
 import { field, fields, type PlainNode } from "../../../facts/plain-tree.ts";
 import { POINTERS } from "../library.ts";
+import { BLANKET } from "../module-paths.ts";
 import { expression } from "./expressions.ts";
 import { bare, isStandard, lastNameOf, type Walk } from "./paths.ts";
 import { bind, fieldKey } from "./patterns.ts";
 import { boundsIn, positionName, typeOf, typeParametersOf } from "./types.ts";
 
 const IMPLEMENTED: Usage = { role: "implements" };
+
+/** The types that get the methods of what they dereference to. */
+const OWNED_FORMS = new Map([
+  ["str", "String"],
+  ["0slice", "Vec"],
+  ["Path", "PathBuf"],
+]);
+
+export const implKey = (typeName: string): string => `impl ${typeName}`;
 
 const byPosition = (_name: string, at: number): string => positionName(at);
 const orNone = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
@@ -77,6 +95,11 @@ function fieldsIn(walk: Walk, list: PlainNode | undefined, variant = ""): Declar
   );
 }
 
+function makerOf(own: readonly Declaration[], result: Expr, typeParameters: TypeParameter[]): Expr {
+  const parameters = own.map(({ name, value = PLAIN }): Parameter => ({ op: "input", name, type: value }));
+  return functionOf({ op: "signature", parameters, result, typeParameters: orNone(typeParameters) });
+}
+
 function variantsIn(
   walk: Walk,
   list: PlainNode | undefined,
@@ -89,8 +112,7 @@ function variantsIn(
     const name = walk.facts.source(at);
     expression(walk, field(variant, "value"));
     const own = fieldsIn(walk, body, name);
-    const parameters = own.map(({ value = PLAIN }): Parameter => ({ op: "input", name: "", type: value }));
-    const maker = functionOf({ op: "signature", parameters, result: self, typeParameters: orNone(typeParameters) });
+    const maker = makerOf(own, self, typeParameters);
     return [declaration("variable", name, { value: body?.type.startsWith("ordered") ? maker : self }), ...own];
   });
 }
@@ -112,7 +134,10 @@ export function typeDeclaration(walk: Walk, node: PlainNode, at: PlainNode, name
     );
     if (!isTrait) {
       const members = node.type === "enum_item" ? variantsIn(walk, body, self, parameters) : fieldsIn(walk, body);
-      return declaration("class", name, { ...own, members });
+      // The values given to its fields tell what a generic struct's parameters are.
+      const maker = declaration("function", HOOKS.construct, { value: makerOf(members, self, parameters) });
+      const isMade = node.type !== "enum_item" && (parameters.length > 0 || body?.type.startsWith("ordered"));
+      return declaration("class", name, { ...own, members: isMade ? [...members, maker] : members });
     }
     const bases = boundsIn(walk, field(node, "bounds"), { role: "extends" });
     return declaration("interface", name, { ...own, bases, members: membersIn(walk, body, []) });
@@ -132,11 +157,11 @@ function withoutReferences(type: PlainNode): PlainNode {
   return node;
 }
 
-/** What an `impl` block adds, and the name of the type that it adds it to. */
-export function implementation(walk: Walk, node: PlainNode): { part: Declaration; typeName: string } | undefined {
+/** What an `impl` block adds to the top level of its file. */
+export function implementation(walk: Walk, node: PlainNode): Declaration[] {
   const { facts } = walk;
   const [written, trait, body] = [field(node, "type"), field(node, "trait"), field(node, "body")];
-  if (!written) return undefined;
+  if (!written) return [];
   const target = withoutReferences(written);
   const given = (field(target, "type_arguments")?.children ?? target.children).filter(
     ({ type }) => type !== "lifetime",
@@ -167,10 +192,19 @@ export function implementation(walk: Walk, node: PlainNode): { part: Declaration
       members = [...both, ...implied.members];
     }
     const extended = extendedBy(walk, node, target, self);
-    if (!extended || (trait && extended.name === lastNameOf(walk, trait))) return undefined;
-    const value: Expr = { op: "classOf", of: extended.type };
-    return { part: declaration("part", `impl ${extended.name}`, { value, members, bases }), typeName: extended.name };
+    if (!extended) return self.op === "typeParameter" ? members.flatMap(forEveryType) : [];
+    if (trait && extended.name === lastNameOf(walk, trait)) return [];
+    const owning = OWNED_FORMS.get(extended.name);
+    return [extended, ...(owning ? [{ name: owning, type: builtin(owning) }] : [])].map(({ name, type }) =>
+      declaration("part", implKey(name), { value: { op: "classOf", of: type }, members, bases }),
+    );
   });
+}
+
+/** Whether the receiver has the bound is not known, so the alias leaves the call in doubt. */
+function forEveryType(member: Declaration): Declaration[] {
+  if (member.kind !== "function" || !member.yields) return [];
+  return [{ ...member, module: BLANKET }, declaration("alias", member.name, { module: BLANKET, value: UNKNOWN })];
 }
 
 /** A block for every type with some trait adds to that trait. One for a pointer to a type is not the type's own. */
