@@ -17,7 +17,7 @@ async function rebuilt(view: View, paths: readonly string[]): Promise<FileResolu
 }
 
 /** Each file is a pool of lines. A version of it is its first line and some of the others. */
-describe.each(["go", "python", "typescript"])("%s", (language) => {
+describe.each(["go", "python", "typescript", "layers"])("%s", (language) => {
   const pools = project(readFileSync(new URL(`fixtures/${language}-pools.txt`, import.meta.url), "utf8"));
   const paths = Object.keys(pools);
   const linesOf = (path: string): string[] => pools[path].trimEnd().split("\n");

@@ -188,7 +188,7 @@ export function exportOf(session: Session, module: string, name: string, space: 
     return submodule() ?? reexported(session, module, name, space);
   });
   // A package that imports its own submodule asks itself for the name that it is about to bind.
-  return meaning.status === "missing" ? (submodule() ?? meaning) : meaning;
+  return meaning.status === "missing" || meaning.status === "unknown" ? (submodule() ?? meaning) : meaning;
 }
 
 /** Walks the re-exports breadth first, without recursion, since they may be circular or very long. */

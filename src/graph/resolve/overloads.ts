@@ -100,7 +100,7 @@ function meaningOfChoice(named: Meaning, best: readonly Candidate[], isDoubtful:
     status: "resolved",
     targets: best.map(({ part }) => part),
     value: () => union(best.map(({ callee }) => callee)),
-    doubtful: isDoubtful || best.length > 1,
+    doubtful: isDoubtful,
   };
 }
 
