@@ -1,0 +1,26 @@
+import { refactoringOf } from "../../classes/renaming.ts";
+import { editing, NAMESPACE } from "./editing.ts";
+import { CALLED_BY_NAME } from "./testing.ts";
+
+const KEYWORDS = new Set(
+  `abstract as base bool break byte case catch char checked class const continue decimal default delegate do double else
+  enum event explicit extern false finally fixed float for foreach goto if implicit in int interface internal is lock long
+  namespace new null object operator out override params private protected public readonly ref return sbyte sealed short
+  sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe ushort using var
+  virtual void volatile while`.split(/\s+/),
+);
+
+export const refactoring = refactoringOf(editing, {
+  isKeyword: (name) => KEYWORDS.has(name),
+  calledByName: CALLED_BY_NAME,
+  namespace: NAMESPACE,
+  hasNamedConstructors: true,
+  whyFixed: ({ text }, { name, codeStart, nameStart }) => {
+    const head = text.slice(codeStart, nameStart);
+    if (name === "this" || /^operator\W*$/.test(name)) return "it has no name of its own";
+    if (/\bpartial\b/.test(head)) return "it is partial, and other files may declare it too";
+    if (/\bextern\b/.test(head)) return "code outside C# is linked to its name";
+    const isNamedAsType = /[\p{L}\p{N}_]+(?=\??\s+$)/u.exec(head)?.[0] === name;
+    return isNamedAsType ? "it is named as its type is, so a use may mean either" : undefined;
+  },
+});

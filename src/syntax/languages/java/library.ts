@@ -1,0 +1,106 @@
+// The types of the standard library through which the tree's own pass, and those that tell overloads apart.
+import { libraryOf } from "../../classes/resolution.ts";
+
+const BOXED = "Comparable,Serializable";
+
+const NUMBER = {
+  "intValue parseInt": "()=>int",
+  "longValue parseLong": "()=>long",
+  floatValue: "()=>float",
+  "doubleValue parseDouble": "()=>double",
+  "shortValue byteValue": "()=>short",
+};
+
+const COLLECTION = {
+  "@element": "T",
+  "get set getFirst getLast first last peek peekFirst peekLast poll pollFirst pollLast pop take element": "()=>T",
+  "remove removeFirst removeLast": "()=>T",
+  "iterator listIterator descendingIterator": "()=>Iterator<T>",
+  "stream parallelStream": "()=>Stream<T>",
+  "subList reversed": "()=>List<T>",
+  "forEach removeIf replaceAll": "((T)=>?)=>?",
+  sort: "((T,T)=>?)=>?",
+  "size indexOf": "()=>int",
+  "isEmpty contains": "()=>boolean",
+  of: "(E)=>List<E>",
+  copyOf: "(List<E>)=>List<E>",
+};
+
+export const library = libraryOf({
+  "byte short": { ...NUMBER, "@widens": `[int,long,float,double,Number,${BOXED}]` },
+  char: { "@widens": `[int,long,float,double,${BOXED}]` },
+  int: { ...NUMBER, "@widens": `[long,float,double,Number,${BOXED}]` },
+  long: { ...NUMBER, "@widens": `[float,double,Number,${BOXED}]` },
+  float: { ...NUMBER, "@widens": `[double,Number,${BOXED}]` },
+  double: { ...NUMBER, "@widens": `[Number,${BOXED}]` },
+  boolean: { "@widens": `[${BOXED}]` },
+  Number: NUMBER,
+  "Object CharSequence Comparable Serializable Type": { hashCode: "()=>int" },
+  String: {
+    "@widens": `[CharSequence,${BOXED}]`,
+    "substring trim strip toLowerCase toUpperCase replace replaceAll format formatted valueOf join repeat concat toString":
+      "()=>String",
+    "length indexOf lastIndexOf": "()=>int",
+    charAt: "()=>char",
+    split: "()=>Array<String>",
+  },
+  "Array<T>": { "@widens": "[]", "@element @index": "T", $length: "int", clone: "()=>this" },
+  "Class<T>": { "@widens": "[Type]", "cast newInstance": "()=>T", "getName getSimpleName": "()=>String" },
+  "Iterable Collection List ArrayList LinkedList CopyOnWriteArrayList Vector Stack<T>": COLLECTION,
+  "Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet EnumSet<T>": COLLECTION,
+  "Queue Deque ArrayDeque PriorityQueue BlockingQueue ConcurrentLinkedQueue<T>": COLLECTION,
+  "Iterator ListIterator Enumeration<T>": { "next previous nextElement": "()=>T", forEachRemaining: "((T)=>?)=>?" },
+  "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap ConcurrentMap ConcurrentHashMap WeakHashMap<K,V>": {
+    "get getOrDefault put putIfAbsent remove compute computeIfPresent merge": "()=>V",
+    computeIfAbsent: "(K,(K)=>V)=>V",
+    values: "()=>Collection<V>",
+    keySet: "()=>Set<K>",
+    entrySet: "()=>Set<Entry<K,V>>",
+    forEach: "((K,V)=>?)=>?",
+    size: "()=>int",
+  },
+  "Entry<K,V>": { getKey: "()=>K", getValue: "()=>V" },
+  "Stream<T>": {
+    "@element": "T",
+    "filter peek takeWhile dropWhile": "((T)=>?)=>Stream<T>",
+    "distinct limit skip parallel sequential": "()=>Stream<T>",
+    sorted: "((T,T)=>?)=>Stream<T>",
+    map: "((T)=>R)=>Stream<R>",
+    flatMap: "((T)=>Stream<R>)=>Stream<R>",
+    "forEach forEachOrdered anyMatch allMatch noneMatch mapToInt mapToLong mapToDouble": "((T)=>?)=>?",
+    "findFirst findAny min max": "((T,T)=>?)=>Optional<T>",
+    toList: "()=>List<T>",
+    of: "(E)=>Stream<E>",
+  },
+  "Optional<T>": {
+    "get orElse orElseGet orElseThrow": "()=>T",
+    "ifPresent ifPresentOrElse": "((T)=>?)=>?",
+    "filter or": "((T)=>?)=>Optional<T>",
+    map: "((T)=>R)=>Optional<R>",
+    flatMap: "((T)=>Optional<R>)=>Optional<R>",
+    stream: "()=>Stream<T>",
+    "of ofNullable": "(E)=>Optional<E>",
+  },
+  "Future CompletableFuture CompletionStage<T>": {
+    "get join": "()=>T",
+    "thenApply thenApplyAsync": "((T)=>R)=>CompletableFuture<R>",
+    thenCompose: "((T)=>CompletableFuture<R>)=>CompletableFuture<R>",
+    "thenAccept whenComplete": "((T)=>?)=>?",
+    supplyAsync: "(()=>R)=>CompletableFuture<R>",
+  },
+  "AtomicReference ThreadLocal WeakReference SoftReference<T>": { "get getAndSet": "()=>T" },
+  "Supplier Callable<T>": { "@call get call": "()=>T" },
+  "Consumer Predicate ToIntFunction ToLongFunction ToDoubleFunction<T>": { "@call": "(T)=>?" },
+  "BiConsumer BiPredicate<T,U>": { "@call": "(T,U)=>?" },
+  "Function<T,R>": { "@call apply": "(T)=>R" },
+  "BiFunction<T,U,R>": { "@call apply": "(T,U)=>R" },
+  "UnaryOperator<T>": { "@call apply": "(T)=>T" },
+  "BinaryOperator<T>": { "@call apply": "(T,T)=>T" },
+  "Comparator<T>": { "@call": "(T,T)=>int" },
+  Objects: { "requireNonNull requireNonNullElse": "(E)=>E" },
+  Arrays: { asList: "(E)=>List<E>", stream: "(Array<E>)=>Stream<E>" },
+  Collections: {
+    "singletonList singleton": "(E)=>List<E>",
+    "unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection synchronizedList": "(E)=>E",
+  },
+});
