@@ -104,8 +104,15 @@ class UnwrittenUses {
   }
 }
 
-/** The test cases among `origins` or at any distance from them, nearest first. A block stands aside for its cases. */
-export async function affectedTests(view: View, origins: readonly Place[], written: Step): Promise<AffectedTest[]> {
+/**
+ * The test cases among `origins` or at any distance from them, nearest first. A block stands aside for its cases.
+ * `reached` has every symbol on the way.
+ */
+export async function affectedTests(
+  view: View,
+  origins: readonly Place[],
+  written: Step,
+): Promise<{ tests: AffectedTest[]; reached: IndexedSymbol[] }> {
   const conventions = await TestConventions.of((await view.paths()).map((path) => ({ path })));
   const unwritten = new UnwrittenUses(view, conventions);
   const step: Step = async (places) => {
@@ -118,9 +125,10 @@ export async function affectedTests(view: View, origins: readonly Place[], writt
   const inFiles = await view.symbolsIn([...cases.values()].map(({ path }) => path));
   for (const one of inFiles) if (one.kind === "Test") cases.delete(addressOf({ path: one.path, name: one.parent }));
   const changed = origins.map(({ path, name }) => ({ path, name, depth: 0, confidence: "exact" as const }));
-  return [...changed, ...reached].flatMap((place): AffectedTest[] => {
+  const tests = [...changed, ...reached].flatMap((place): AffectedTest[] => {
     const symbol = cases.get(addressOf(place));
     const { depth, confidence } = place;
     return symbol ? [{ symbol, depth, confidence, ...("via" in place && { via: place.via }) }] : [];
   });
+  return { tests, reached: symbols };
 }

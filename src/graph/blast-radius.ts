@@ -1,6 +1,7 @@
 import { addressOf, type Confidence, type EdgeKind, type Place } from "../model/code.ts";
 import { compareText } from "../model/collections.ts";
 import type { CodeIndex, IndexedEdge, IndexedSymbol } from "../model/index-tables.ts";
+import { optimiseIfLong } from "../model/optimiser.ts";
 
 export interface Dependant extends Place {
   depth: number;
@@ -59,7 +60,9 @@ export async function* levelsOf(origins: readonly Place[], step: Step): AsyncGen
   let certain = new Set(seen);
   for (let depth = 1; frontier.length > 0; depth++) {
     const reached = new Map<string, Dependant>();
-    for (const { from, to, confidence, edge } of await step(frontier)) {
+    const users = await step(frontier);
+    optimiseIfLong();
+    for (const { from, to, confidence, edge } of users) {
       const address = addressOf(from);
       if (seen.has(address)) continue;
       const { path, name } = from;

@@ -1,7 +1,9 @@
 // The uses that made no edge, so that "nothing uses it" is never said in place of "could not tell".
+
 import { addressOf, leafOf, type Place } from "../model/code.ts";
 import { chunksOf, compareText, groupBy, unique } from "../model/collections.ts";
 import type { CodeIndex } from "../model/index-tables.ts";
+import { optimiseIfLong } from "../model/optimiser.ts";
 import type { Reference } from "../syntax/facts/form.ts";
 import { pack, unpack } from "../syntax/facts/packing.ts";
 import { readLines } from "../syntax/facts/stored.ts";
@@ -57,6 +59,7 @@ export async function unresolvedUsesIn(
     ]);
     const session = await Session.open(await language.resolution(), new Layout(language, await index.paths()), index);
     for (const batch of chunksOf(own, BATCH)) {
+      optimiseIfLong();
       await session.catalog.loadFiles(batch);
       for (const [path, references] of await index.references(batch))
         found.push(await relativeUses(session, path, references, namesFor?.(path)));

@@ -76,7 +76,11 @@ function fit(shapes = [...nodes, ...picture.groups]) {
   ];
   const [[left, right], [top, bottom]] = [extent("x", "width"), extent("y", "height")];
   const { width, height } = scene.size;
-  camera.scale = Math.min(1.3, (width * 0.92) / (right - left), (height * 0.88) / (bottom - top));
+  camera.scale = Math.min(
+    picture.style === "layers" ? 1.3 : 2.2,
+    (width * 0.92) / (right - left),
+    (height * 0.88) / (bottom - top),
+  );
   camera.x = width / 2 - (camera.scale * (left + right)) / 2;
   camera.y = height * 0.49 - (camera.scale * (top + bottom)) / 2;
   redraw();

@@ -1,6 +1,6 @@
 import { plural } from "../../model/text.ts";
 import { type CommandSpec, type Flag, operationCommand } from "../command.ts";
-import { affectedTestsLines, analysisLines, planLines, scanLines } from "../render/reports.ts";
+import { affectedTestsLines, analysisLines, planLines, scanLines, scriptLines } from "../render/reports.ts";
 import { calleesLines, callersLines, pathLines } from "../render/uses.ts";
 import { DEPTH } from "./flags.ts";
 import { FROM, PAGING } from "./paging.ts";
@@ -44,13 +44,13 @@ export const exploringCommands: CommandSpec[] = [
     summary: "List the tests that reach your changes, and commands that run them",
     flags: [
       FROM,
-      { flags: "--unresolved", help: "take unresolved uses of the same names for uses too" },
+      { flags: "--unresolved", help: "follow the uses that could not be resolved too, by name" },
       { flags: "--commands", help: "print only the commands" },
       ...PAGING,
     ],
     examples: ["cosm affected-tests", "cosm affected-tests Router.Dispatch", "cosm affected-tests --commands | sh -e"],
     operation: async () => (await operations())["affected-tests"],
-    render: (answer, { commands }) => (commands ? answer.commands : affectedTestsLines(answer)),
+    render: (answer, { commands }) => (commands ? scriptLines(answer) : affectedTestsLines(answer)),
     warnings: ({ no_command }) => no_command.map((path) => `No command is known that runs ${path}`),
   }),
   operationCommand({

@@ -59,7 +59,7 @@ export function closingLines({ unresolved, unparsed, page }: BlindSpots, advice 
   return [
     ...(isSure ? [colours.dim("No unresolved use or unparsed file could hide one.")] : []),
     ...(unresolved.total > 0 ? [heading, ...unresolvedRows(unresolved.uses)] : []),
-    ...(unparsed.length > 0 ? [colours.yellow("Not fully parsed, and may use it")] : []),
+    ...(unparsed.length > 0 ? [colours.yellow("Not fully parsed, so the answer may lack something")] : []),
     ...columns(
       unparsed.map(({ path, reason }) => [path, colours.dim(reason)]),
       "  ",

@@ -32,6 +32,13 @@ export function affectedTestsLines(answer: AffectedTestsAnswer): string[] {
   ];
 }
 
+/** For a shell. What may be missing is a comment, and has only counts, since a name could end the comment. */
+export function scriptLines({ commands, unresolved, unparsed, not_followed: opaque }: AffectedTestsAnswer): string[] {
+  const files = unparsed.length + opaque.length;
+  const caveat = `# May miss tests: ${plural(unresolved.total, "unresolved use")}, ${plural(files, "file")} not in the graph`;
+  return unresolved.total + files > 0 ? [caveat, ...commands] : commands;
+}
+
 export function analysisLines(answer: AnalysisAnswer): string[] {
   const { path, language, unparsed, errors, symbols, totals, page } = answer;
   if (unparsed) return [`${path} has no symbols: ${unparsed}.`];

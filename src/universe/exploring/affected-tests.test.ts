@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { scriptLines } from "../../cli/render/reports.ts";
 import { repository, type Seat } from "../../testing/repository.ts";
 
 async function affected(seat: Seat, ...targets: string[]) {
@@ -121,6 +122,19 @@ describe("affected tests", () => {
       "2 TestHelped",
     ]);
     expect(not_followed).toEqual(["tax/rates.csv"]);
+  });
+
+  test("are not said to be none when an unresolved use further out may lead to the change", async () => {
+    const alice = await repository({
+      "shop.py": "def tax(): pass\nclass Cart:\n    def total(self): tax()\n",
+      "test_shop.py": "def test_total(cart): cart.total()\n",
+    });
+    const answer = await alice.run("affected-tests", { targets: ["tax"] });
+    expect(answer).toMatchObject({ tests: [], unresolved: { uses: [{ name: "total", path: "test_shop.py" }] } });
+    expect(scriptLines(answer)).toEqual(["# May miss tests: 1 unresolved use, 0 files not in the graph"]);
+    expect((await alice.run("affected-tests", { targets: ["tax"], unresolved: true })).tests).toMatchObject([
+      { depth: 2 },
+    ]);
   });
 
   test("are found at any depth, and through unresolved uses when asked", async () => {

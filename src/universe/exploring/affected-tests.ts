@@ -1,7 +1,8 @@
 import { type AffectedTest, affectedTests as findTests } from "../../graph/affected-tests.ts";
-import { type Step, withMembersOf } from "../../graph/blast-radius.ts";
+import { type Reliance, type Step, withMembersOf } from "../../graph/blast-radius.ts";
 import { TestConventions } from "../../graph/tests.ts";
 import { nameOf, type UnresolvedUse, unresolvedUsesOf } from "../../graph/unresolved.ts";
+import type { View } from "../../graph/view.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import { compareText, groupBy, remember, unique } from "../../model/collections.ts";
 import { cut, type Paging } from "../../model/paging.ts";
@@ -49,14 +50,29 @@ async function commandsFor(code: Code, tests: readonly AffectedTest[]): Promise<
   };
 }
 
-/** `step`, taking each unresolved use of an origin's name for a use of that origin. */
-function withGuesses(step: Step, origins: readonly Place[], unresolved: readonly UnresolvedUse[]): Step {
-  const byName = groupBy(unresolved, ({ name }) => name);
-  const guesses = new Map(origins.map((origin) => [addressOf(origin), byName.get(nameOf(origin)) ?? []]));
-  return async (places) =>
-    (await step(places)).concat(
-      places.flatMap((to) => guesses.get(addressOf(to))?.map(({ from }) => ({ from, to, confidence: "likely" })) ?? []),
-    );
+/** `step`, taking each unresolved use of a place's name for a use of that place. */
+function withGuesses(step: Step, view: View): Step {
+  return async (places) => {
+    const named = places.filter(({ name }) => name !== "");
+    const byName = new Map(named.map((place) => [nameOf(place), place]));
+    const guesses = (await unresolvedUsesOf(view, named)).flatMap(({ from, name }): Reliance[] => {
+      const to = byName.get(name);
+      return to ? [{ from, to, confidence: "likely" }] : [];
+    });
+    return (await step(places)).concat(guesses);
+  };
+}
+
+/** Those of the subjects' own names, and those by which a test could reach a symbol further out unseen. */
+async function unresolvedOnTheWay(
+  view: View,
+  own: readonly Place[],
+  sought: readonly Place[],
+): Promise<UnresolvedUse[]> {
+  const [ownNames, reached] = [new Set(own.map(nameOf)), new Set(sought.map(addressOf))];
+  return (await unresolvedUsesOf(view, sought)).filter(
+    ({ name, from }) => ownNames.has(name) || !reached.has(addressOf(from)),
+  );
 }
 
 export async function affectedTests(
@@ -69,10 +85,10 @@ export async function affectedTests(
   // Someone who names a class means its methods too. A diff says itself which of them changed.
   const symbols = input.targets?.length ? await withMembersOf(view, subjects.symbols) : subjects.symbols;
   const origins = [...new Map([...subjects.origins, ...symbols].map((one) => [addressOf(one), one])).values()];
-  const sought = namedAmong({ symbols, removed: subjects.removed });
-  const unresolved = await unresolvedUsesOf(view, sought);
-  const step = input.unresolved ? withGuesses(subjects.step, origins, unresolved) : subjects.step;
-  const found = await findTests(view, origins, step);
+  const step = input.unresolved ? withGuesses(subjects.step, view) : subjects.step;
+  const { tests: found, reached } = await findTests(view, origins, step);
+  const sought = namedAmong({ symbols: reached, removed: subjects.removed });
+  const unresolved = await unresolvedOnTheWay(view, namedAmong({ symbols, removed: subjects.removed }), sought);
   const tests = cut(found, input).map(async ({ symbol, depth, confidence, via }) => ({
     ...(await disk.describe(symbol)),
     depth,
@@ -86,6 +102,6 @@ export async function affectedTests(
     tests: await Promise.all(tests),
     ...(await commandsFor(disk, found)),
     not_followed: subjects.files.filter((path) => !indexed.has(path) || !sourceReaderOf(path)).concat(gone),
-    ...(await blindSpotsOf(disk, { sought, unresolved }, input, found.length)),
+    ...(await blindSpotsOf(disk, { sought, unresolved, files: subjects.files }, input, found.length)),
   };
 }

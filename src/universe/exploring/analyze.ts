@@ -35,7 +35,7 @@ export async function analyze(position: Position, input: Paging & { path: string
   const edgesIn = await view.edgesTo(places);
   const byTarget = groupBy(users, ({ to }) => addressOf(to));
   const conventions = await TestConventions.of([...users, ...edgesIn].map(({ from }) => from));
-  const cases = await affectedTests(view, places, (some) => usersOf(view, some));
+  const { tests: cases } = await affectedTests(view, places, (some) => usersOf(view, some));
   const lists = {
     symbols: symbols.map((symbol) => {
       const from = (byTarget.get(symbol.address) ?? [])

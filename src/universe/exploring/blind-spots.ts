@@ -41,17 +41,23 @@ function patternOf(names: ReadonlySet<string>): RegExp {
   return new RegExp(`(?<!\\w)(?:${words.join("|") || "(?!)"})(?!\\w)`);
 }
 
-/** The source files that were not parsed all through, and hold the name of one of `sought`. */
-async function unparsedWith(code: Code, sought: readonly Place[]): Promise<BlindSpots["unparsed"]> {
-  if (sought.length === 0) return [];
+/** The source files that were not parsed all through, and are among `files` or hold a name of `sought`. */
+async function unparsedWith(
+  code: Code,
+  sought: readonly Place[],
+  files: ReadonlySet<string>,
+): Promise<BlindSpots["unparsed"]> {
+  if (sought.length + files.size === 0) return [];
   // A table or a variable can be named in a string of any language.
   const anywhere = sought.some(({ path }) => sourceReaderOf(path)?.language.isData) && new Set(sought.map(nameOf));
   const usableIn = anywhere ? () => anywhere : namesUsableIn(sought);
   const patterns = new Map<ReadonlySet<string>, RegExp>();
   const found: BlindSpots["unparsed"] = [];
-  for (const file of await flawedFiles(code, (path) => usableIn(path).size > 0)) {
+  for (const file of await flawedFiles(code, (path) => files.has(path) || usableIn(path).size > 0)) {
     const [text, names] = [await searchableText(code, file), usableIn(file.path)];
-    if (text !== undefined && !remember(patterns, names, () => patternOf(names)).test(text)) continue;
+    const mayMatter =
+      files.has(file.path) || text === undefined || remember(patterns, names, () => patternOf(names)).test(text);
+    if (!mayMatter) continue;
     const { detail } = await flawOf(code, file);
     found.push({ path: file.path, reason: text === undefined ? `${detail}; not searched` : detail });
   }
@@ -61,13 +67,17 @@ async function unparsedWith(code: Code, sought: readonly Place[]): Promise<Blind
 /** `total` is the length of the answer's main list, with which the unresolved uses are paged. */
 export async function blindSpotsOf(
   code: Code,
-  { sought, unresolved }: { sought: readonly Place[]; unresolved: readonly UnresolvedUse[] },
+  {
+    sought,
+    unresolved,
+    files,
+  }: { sought: readonly Place[]; unresolved: readonly UnresolvedUse[]; files?: readonly string[] },
   paging: Paging,
   total: number,
 ): Promise<BlindSpots> {
   return {
     unresolved: { total: unresolved.length, uses: await describeUnresolved(code, cut(unresolved, paging)) },
-    unparsed: await unparsedWith(code, sought),
+    unparsed: await unparsedWith(code, sought, new Set(files)),
     page: pageOf(paging, total, unresolved.length),
   };
 }

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { InputOf } from "../../index.ts";
+import { cosm } from "../../testing/cli.ts";
 import { PRICES, refusal, repository, type Seat, SHOP, taxOf } from "../../testing/repository.ts";
 
 const PRICES_PATH = "shop/prices.py";
@@ -34,6 +35,15 @@ describe("impact", () => {
     expect(await alice.run("impact")).toMatchObject({ symbols: [], files: [], impact: [] });
     alice.write({ [PRICES_PATH]: PRICES.replace("// 10", "// 5") });
     expect(await radius(alice)).toEqual(["1 shop/prices.py#Cart.total", "2 shop/checkout.py#pay"]);
+  });
+
+  test("is paged for people, and whole for programs", async () => {
+    const users = Array.from({ length: 130 }, (_, at) => `def f${at}(): base()\n`).join("");
+    const { root } = await repository({ "a.py": `def base(): pass\n${users}` });
+    expect(cosm(root, ["impact", "base"]).stdout).toContain(
+      "1-100 of 130. Next page: cosm impact base --limit 100 --offset 100",
+    );
+    expect(cosm(root, ["impact", "base", "--json"]).json().impact).toHaveLength(130);
   });
 
   test("counts from an earlier revision", async () => {
@@ -111,6 +121,13 @@ describe("an empty answer", () => {
       expect((await alice.run("callers", { symbol: `A.${name}` })).unresolved.total).toBe(1);
     },
   );
+
+  test("about a file that could not be parsed says so", async () => {
+    const alice = await repository({ "old.py": Buffer.from("# Größe\ndef a(): pass\n", "latin1") });
+    expect((await alice.run("impact", { targets: ["old.py"] })).unparsed).toEqual([
+      { path: "old.py", reason: "not UTF-8" },
+    ]);
+  });
 
   test("follows the disk, and names a file too large to search", async () => {
     const alice = await repository({ "a.py": "def flush():\n    pass\n", "b.py": "def run(it):\n    it.flush()\n" });

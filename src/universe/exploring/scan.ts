@@ -1,6 +1,8 @@
 // What the index holds of the files on disk, and what it leaves out.
+
 import { compareText, groupBy } from "../../model/collections.ts";
 import type { FileEntry } from "../../model/files.ts";
+import { useOptimiser } from "../../model/optimiser.ts";
 import { cut, type Paging, pageOf } from "../../model/paging.ts";
 import { readerOf, sourceReaderOf } from "../../syntax/readers.ts";
 import type { Position } from "../position.ts";
@@ -24,6 +26,7 @@ function unread({ path, kind }: FileEntry): Skipped[] {
 }
 
 export async function scan({ snapshot, disk, revision }: Position, input: ScanRequest): Promise<ScanAnswer> {
+  useOptimiser();
   const view = await disk.view();
   const entries = await snapshot.trees.list(disk.tree);
   const flaws: Skipped[] = [];

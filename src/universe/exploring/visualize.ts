@@ -3,6 +3,7 @@ import { type Grain, pictureOf, type Selection, trimmed } from "../../graph/draw
 import type { View } from "../../graph/view.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import type { IndexedEdge } from "../../model/index-tables.ts";
+import { useOptimiser } from "../../model/optimiser.ts";
 import type { Code, Position } from "../position.ts";
 import { allowedDepth } from "../queries.ts";
 import type { DrawingAnswer } from "./answers.ts";
@@ -55,6 +56,7 @@ async function select(code: Code, { target = "", by, depth }: DrawingRequest): P
     return { title: addressOf(found), grain: by ?? "symbol", ...near };
   }
   const outer = found.paths.map(topLevelOf);
+  useOptimiser();
   if (target === "") {
     const places = [...outer, ...(await view.allSymbols())].map(({ path, name }) => ({ path, name, depth: 1 }));
     return { title: code.snapshot.name, grain: by ?? "module", places, edges: await view.allEdges() };
