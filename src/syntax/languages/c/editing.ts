@@ -20,6 +20,7 @@ export const editing: EditRules = {
   imports,
   anchorFor,
   newFileText: (path) => (isHeader(path) ? "#pragma once\n" : ""),
+  refactoring: async () => (await import("./refactoring.ts")).refactoring,
 };
 
 /** A directive ends with its line, and its spaces may count, so it is taken as it is. */

@@ -43,7 +43,7 @@ function walkFile(tree: SourceTree, facts: FactBuilder): void {
       const span = { start: start + 1, end: start + specifier.length - 1 };
       facts.header.reexports.push(facts.use({ op: "module", specifier }, span, IMPORTED));
     } else if (defined) macro(scope, defined);
-    else if (/^(?:el)?if$/.test(directive.name)) readLoose(scope, { start, end });
+    else if (/^(?:(?:el)?if(?:n?def)?|undef)$/.test(directive.name)) readLoose(scope, { start, end });
   }
   walkItems(scope, tree.root);
   catchUp(scope, facts.text.length);

@@ -1,10 +1,17 @@
-// What to erase from a statement that does not parse, on the guess that macros are why. Most likely first.
+// What to erase from a statement that does not parse, on the guess that macros or a gap in the grammar are why.
 import type { Span } from "../../../outline.ts";
 import { skipSpace, skipSpaceBack } from "../../../parsing/lines.ts";
 import { bracketPairs } from "../../../parsing/scan.ts";
-import { textIn } from "../../../parsing/spans.ts";
+import { holds, textIn } from "../../../parsing/spans.ts";
 import { KEYWORD, looksLikeAttribute, TYPE_WORDS } from "../words.ts";
-import type { Level, Statement } from "./statements.ts";
+import type { Block, Level } from "./statements.ts";
+
+/** A statement's text, with nothing in the blocks that hold statements. */
+export interface Frame {
+  code: string;
+  blocks: Block[];
+  level: Level;
+}
 
 /** The span covers its arguments, if it has any. */
 interface Word extends Span {
@@ -16,9 +23,27 @@ interface Word extends Span {
 /** Each guess costs a parse, so only so many macros of a statement are tried alone and in pairs. */
 const MOST_MACROS = 6;
 
+/** Arguments that no function takes: types, operators, declarations and statements. */
 const NO_EXPRESSION = new RegExp(
   String.raw`[\w\s][*&]+\s*[,)]|[(,]\s*(?:(?:${TYPE_WORDS}|const)\b|\w+\s+\w+\s*=|[-+*/%&|^<>=!]+\s*[,)])|;`,
 );
+
+/** Valid code that a grammar rejects: `(a = b, c)`, some template parameters, bare padding, `operator*()` as a call. */
+const GRAMMAR_GAPS =
+  /(?<=\()\w+ = |(?<=\btemplate\s?<)[^;{]*(?=>\s+\w)|^[\w ]+:\s*\d+;$|(?<=\(op)erator[^\w(]{1,2}(?=\()/g;
+
+const nameOf = ({ start, nameEnd }: Word): Span => ({ start, end: nameEnd });
+const hasArguments = ({ nameEnd, end }: Word): boolean => end > nameEnd;
+const after = (code: string, { end }: Span): string => code.charAt(skipSpace(code, end));
+
+function before(code: string, { start }: Span): string {
+  const end = skipSpaceBack(code, start);
+  return code.slice(Math.max(0, end - 20), end);
+}
+
+function insideOf(code: string, { nameEnd, end }: Word): Span {
+  return { start: skipSpace(code, nameEnd) + 1, end: end - 1 };
+}
 
 function wordsIn(code: string, isMacro: (name: string) => boolean): Word[] {
   const pairs = bracketPairs(code);
@@ -30,90 +55,76 @@ function wordsIn(code: string, isMacro: (name: string) => boolean): Word[] {
   });
 }
 
-const nameOf = ({ start, nameEnd }: Word): Span => ({ start, end: nameEnd });
-const hasArguments = ({ nameEnd, end }: Word): boolean => end > nameEnd;
-
-function isLastOnLine(code: string, { end }: Span): boolean {
-  const next = skipSpace(code, end);
-  return next === code.length || (code.slice(end, next).includes("\n") && /[\w~}[]/.test(code.charAt(next)));
+/** What only a macro can be, whatever its name: a call with odd arguments, the head of a block, a bare condition. */
+function certainIn({ code, level }: Frame, words: readonly Word[]): Span[] {
+  const valueStart = level === "function" ? 0 : code.search(/=|$/);
+  return words.flatMap((word) => {
+    if (word.isMacro && /\b(?:if|while)$/.test(before(code, word))) return nameOf(word);
+    const leads = after(code, word) === "{" || (/each|loop/i.test(word.name) && /\w/.test(after(code, word)));
+    if (level === "function" && leads && (hasArguments(word) || word.isMacro)) return word;
+    return word.start >= valueStart && NO_EXPRESSION.test(code.slice(word.nameEnd, word.end))
+      ? insideOf(code, word)
+      : [];
+  });
 }
 
-/** The macros that are whole statements, members or items without a semicolon or comma. */
-function standalone(code: string, macros: readonly Word[]): Word[] {
+/** The macros that are whole statements, members or items, on lines of their own and with no semicolon or comma. */
+function standaloneIn({ code, level }: Frame, macros: readonly Word[]): Word[] {
   const found: Word[] = [];
   for (const word of macros) {
-    const before = skipSpaceBack(code, word.start);
-    const isFirst = before === 0 || /[:{,]/.test(code.charAt(before - 1)) || before === found.at(-1)?.end;
-    if (isFirst && word.start >= (found.at(-1)?.end ?? 0) && isLastOnLine(code, word)) found.push(word);
+    const lastEnd = found.at(-1)?.end ?? 0;
+    const isFirst = /(?:^|[:{,])$/.test(before(code, word)) || skipSpaceBack(code, word.start) === lastEnd;
+    const isLast = /^\s*$|^[ \t]*\n\s*[\w~}[]/.test(code.slice(word.end, word.end + 500));
+    const isType = level === "file" && !hasArguments(word) && /^\s*[\w:]+\s*\(/.test(code.slice(word.end));
+    if (isFirst && isLast && !isType && word.start >= lastEnd) found.push(word);
   }
-  return found;
+  return found.filter(({ name }) => !looksLikeAttribute(name));
 }
 
-/** `statement` has offsets into `code`, which is its text with nothing in the blocks that hold statements. */
-export function* guessesFor(
-  code: string,
-  statement: Pick<Statement, "blocks">,
-  level: Level,
-  isMacro: (name: string) => boolean,
-): Generator<Span[]> {
+/** With its brackets gone, `EXPORT(int) f()` has the macro for its type. */
+function waysToErase(code: string, word: Word): Span[] {
+  if (!hasArguments(word)) return [word];
+  const isType =
+    /^[\s*&]*(?!const\b)[\w:]+\s*[(;[=]/.test(code.slice(word.end)) &&
+    /(?:^|\W|\b(?:static|extern|inline))$/.test(before(code, word));
+  return [isType ? { start: word.nameEnd, end: word.end } : word, nameOf(word)];
+}
+
+function* guessesAtAttributes({ code, level }: Frame, words: readonly Word[], macros: Word[]): Generator<Span[]> {
+  const closing = code.search(/\)\s*\w/);
+  const trailing = macros.filter(({ start }) => level !== "function" && closing >= 0 && start > closing);
+  const known = macros.filter(({ name }) => looksLikeAttribute(name));
+  const ways = [...new Set([...known, ...macros])].slice(0, MOST_MACROS).flatMap((word) => waysToErase(code, word));
+  if (known.length > MOST_MACROS / 2) yield trailing;
+  for (const way of ways) yield [way];
+  yield trailing;
+  for (const [at, first] of ways.entries()) for (const second of ways.slice(at + 1)) yield [first, second];
+  yield known;
+  yield [...known, ...macros.filter(hasArguments)];
+  yield macros;
+  const modifiers = words.filter(({ name, isMacro }) => level !== "function" && !isMacro && name.includes("_"));
+  for (const word of modifiers.slice(0, MOST_MACROS)) yield [...known, word];
+}
+
+/** The likeliest first. */
+export function* guessesFor(frame: Frame, isMacro: (name: string) => boolean): Generator<Span[]> {
+  const { code, blocks, level } = frame;
   const words = wordsIn(code, isMacro);
   const macros = words.filter((word) => word.isMacro);
-  const insideOf = ({ nameEnd, end }: Word): Span => ({ start: skipSpace(code, nameEnd) + 1, end: end - 1 });
-  const valueStart = level === "function" ? 0 : code.indexOf("=") >>> 0;
-  const odd = words.filter(
-    (word) => hasArguments(word) && word.start >= valueStart && NO_EXPRESSION.test(code.slice(word.nameEnd, word.end)),
-  );
-  const loops = words.filter(
-    (word) =>
-      level === "function" &&
-      (hasArguments(word) || word.isMacro) &&
-      (code[skipSpace(code, word.end)] === "{" ||
-        (/each|loop/i.test(word.name) && /\w/.test(code.charAt(skipSpace(code, word.end))))),
-  );
-  const conditions = macros.filter(({ start }) => /\b(?:if|while) $/.test(code.slice(Math.max(0, start - 7), start)));
-  const always = [
-    ...odd.map(insideOf),
-    ...loops.filter((word) => !conditions.includes(word)),
-    ...conditions.map(nameOf),
-  ];
   const called = macros.filter(hasArguments);
-  const alone = standalone(code, macros).filter(
-    (word) => hasArguments(word) || !/^\s*[\w:]+\s*\(/.test(code.slice(word.end)) || level !== "file",
-  );
-  const whole = alone.filter((word) => !looksLikeAttribute(word.name));
-  yield always;
-  yield [...always, ...whole];
-  yield [...always, ...whole, ...called.map(insideOf)];
-
-  const isOperand = ({ start }: Word): boolean =>
-    /(?:[=+|?!-]|\breturn)$/.test(code.slice(0, skipSpaceBack(code, start)).slice(-7));
-  const loose = macros.filter((word) => !whole.includes(word) && !isOperand(word));
-  const attributes = loose.filter(({ name }) => looksLikeAttribute(name));
-  // With its brackets gone, `EXPORT(int) f()` has the macro for its type.
-  const ways = [...new Set([...attributes, ...loose])].slice(0, MOST_MACROS).flatMap((word): Span[] => {
-    if (!hasArguments(word)) return [word];
-    const isType =
-      /^[\s*&]*(?!const\b)[\w:]+\s*[(;[=]/.test(code.slice(word.end)) &&
-      !/\w\s*$/.test(code.slice(0, word.start).replace(/\b(?:static|extern|inline)\b/g, ""));
-    return [isType ? { start: word.nameEnd, end: word.end } : word, nameOf(word)];
-  });
-  const base = [...always, ...whole];
-  for (const way of ways) yield [...base, way];
-  for (const [at, first] of ways.entries()) for (const second of ways.slice(at + 1)) yield [...base, first, second];
-  yield [...base, ...attributes];
-  yield [...base, ...attributes, ...called];
-  yield [...base, ...loose];
-  if (level !== "function") {
-    const modifiers = words.filter(({ name, isMacro: known }) => !known && name.includes("_"));
-    for (const word of modifiers.slice(0, MOST_MACROS)) yield [...base, ...attributes, word];
-  }
-  // The C++ grammar takes `(a = b, c)` for the start of a fold.
-  yield [
-    ...base,
-    ...[...code.matchAll(/(?<=\()\w+ = /g)].map(({ 0: { length }, index }) => ({ start: index, end: index + length })),
-  ];
-  const lists = statement.blocks.filter(
-    (block) => block.level === "list" && macros.some(({ start }) => start >= block.start && start < block.end),
-  );
-  yield [...base, ...lists.filter((block) => /\w\s*\(/.test(textIn(code, block)))];
+  const certain = certainIn(frame, words);
+  const standalone = new Set(standaloneIn(frame, macros));
+  const base = [...certain, ...standalone];
+  yield certain;
+  yield base;
+  yield [...base, ...called.map((word) => insideOf(code, word))];
+  const others = macros.filter((word) => !standalone.has(word) && !/(?:[=+|?!-]|\breturn)$/.test(before(code, word)));
+  for (const guess of guessesAtAttributes(frame, words, others)) yield [...base, ...guess];
+  const gaps = [...code.matchAll(GRAMMAR_GAPS)].map(({ 0: gap, index }) => ({ start: index, end: index + gap.length }));
+  yield [...base, ...gaps];
+  yield [...base, ...blocks.filter((block) => block.level === "list" && called.some((word) => holds(block, word)))];
+  // Here the macro makes the declarator itself, as in `typedef CALLBACK(void, on_error, (int));`.
+  const [only] = called;
+  const rest = only && code.slice(0, only.start) + textIn(code, { start: only.end, end: code.length });
+  if (level !== "function" && rest && /^[\w\s*]*(?:;|\{\s*\})$/.test(rest)) yield [{ start: 0, end: code.length }];
 }

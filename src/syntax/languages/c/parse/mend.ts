@@ -3,7 +3,7 @@
 import type { Span } from "../../../outline.ts";
 import { bracketPairs, type Problem } from "../../../parsing/scan.ts";
 import { Draft } from "./draft.ts";
-import { guessesFor } from "./guesses.ts";
+import { type Frame, guessesFor } from "./guesses.ts";
 import { closeBraces, type Level, type Statement, statementsIn } from "./statements.ts";
 
 export interface MendRules {
@@ -72,7 +72,7 @@ class Mender {
     );
     const problem = this.problemIn(frame, level);
     const blocks = statement.blocks.map((block) => moved(block, -start));
-    const erased = problem ? this.explain(frame, { blocks }, level)?.map((span) => moved(span, start)) : [];
+    const erased = problem ? this.explain({ code: frame, blocks, level })?.map((span) => moved(span, start)) : [];
     if (problem && !erased) {
       this.draft.problems.push({ ...problem, offset: start + problem.offset });
       const lacksOnlyItsEnd = /\s/.test(this.code.charAt(statement.end)) && !this.problemIn(`${frame};`, level);
@@ -93,11 +93,11 @@ class Mender {
     }
   }
 
-  private explain(frame: string, statement: Pick<Statement, "blocks">, level: Level): Span[] | undefined {
-    const tried = new Set([frame]);
-    for (const guess of guessesFor(frame, statement, level, this.rules.isMacro)) {
-      const code = without(frame, guess);
-      if (!tried.has(code) && !this.problemIn(code, level)) return guess;
+  private explain(frame: Frame): Span[] | undefined {
+    const tried = new Set([frame.code]);
+    for (const guess of guessesFor(frame, this.rules.isMacro)) {
+      const code = without(frame.code, guess);
+      if (!tried.has(code) && !this.problemIn(code, frame.level)) return guess;
       tried.add(code);
     }
     return undefined;
