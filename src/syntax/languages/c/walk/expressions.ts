@@ -86,7 +86,7 @@ function readExpression(scope: Scope, node: PlainNode, usage: Usage): Expr {
     case "lambda_expression":
       return lambda(scope, node);
     default:
-      if (/_statement$|declaration$/.test(node.type)) statement(scope, node);
+      if (/_statement$|^declaration$/.test(node.type)) statement(scope, node);
       else for (const child of node.children) expression(scope, child);
       return UNKNOWN;
   }
