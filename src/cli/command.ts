@@ -10,6 +10,7 @@ export const GROUPS = [
   "Change",
   "Work together",
   "History",
+  "Beside git",
   "Look after it",
 ] as const;
 

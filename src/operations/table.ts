@@ -3,8 +3,12 @@ import * as care from "./care.ts";
 import { drift } from "./drift.ts";
 import { exploringOperations } from "./exploring.ts";
 import * as finding from "./finding.ts";
+import { gitCheckoutOperations } from "./git-checkout.ts";
+import { gitDriverOperations } from "./git-driver.ts";
+import { gitHistoryOperations } from "./git-history.ts";
 import * as history from "./history.ts";
 import * as leases from "./leases.ts";
+import { proposalOperations } from "./proposals.ts";
 import * as reading from "./reading.ts";
 import { status } from "./status.ts";
 import * as teamwork from "./teamwork.ts";
@@ -55,6 +59,10 @@ export const operations = {
   "op.log": history.operationLog,
   "op.undo": history.undoOperation,
   "prompt.erase": history.erasePrompts,
+  ...gitHistoryOperations,
+  ...gitCheckoutOperations,
+  ...gitDriverOperations,
+  ...proposalOperations,
   materialize: care.materialize,
   config: care.config,
   fsck: care.fsck,

@@ -1,5 +1,9 @@
 import { type ColumnDataType, type CreateTableBuilder, sql } from "kysely";
 import type { Db, Tables } from "./schema.ts";
+import { CHECKOUT_TABLES } from "./tables/checkouts.ts";
+import { type NewTables, type Table, texts } from "./tables/definition.ts";
+import { MIRROR_TABLES } from "./tables/mirror.ts";
+import { PROPOSAL_TABLES } from "./tables/proposals.ts";
 
 /** What differs between engines when a table is made. */
 export interface TableDialect {
@@ -8,21 +12,7 @@ export interface TableDialect {
   clustered: string;
 }
 
-type Column = "text" | "text?" | "integer" | "bytes" | "bytes?";
-
-interface Table {
-  columns: Record<string, Column>;
-  key: string[];
-  clustered?: true;
-  unique?: string[][];
-  indexes?: string[][];
-}
-
-const texts = (...names: string[]): Record<string, Column> => Object.fromEntries(names.map((name) => [name, "text"]));
-
-type NewTables = Partial<Record<keyof Tables, Table>>;
-
-const FORMAT_1: NewTables = {
+const FORMAT_1: NewTables<Tables> = {
   meta: { columns: texts("key", "value"), key: ["key"] },
   pieces: {
     columns: { id: "integer", hash: "bytes", codec: "integer", bytes: "bytes" },
@@ -127,9 +117,12 @@ const FORMAT_1: NewTables = {
   },
 };
 
-const FORMAT_2: NewTables = {
+const FORMAT_2: NewTables<Tables> = {
   word_lists: { columns: texts("content", "reader", "words"), key: ["content", "reader"] },
   index_flaws: { columns: { file: "integer" }, key: ["file"] },
+  ...MIRROR_TABLES,
+  ...CHECKOUT_TABLES,
+  ...PROPOSAL_TABLES,
 };
 
 const lookupName = (table: string, columns: readonly string[]): string => `${table}_by_${columns[0]}`;
@@ -153,7 +146,7 @@ async function createTable(db: Db, dialect: TableDialect, name: string, table: T
 
 export type Migration = (db: Db, dialect: TableDialect) => Promise<void>;
 
-function adding(tables: NewTables): Migration {
+function adding(tables: NewTables<Tables>): Migration {
   return async (db, dialect) => {
     for (const [name, table] of Object.entries(tables)) await createTable(db, dialect, name, table);
   };

@@ -14,7 +14,10 @@ import type {
   Revision,
   WorkspaceRecord,
 } from "../model/shapes.ts";
+import type { CheckoutRequests } from "./checkouts/index.ts";
 import type { ExploringQueries } from "./exploring/index.ts";
+import type { MirrorRequests } from "./mirror/index.ts";
+import type { ProposalRequests } from "./proposals/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
 import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
 
@@ -85,7 +88,7 @@ export interface Acting {
  * The seam between a workspace and the database. Each method takes and gives plain data and knows nothing of working
  * files, so it can as well be a route on a server.
  */
-export interface Universe extends ExploringQueries {
+export interface Universe extends ExploringQueries, MirrorRequests, CheckoutRequests, ProposalRequests {
   info(): Promise<UniverseInfo>;
   /** The hash of a revision, given a hash, the start of one or a branch. `HEAD` is the head of `branch`. */
   revisionOf(input: { revision: string; branch?: string }): Promise<string>;

@@ -1,7 +1,6 @@
 import type { Paging } from "../../model/paging.ts";
-import type { Position } from "../position.ts";
 import type { Query } from "../requests.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Transactions } from "../transactions.ts";
 import type {
   AffectedTestsAnswer,
   AnalysisAnswer,
@@ -30,11 +29,6 @@ export interface ExploringQueries {
   plan(input: Query & SubjectRequest & Paging & { task?: string; depth?: number }): Promise<PlanAnswer>;
   visualize(input: Query & DrawingRequest): Promise<DrawingAnswer>;
   scan(input: Query & ScanRequest): Promise<ScanAnswer>;
-}
-
-interface Transactions {
-  query<Result>(input: Query, work: (position: Position, now: number) => Promise<Result>): Promise<Result>;
-  write<Result>(work: (snapshot: Snapshot) => Promise<Result>): Promise<Result>;
 }
 
 /** The code of each loads when it is first asked. */
