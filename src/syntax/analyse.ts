@@ -1,6 +1,6 @@
 import type { Facts } from "../model/index-tables.ts";
 import { withLayerFacts } from "./layers/form.ts";
-import { layersHintedAt } from "./layers/hints.ts";
+import { hintsIn } from "./layers/hints.ts";
 import type { Outline } from "./outline.ts";
 import type { Reader } from "./readers.ts";
 
@@ -18,12 +18,12 @@ export async function analyse(reader: Reader, text: string): Promise<Analysis> {
   }
   const [parser, factReader] = await Promise.all([reader.language.parser(), reader.language.factReader()]);
   const { isData, lineComment } = reader.language;
-  const layers = isData ? [] : layersHintedAt(text);
-  const code = layers.length > 0 ? await import("./layers/code/index.ts") : undefined;
+  const hints = isData ? undefined : hintsIn(text);
+  const code = hints && (await import("./layers/code/index.ts"));
   return parser.parse(text, reader.extension, (tree, outline) => {
-    if (!code) return { outline, facts: factReader.readSource(tree, text, outline) };
+    if (!hints || !code) return { outline, facts: factReader.readSource(tree, text, outline) };
     const read = factReader.readUses(tree, text, outline);
-    const found = code.readLayers(layers, { text, outline, uses: read.uses, lineComment });
+    const found = code.readLayers(hints, { text, outline, uses: read.uses, lineComment });
     return { outline, facts: withLayerFacts(read.facts(), found) };
   });
 }

@@ -1,14 +1,49 @@
-// Tests on a file's raw text, which spare most files any further look. Each may say yes wrongly, and never no.
+// One pass over a file's raw text, which spares most files any further look, and the others most of their symbols.
 
-const HINTS = {
-  http: /["'`}]\/(?!\/|\*)[\w{:<$"'`*]|["'`](?:https?:\/\/(?:localhost|127\.|[\w-]+[:/"'`])|[A-Z]{3,7} \/)|fetch\(|axios|httpx|requests\.|NewRequest|[rR]outer\b|[bB]lueprint|\.(?:Group|Mount|route)\(|\.(?:GET|POST|PUT|PATCH|DELETE)\(|baseURL|_(?:URL|url)\b|\[Http/,
-  sql: /(?:["'`]|SQL\b)(?:\s|\\n|\(|--.*\n)*(?:select\s|insert\s+(?:into|or|ignore)|update\s+\S+\s|delete\s+from|with\s+\w+[\s\w(),]{0,200}as\s*\(|(?:create|alter|drop|truncate|replace|merge)\s+(?:table|into|temp|virtual|view|or\s|unlogged|materialized))|__tablename__|db_table|create_?table\b|[a-z]table\(["']|Schema::create/i,
-  env: /[eE]nv(?:iron)?(?:\.|\[|::var)|[eE]nv\w*!?\(\s*["']|ENV[[.]|process\.env|EnvironmentVariable/,
-  rpc: /[gG][rR][pP][cC]|tonic|pb\.\w+(?:Client|Server)\b/,
+const LAYERS = ["http", "sql", "env", "rpc"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** Each pattern starts at one of these and looks back for its words, which is five times as fast as seeking words. */
+const ANCHOR = /(?=["'`}(.[<_/])/;
+
+const PATTERNS: Record<Layer, RegExp[]> = {
+  http: [
+    /["'`](?:\/[a-zA-Z{:<$%]|https?:\/\/|(?:GET|POST|PUT|PATCH|DELETE) \/)|\}\/[a-z$]|\[Http|_(?:URL\b|router\()/,
+    /\((?<=(?:\bfetch|\baxios|urlopen|NewRequest\w*|Router|[bB]lueprint|Hono|express|FastAPI|Flask|ServeMux|(?:Get|Post|Put|Patch|Delete|Request)Mapping)\()/,
+    /\.(?:GET|POST|PUT|PATCH|DELETE|Group)\(|\.(?:Router(?:Group)?|Engine|ServeMux)\b|\.(?<=\b(?:axios|httpx|requests)\.)/,
+    /\.(?:[gG]et|[pP]ost|[pP]ut|[pP]atch|[dD]elete|[rR]oute|request|use|Handle(?:Func)?|Mount)(?:\(["'`][/"'`]|[(<](?<=(?:[aA]pi|lient|http|app|router)\.\w+.))/,
+  ],
+  sql: [
+    /(?:["'`]|<<[<~-]["']?SQL["']?)(?:[\s(]|\\n|--[^\r\n]*[\r\n]){0,200}(?:SELECT|select|UPDATE|update|WITH|with|ALTER|alter|CREATE|create|DROP|drop|INSERT|insert|DELETE|delete|REPLACE|TRUNCATE)\s/,
+    /__tablename__|_table\b(?<=(?:db|create)_table)|\((?=["'])(?<=(?:Table|Schema::create)\()/,
+  ],
+  env: [
+    /\.env\b(?<=(?:process|meta|Bun|Deno)\.env)|[.[](?<=(?:environ|ENV).)/,
+    /\((?=\s{0,40}["'])(?<=(?:[eE]nv\w{0,20}!?|env::var\w{0,3})\()/,
+  ],
+  rpc: [/[./_]grpc\b|\.(?<=(?:\bgrpc|Grpc)\.)|\.(?<=pb\.)(?=\w+(?:Client|Server)\b)/],
 };
 
-export type Layer = keyof typeof HINTS;
+/** A doc comment is matched too, so as to be stepped over. */
+const DOC_COMMENT = /\/\*\*\s[\s\S]*?(?:\*\/|$)/;
+const GROUPS = LAYERS.map((layer) => `(${PATTERNS[layer].map(({ source }) => source).join("|")})`);
+const HINT = new RegExp(`${ANCHOR.source}(?:${[DOC_COMMENT.source, ...GROUPS].join("|")})`, "g");
+const IN_COMMENT = /[\r\n][ \t]*(?:\/\/|# )[^\r\n]*$/;
 
-export function layersHintedAt(text: string): Layer[] {
-  return (Object.keys(HINTS) as Layer[]).filter((layer) => HINTS[layer].test(text));
+export interface Hints {
+  layers: Layer[];
+  offsets: number[];
+}
+
+/** Undefined for a file with no sign of another layer. */
+export function hintsIn(text: string): Hints | undefined {
+  const layers = new Set<Layer>();
+  const offsets: number[] = [];
+  for (const found of text.matchAll(HINT)) {
+    const layer = LAYERS.find((_, at) => found[at + 1] !== undefined);
+    if (!layer || IN_COMMENT.test(text.slice(Math.max(0, found.index - 160), found.index))) continue;
+    layers.add(layer);
+    offsets.push(found.index);
+  }
+  return layers.size > 0 ? { layers: LAYERS.filter((layer) => layers.has(layer)), offsets } : undefined;
 }

@@ -80,6 +80,7 @@ function copes(source: Source, { first, last }: Access): boolean {
   for (let steps = 0; steps < 3; steps++) {
     const chained = isMark(to.next, ".") ? (to.next?.next?.text ?? "") : "";
     if (/^(?:unwrap_or|ok$|is_|presence|present|nil|map)/.test(chained)) return true;
+    if (isMark(to.next, ";") && from.previous?.previous?.previous?.text === "if") return !givesUpAfter(to.end);
     if (COPES.test(to.next?.text ?? "") || TESTS.test(from.previous?.text ?? "")) return !givesUpAfter(to.end);
     const around = from.parent;
     if (!isGroup(around, "(")) break;

@@ -85,7 +85,8 @@ function requestOf(source: Source, call: Call): Request | undefined {
   const method = verb ? [verb] : (option ?? (isDirect ? ["GET"] : methodText(source, first)));
   if (isDirect || LIBRARY.test(receiver?.text ?? "")) {
     const hasDefaults = /axios/.test(receiver?.text ?? name.text);
-    return { method, url, client: hasDefaults ? [null] : undefined, isSure: true };
+    // A project may give its own wrapper a library's name.
+    return { method, url, client: hasDefaults ? [null] : undefined, isSure: true, relay: relayOf(source, call) };
   }
   const local = receiver && localClient(source, receiver);
   if (local) return { method, url, client: local, isSure: true };

@@ -8,7 +8,7 @@ import { countBefore } from "../../parsing/spans.ts";
 import type { Name } from "../form.ts";
 import { Places } from "../places.ts";
 import { type Call, callAt, expressionFrom, isGroup, isMark, itemsOf, receiverOf } from "./phrases.ts";
-import { type Token, tokenize } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 
 /** `target = value`, or `target: value` in an object. */
 export interface Binding {
@@ -21,9 +21,9 @@ export class Source extends Places {
   readonly tokens: Token[];
   private readonly uses: readonly Use[];
 
-  constructor(text: string, outline: Outline, uses: readonly Use[], lineComment: string) {
+  constructor(text: string, outline: Outline, uses: readonly Use[], tokens: Token[]) {
     super(text, outline);
-    this.tokens = tokenize(text, lineComment);
+    this.tokens = tokens;
     this.uses = uses;
   }
 

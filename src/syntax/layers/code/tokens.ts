@@ -16,12 +16,13 @@ export interface Token extends Span {
   startsLine: boolean;
 }
 
-const WORD = /[\p{L}\p{N}_$]+/uy;
+const WORD = /[\w$\u00aa-\ufefe]+/y;
 const MARK = /::|:=|->|=>|\?\.|\?\?|\|\||&&|[=!]==?|[<>+]=|[\s\S]/y;
 const QUOTE = /(?:[rRbBuUfF]{1,2}#*|[$@]{1,2})?("""|'''|["'`])/y;
 const HEREDOC = /<<[<~-] ?["']?([A-Z_]+)["']?[^\r\n]*/y;
 const REGEX = /\/(?:[^/\\[\r\n]|\\.|\[(?:[^\]\\\r\n]|\\.){0,200}\]){1,500}\//y;
 const MAY_SPAN_LINES = /\s*(?:select|insert|update|delete|with|create|alter)\s/iy;
+const ORDINARY = /[^"'`\\\r\n{$#]*/y;
 const LINE_REST = /[^\r\n]*/y;
 const NO_ITEMS: Token[] = [];
 const DEEPEST_INTERPOLATION = 20;
@@ -31,20 +32,28 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
-/** Every token in text order, each before what it holds. `lineComment` starts a comment. */
-export function tokenize(text: string, lineComment: string): Token[] {
-  const tokenizer = new Tokenizer(text, lineComment);
-  tokenizer.fill({ kind: "group", text: "", start: 0, end: text.length, items: [], startsLine: true }, 0, 0);
-  return tokenizer.all;
+/** Every token of `regions` in text order, each before what it holds. `lineComment` starts a comment. */
+export function tokenize(
+  text: string,
+  lineComment: string,
+  regions: readonly Span[] = [{ start: 0, end: text.length }],
+): Token[] {
+  const all: Token[] = [];
+  for (const { start, end } of regions) {
+    const root: Token = { kind: "group", text: "", start, end, items: [], startsLine: true };
+    new Tokenizer(text.slice(0, end), lineComment, all).fill(root, start, 0);
+  }
+  return all;
 }
 
 class Tokenizer {
-  readonly all: Token[] = [];
+  private readonly all: Token[];
   private readonly text: string;
   private readonly lineComment: string;
   private startsLine = true;
 
-  constructor(text: string, lineComment: string) {
+  constructor(text: string, lineComment: string, all: Token[]) {
+    this.all = all;
     this.text = text;
     this.lineComment = lineComment;
   }
@@ -91,9 +100,11 @@ class Tokenizer {
   private literal(group: Token, at: number, depth: number): number | undefined {
     const { text } = this;
     if (text[at] === "<") return this.heredoc(group, at);
-    const [opening, quote] = matchAt(QUOTE, text, at) ?? [];
+    const found = matchAt(QUOTE, text, at);
+    if (!found) return undefined;
+    const [opening, quote] = found;
     const isLifetime = opening === "'" && /[<&]/.test(text.charAt(at - 1));
-    if (!opening || !quote || isLifetime) return undefined;
+    if (!quote || isLifetime) return undefined;
     const token = this.add(group, "string", opening, at);
     const closing = quote + (/#+/.exec(opening)?.[0] ?? "");
     const spansLines = /`|@|#|"""|'''/.test(opening) || matchAt(MAY_SPAN_LINES, text, token.end) !== null;
@@ -112,7 +123,7 @@ class Tokenizer {
         code.end = this.fill(code, end + field.indexOf("{") + 1, depth + 1);
         parts.push(code);
         from = end = code.end;
-      } else end++;
+      } else end += 1 + (matchAt(ORDINARY, text, end + 1)?.[0].length ?? 0);
     }
     takeLiteral();
     token.parts = parts;
@@ -136,7 +147,20 @@ class Tokenizer {
     const previous = parent.items.at(-1);
     const items = kind === "group" ? [] : NO_ITEMS;
     const { startsLine } = this;
-    const token: Token = { kind, text, start, end: start + text.length, items, previous, parent, startsLine };
+    const end = start + text.length;
+    // Every field is named, so that all tokens have one shape.
+    const token: Token = {
+      kind,
+      text,
+      start,
+      end,
+      items,
+      parts: undefined,
+      previous,
+      next: undefined,
+      parent,
+      startsLine,
+    };
     if (previous) previous.next = token;
     parent.items.push(token);
     this.all.push(token);
