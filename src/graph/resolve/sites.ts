@@ -47,6 +47,8 @@ export interface Site extends Span {
   confidence?: Confidence;
   /** The name is not the target's own but that of a field or the like, which is no symbol and counts toward `target`. */
   viaField: boolean;
+  /** It surely means one of the overloads that `target` is among, and only which one is in doubt. */
+  amongOverloads: boolean;
   /** In an import or export statement. */
   inImport: boolean;
   /** The name was given by an alias (`import { a as b }`, a default import), so renaming the target leaves it alone. */
@@ -87,10 +89,12 @@ function siteOf(
   path: string,
   text: string,
   use: Use,
-  { meaning, links: [link] }: Outcome,
+  { meaning, links }: Outcome,
   signatures: CalleeSignature[],
 ): Site {
   const { start, end, line, usage, atLoad } = use;
+  const [link] = links;
+  const homes = new Set(links.map(({ to }) => `${to.path}#${to.name.replace(/~\d+$/, "")}`));
   return {
     from: { path, name: use.place },
     start,
@@ -102,6 +106,7 @@ function siteOf(
     target: link?.to,
     confidence: link && (link.exact ? "exact" : "likely"),
     viaField: link?.viaField ?? false,
+    amongOverloads: links.length > 1 && homes.size === 1 && !meaning.doubtful,
     inImport: usage.inImport ?? false,
     viaAlias: usage.viaAlias === true || meaning.renamed === true,
     shorthand: usage.shorthand ?? false,

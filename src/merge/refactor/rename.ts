@@ -192,6 +192,7 @@ class Renamer {
     const twins = this.family.filter(({ name }) => plainName(name) === plainName(site.target?.name ?? ""));
     return (
       site.confidence === "exact" ||
+      site.amongOverloads ||
       (twins.length > 1 && (this.isTopLevel() || twins.some(({ path }) => path !== site.target?.path)))
     );
   }
