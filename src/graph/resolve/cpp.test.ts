@@ -174,3 +174,27 @@ test("C++ calls C through a shared header, and a constructor calls its base's", 
     `,
     ["Leaf.Leaf calls Base", "Leaf.Leaf calls Base.Base", "Leaf.Leaf calls sum.h#sum", "Leaf.Leaf calls sum.c#sum"],
   ));
+
+test("a namespace that a header opens holds for the definitions that include it", () =>
+  checkEdges(
+    `
+    --- w.h
+    namespace ui { struct W { void draw(); }; }
+    using namespace ui;
+    --- w.cpp
+    #include "w.h"
+    void W::draw() {}
+    --- other.cpp
+    struct W { void draw(); };
+    void W::draw() {}
+    --- use.cpp
+    #include "w.h"
+    void use(W w) { w.draw(); }
+    `,
+    [
+      "use calls w.h#ui.W.draw",
+      "use calls w.cpp#W.draw",
+      "W.draw implements w.h#ui.W.draw",
+      "W.draw implements W.draw~2",
+    ],
+  ));

@@ -39,6 +39,11 @@ export function includes(session: Session, file: SourceFile | undefined, other: 
   return file !== undefined && (file === other || unitOf(session, file).files.has(other));
 }
 
+/** The scopes that a file's includes open in it. */
+export function openedIn(session: Session, file: SourceFile | undefined): readonly string[] {
+  return file ? unitOf(session, file).opened : [];
+}
+
 export function fingerprintOf({ declaration: { value } }: Part): string | undefined {
   return value?.op === "function" ? value.signatures[0]?.fingerprint : undefined;
 }

@@ -3,7 +3,7 @@ import type { EdgeKind } from "../../model/code.ts";
 import { type Declaration, LINKED } from "../../syntax/facts/form.ts";
 import { ancestryOf } from "./ancestry.ts";
 import { evaluate } from "./evaluate.ts";
-import { fingerprintOf, includes, inProgramOf, preferred } from "./includes.ts";
+import { fingerprintOf, includes, inProgramOf, openedIn, preferred } from "./includes.ts";
 import type { Link } from "./links.ts";
 import type { Session } from "./session.ts";
 import type { SourceFile } from "./source-file.ts";
@@ -33,13 +33,26 @@ function matching(part: Part, candidates: readonly Part[], siblings: readonly Pa
   );
 }
 
+/** Where a header has opened `ui`, the definition `Window.draw` is that of `ui.Window.draw`. */
+function namesakesOf(session: Session, part: Part): Part[] {
+  const name = fullNameOf(part);
+  const words = name.split(".");
+  const shorter = words.slice(2).flatMap((_, at) => {
+    const rest = words.slice(at + 1).join(".");
+    const opens = ({ context }: Part): boolean => openedIn(session, context.file).includes(name.slice(0, -rest.length));
+    return session.declaredIn(LINKED, rest).filter((each) => !each.declaration.announces && opens(each));
+  });
+  const scopes = words.length > 1 && !part.declaration.announces ? openedIn(session, part.context.file) : [];
+  return [...["", ...scopes].flatMap((scope) => session.declaredIn(LINKED, scope + name)), ...shorter];
+}
+
 /** The other declarations of the thing that `part` declares, as `user` has them. */
 function counterpartsOf(session: Session, part: Part, user: SourceFile): Counterpart[] {
   const { kind, symbol, announces, visibility } = part.declaration;
   const home = part.context.file;
-  const all = session
-    .declaredIn(LINKED, fullNameOf(part))
-    .filter(({ declaration }) => declaration.kind === kind && declaration.symbol !== undefined);
+  const all = namesakesOf(session, part).filter(
+    ({ declaration }) => declaration.kind === kind && declaration.symbol !== undefined,
+  );
   const isOther = (each: Part): boolean => each.context.file !== home || each.declaration.symbol !== symbol;
   const isSeen = ({ context }: Part): boolean => context.file === home || includes(session, user, context.file);
   const prototypes = all.filter((each) => each.declaration.announces && isSeen(each));

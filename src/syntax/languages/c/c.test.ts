@@ -78,5 +78,5 @@ test.each([
     "«int f(void) { return 1; }\n\n¦¦int f(void) { return 1; }\n\n»int x;\nint y;\n«¦¦\nint g(void) { return f(); }\n»",
   ],
 ])("%s are a conflict", async (_what, template) => {
-  expect((await merge("a.c", versionsOf(template))).conflicts).not.toEqual([]);
+  expect((await merge("a.c", versionsOf(template), { contracts: true })).conflicts).not.toEqual([]);
 });
