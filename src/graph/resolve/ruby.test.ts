@@ -225,3 +225,13 @@ test("cycles of ancestors end", () =>
   `,
     ["A.one calls B.two"],
   ));
+
+test("a class that one file opens twice keeps its members' names, and deep blocks hide no call", () =>
+  checkEdges(
+    `
+    --- a.rb
+    class A; def one; end; end
+    class A; def two; ${"if true then ".repeat(3000)}one${" end".repeat(3000)}; end; end
+  `,
+    ["A.two calls A.one"],
+  ));

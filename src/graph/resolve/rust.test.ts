@@ -106,6 +106,8 @@ test("dispatches through traits, and finds impl blocks in other files", () =>
     fn text(name: String) { name.blank(); }
     pub trait Any { fn any(&self); }
     impl<T: std::fmt::Debug> Any for T { fn any(&self) {} }
+    impl<T: Blank> Blank for Box<T> { fn blank(&self) -> bool { true } }
+    fn outside(value: other::Value) { value.blank(); }
     fn every(count: u8) { count.any(); }
     fn framed(inner: Square) { Framed { inner }.inner.area(); }
     --- src/more.rs
@@ -120,6 +122,8 @@ test("dispatches through traits, and finds impl blocks in other files", () =>
       "own calls Square.area",
       "own calls Loud.shout",
       "chosen calls src/more.rs#Box2.area",
+      "impl Blank for Box implements Blank",
+      "Box.blank implements Blank.blank",
       "every calls T.any?",
       "framed calls Framed",
       "framed calls Square.area",
@@ -205,4 +209,17 @@ test("twins under conditions are only likely, and cycles of modules end", () =>
     fn run() { open(); a::nowhere(); }
   `,
     ["run calls open?", "run calls open~2?"],
+  ));
+
+test("deep macros, blocks and modules hide no call", () =>
+  checkEdges(
+    `
+    --- a.rs
+    fn leaf() {}
+    fn macros() { ${"vec![".repeat(400)}leaf()${"]".repeat(400)}; }
+    fn blocks() { ${"{".repeat(400)}leaf()${"}".repeat(400)} }
+    fn chain() { leaf()${".a()".repeat(5000)}; }
+    ${"mod m {".repeat(400)}${"}".repeat(400)}
+  `,
+    ["macros calls leaf", "blocks calls leaf", "chain calls leaf"],
   ));

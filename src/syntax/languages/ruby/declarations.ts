@@ -20,7 +20,7 @@ const OPENS_BODY = /^(?:class_methods|included|prepended|refine|class_eval|modul
 interface Context {
   text: string;
   endOf(statement: Span): number;
-  /** The qualified name of what holds the code, with a dot. */
+  /** The name of what holds the code, with a dot. Members of a class that is opened twice take no `~2` from it. */
   scope: string;
   depth: number;
 }
@@ -99,7 +99,7 @@ function methodOf(method: Node, statement: Node, context: Context): Declaration[
       name: name.text,
       nameStart: name.startIndex,
       kind: context.scope || receiver ? "Method" : "Function",
-      owner: !context.scope && receiver?.type === "constant" ? receiver.text : undefined,
+      owner: context.scope.slice(0, -1) || (receiver?.type === "constant" ? receiver.text : undefined),
       body: bodyOf(method, context),
       signature: [...(receiver ? [receiver] : []), ...parameters].map(spanOf),
     },
@@ -115,7 +115,7 @@ function holderOf(statement: Node, path: Node, kind: SymbolKind, block: Node | n
     name: name.text,
     nameStart: name.startIndex,
     kind,
-    owner: name === path ? undefined : qualified.slice(0, -name.text.length - 1) || undefined,
+    owner: qualified.slice(0, -name.text.length - 1) || undefined,
     signature: [],
     body: block ? bodyOf(block, context) : undefined,
     members: declarationsIn(block?.childForFieldName("body") ?? null, { ...context, scope: `${qualified}.` }),

@@ -28,6 +28,8 @@ export function assignment(walk: Walk, node: PlainNode): Expr {
   }
   const isNewLocal = left?.type === "identifier" && !walk.facts.scopes.find(walk.facts.source(left));
   const old = operator && !isNewLocal ? expression(walk, left) : NOTHING;
+  // A lambda may mention the name that it is being given.
+  if (isNewLocal && left) walk.facts.scopes.declare(walk.facts.source(left), {});
   const given = expression(walk, right);
   const isChoice = !operator || operator.type === "||=" || operator.type === "&&=";
   if (!isChoice && left?.type !== "call") return old;

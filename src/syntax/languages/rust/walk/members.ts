@@ -192,7 +192,8 @@ export function implementation(walk: Walk, node: PlainNode): Declaration[] {
       members = [...both, ...implied.members];
     }
     const extended = extendedBy(walk, node, target, self);
-    if (!extended) return self.op === "typeParameter" ? members.flatMap(forEveryType) : [];
+    if (!extended)
+      return self.op === "typeParameter" && written.type === "type_identifier" ? members.flatMap(forEveryType) : [];
     if (trait && extended.name === lastNameOf(walk, trait)) return [];
     const owning = OWNED_FORMS.get(extended.name);
     return [extended, ...(owning ? [{ name: owning, type: builtin(owning) }] : [])].map(({ name, type }) =>
