@@ -15,13 +15,12 @@ export interface Declarator {
 }
 
 /** `a::b<T>::c` is the scopes `a` and `b<T>`, and the leaf `c`. */
-export interface Path {
+interface Path {
   scopes: PlainNode[];
   leaf: PlainNode;
   isAbsolute: boolean;
 }
 
-export const RECORD = /^(?:struct|union|class)_specifier$/;
 export const SPECIFIER = /^(?:struct|union|class|enum)_specifier$/;
 
 export function declaratorOf(outermost: PlainNode | undefined): Declarator {
@@ -102,7 +101,7 @@ export function isMacroCall(
   );
 }
 
-export interface MacroHead {
+interface MacroHead {
   name: string;
   isTest: boolean;
   /** The class that a test's body is a method of. */

@@ -43,6 +43,17 @@ test("a method is renamed with its overrides and its definition", () =>
     `,
   ));
 
+test("a struct is renamed with the tag that shares its name", () =>
+  rename.check(
+    "a.c#Node",
+    "Link",
+    `
+    --- a.c
+    typedef struct «Node→Link» { struct «Node→Link» *next; } «Node→Link»;
+    int size(«Node→Link» *node) { return sizeof(«Node→Link»); }
+    `,
+  ));
+
 test.each([
   ["dead code", "a.c#f", "int f(void);\n#if 0\nint x = f();\n#endif\n", /could not tell whether a.c:3/],
   ["a local that would capture it", "a.c#f", "int f(void);\nint h(int g) { return f(); }\n", /already uses g/],

@@ -1,6 +1,6 @@
 import type { Document } from "../../document.ts";
 import type { RefactorRules } from "../../editing/refactor-rules.ts";
-import type { OutlineSymbol } from "../../outline.ts";
+import type { OutlineSymbol, Span } from "../../outline.ts";
 import { codeOnly } from "../../parsing/scan.ts";
 import { textIn } from "../../parsing/spans.ts";
 import { BUILTINS } from "./library.ts";
@@ -28,8 +28,16 @@ function whyFixed({ text }: Document, { name, kind, qualifiedName }: OutlineSymb
   return isMadeUp ? "a macro may paste its name together" : undefined;
 }
 
+/** `typedef struct Node { … } Node;` spells its name twice. */
+function repeatsIn({ text }: Document, { name, codeStart, body }: OutlineSymbol): Span[] {
+  const [head = "", tag] =
+    /^typedef\s+(?:struct|union|enum)\s+(\w+)/.exec(text.slice(codeStart, body?.start ?? codeStart)) ?? [];
+  const end = codeStart + head.length;
+  return tag === name ? [{ start: end - name.length, end }] : [];
+}
+
 export const refactoring: RefactorRules = {
-  rename: { faultInName, whyFixed, repeatsIn: () => [], listingsIn: () => [], isLinked: true },
+  rename: { faultInName, whyFixed, repeatsIn, listingsIn: () => [], isLinked: true },
   move: {
     obstacle: () => "what it needs depends on the order of includes, and where it belongs depends on the build",
     standalone: (doc, symbol) => textIn(doc.text, symbol),

@@ -6,7 +6,7 @@ import { Draft } from "./draft.ts";
 import { type Frame, guessesFor } from "./guesses.ts";
 import { closeBraces, type Level, type Statement, statementsIn } from "./statements.ts";
 
-export interface MendRules {
+interface MendRules {
   /** The first fault of a whole file. */
   problemIn(code: string): Problem | undefined;
   isMacro(name: string): boolean;

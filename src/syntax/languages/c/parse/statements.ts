@@ -89,6 +89,6 @@ export function closeBraces(draft: Draft): void {
     }
     previous = words.slice(-1);
   }
-  for (const { offset } of open) report(offset);
-  if (open.length > 0) draft.close(open.length);
+  if (open[0]) report(open[0].offset);
+  draft.close(open.length);
 }

@@ -20,10 +20,10 @@ export interface SourceTree {
 }
 
 export const HOLDS_DECLARATIONS = /^(?:translation_unit|(?:field_)?declaration_list)$/;
-export const HOLDS_ITEMS =
+const HOLDS_ITEMS =
   /^(?:translation_unit|(?:field_)?declaration_list|compound_statement|(?:enumerator|initializer)_list)$/;
 
-export function disjoint(spans: readonly Span[]): Span[] {
+function disjoint(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];
   for (const span of spans.toSorted((left, right) => left.start - right.start)) {
     const last = joined.at(-1);

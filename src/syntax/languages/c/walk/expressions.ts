@@ -9,7 +9,7 @@ import { statement } from "./statements.ts";
 import { BOOL, CHAR, CHARS, DOUBLE, INT, instanceNamed, signatureOf, typeOf, wordsOf } from "./types.ts";
 
 /** How one call uses its callee. */
-export interface Calling {
+interface Calling {
   usage: Usage;
   args: Expr[];
   /** Narrows a name down to the overloads that the arguments fit. */

@@ -7,7 +7,7 @@ import { OUTSIDE, STANDARD_TYPES } from "../library.ts";
 import type { SourceTree } from "../parse/tree.ts";
 
 /** What holds for the whole of one file's walk. */
-export interface FileWalk {
+interface FileWalk {
   facts: FactBuilder;
   tree: SourceTree;
   /** How many of the tree's loose spans have been read. */
