@@ -75,9 +75,10 @@ function statementSpan(node: Node, { endOf }: Context): Span {
 }
 
 /** What is between a block's first line and its `end`, comments included; on one line, its statements. */
-function bodyOf(block: Node, { text }: Context): Span | undefined {
+function bodyOf(block: Node, context: Context): Span | undefined {
+  const { text } = context;
   const [body, closer] = [block.childForFieldName("body"), block.lastChild];
-  if (closer?.type !== "end" && closer?.type !== "}") return body ? spanOf(body) : undefined;
+  if (closer?.type !== "end" && closer?.type !== "}") return body ? statementSpan(body, context) : undefined;
   const head = block.children.findLast((child) => !child.isExtra && child.endIndex <= (body ?? closer).startIndex);
   const headEnd = lineEndAt(text, head?.endIndex ?? block.startIndex);
   if (!startsLine(text, closer.startIndex) || (body && body.startIndex < headEnd)) {

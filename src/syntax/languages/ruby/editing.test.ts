@@ -22,6 +22,7 @@ test.each([
   ["def f\nend\n", "def f\n  a\n  b\nend\n"],
   ["def f(x) # why\n  # old\n  x\nrescue\n  1\nend\n", "def f(x) # why\n  a\n  b\nend\n"],
   ["def f; x; end\n", "def f\n  a\n  b\nend\n"],
+  ["def f = <<~X\n  x\nX\n", "def f\n  a\n  b\nend\n"],
   ["def f; end\n", "def f\n  a\n  b\nend\n"],
   ["def f(x) = x\n", "def f(x)\n  a\n  b\nend\n"],
 ])("replaces the body of %j", async (text, expected) => {
