@@ -57,7 +57,7 @@ export async function unresolvedUsesIn(
       import("./resolve/session.ts"),
       import("./resolve/layout.ts"),
     ]);
-    const session = await Session.open(await language.resolution(), new Layout(language, await index.paths()), index);
+    const session = await Session.open(await language.resolution(), Layout.of(language, await index.paths()), index);
     for (const batch of chunksOf(own, BATCH)) {
       optimiseIfLong();
       await session.catalog.loadFiles(batch);

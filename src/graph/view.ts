@@ -5,6 +5,7 @@ import { type Analysis, analyse } from "../syntax/analyse.ts";
 import type { Document } from "../syntax/document.ts";
 import type { Outline } from "../syntax/outline.ts";
 import { readerOf, sourceReaderOf } from "../syntax/readers.ts";
+import { pathsWith } from "./paths.ts";
 import type { FactChange } from "./resolve/index.ts";
 
 /** The graph as it stands for some tree, with the text of its source files. */
@@ -40,6 +41,9 @@ interface EdgeChanges {
   bySource: Map<string, IndexedEdge[]>;
 }
 
+/** Gives what `resolve` would, perhaps from an earlier view of the same two trees. */
+type Recall = (resolve: () => Promise<FileResolution[]>) => Promise<FileResolution[]>;
+
 /**
  * A view that differs from `base` in some files. Nothing is resolved until an edge is asked for. The write path stores
  * these same resolutions, so an answer about unrecorded files is the answer that recording them will give.
@@ -48,9 +52,12 @@ export class OverlayView implements View {
   readonly base: View;
   readonly files: AnalysedFiles;
 
-  constructor(base: View, files: AnalysedFiles) {
+  private readonly recall: Recall;
+
+  constructor(base: View, files: AnalysedFiles, recall: Recall = (resolve) => resolve()) {
     this.base = base;
     this.files = files;
+    this.recall = recall;
   }
 
   /** What the differing files do to the base's edges. */
@@ -66,8 +73,10 @@ export class OverlayView implements View {
   }
 
   async paths(): Promise<readonly string[]> {
-    const kept = (await this.base.paths()).filter((path) => !this.files.has(path));
-    return [...kept, ...[...this.files].filter(([, file]) => file).map(([path]) => path)];
+    return pathsWith(
+      await this.base.paths(),
+      new Map([...this.files].map(([path, file]) => [path, file !== undefined])),
+    );
   }
 
   declarations(paths: readonly string[]): Promise<Map<string, string>> {
@@ -130,7 +139,7 @@ export class OverlayView implements View {
     [...this.files].flatMap(([path, file]) => (file ? indexedSymbols(path, file.outline) : [])),
   );
 
-  private readonly edgeChanges = once(async (): Promise<EdgeChanges> => {
+  private async resolve(): Promise<FileResolution[]> {
     const paths = [...this.files.keys()];
     const declarations = await this.base.declarations(paths);
     const references = await this.base.references(paths);
@@ -146,6 +155,11 @@ export class OverlayView implements View {
       const { resolveChanges } = await import("./resolve/index.ts");
       for await (const resolution of resolveChanges(this.base, relevant)) resolutions.push(resolution);
     }
+    return resolutions;
+  }
+
+  private readonly edgeChanges = once(async (): Promise<EdgeChanges> => {
+    const resolutions = this.files.size > 0 ? await this.recall(() => this.resolve()) : [];
     const replaced = new Map(resolutions.map(({ path, names }) => [path, names === "all" ? names : new Set(names)]));
     const edges = resolutions.flatMap((resolution) => resolution.edges);
     return {

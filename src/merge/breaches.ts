@@ -2,9 +2,9 @@
 import type { Site } from "../graph/resolve/sites.ts";
 import type { View } from "../graph/view.ts";
 import { leafOf, type Place } from "../model/code.ts";
+import { linesOf } from "../model/text.ts";
 import type { ContractRules } from "../syntax/merge-rules.ts";
 import { kindsIn, misfitOf, mismatchOf, resultChangeOf } from "./call-fit.ts";
-import { linesOf } from "./hunks.ts";
 import { resultBreachOf } from "./result-fit.ts";
 import { leadOf, symbolNamed, type Uses } from "./uses.ts";
 

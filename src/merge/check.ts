@@ -1,10 +1,10 @@
 // Looks for what is wrong with a merged text although neither side had it wrong.
 import { groupBy } from "../model/collections.ts";
+import { linesOf } from "../model/text.ts";
 import type { EntryList, Fault } from "../syntax/merge-rules.ts";
 import type { OutlineSymbol, Span } from "../syntax/outline.ts";
 import type { Chunk, Conflict } from "./chunks.ts";
 import { declaredBy, type Source, symbolAround, symbolOf } from "./grammar.ts";
-import { linesOf } from "./hunks.ts";
 import { joinStretches, type Stretch, stretchesOf, weave } from "./line-merge.ts";
 import { mapVersions, SIDES, type Side, soleChange, type Versions } from "./versions.ts";
 

@@ -1,5 +1,5 @@
 // A merge in the making: settled text, and disputes between the sides.
-import { linesOf } from "./hunks.ts";
+import { linesOf } from "../model/text.ts";
 import type { Side } from "./versions.ts";
 
 export interface Conflict {

@@ -1,9 +1,9 @@
 import { emptyView, OverlayView } from "../graph/view.ts";
+import { linesOf } from "../model/text.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { disputeFlaws, type Flaw } from "./check.ts";
 import type { Chunk } from "./chunks.ts";
 import { type BrokenUse, brokenInFile, brokenPromises } from "./contracts.ts";
-import { linesOf } from "./hunks.ts";
 import { type Uses, usesIn } from "./uses.ts";
 import type { Versions } from "./versions.ts";
 

@@ -11,10 +11,6 @@ export interface Hunk {
 /** Diffing takes time quadratic in the edits. Past this many, all between the first and the last is one hunk. */
 const MOST_EDITS = 4000;
 
-export function linesOf(text: string): string[] {
-  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-}
-
 export function hunksBetween<Item>(olds: readonly Item[], news: readonly Item[]): Hunk[] {
   const shortest = Math.min(olds.length, news.length);
   let [head, tail] = [0, 0];

@@ -1,5 +1,6 @@
+import { linesOf } from "../model/text.ts";
 import type { Chunk, Conflict } from "./chunks.ts";
-import { type Hunk, hunksBetween, linesOf } from "./hunks.ts";
+import { type Hunk, hunksBetween } from "./hunks.ts";
 import { mapVersions, SIDES, type Side, soleChange, type Versions } from "./versions.ts";
 
 export const SAME_LINES = "both sides changed the same lines";

@@ -1,10 +1,10 @@
 import { type Site, sitesIn } from "../graph/resolve/sites.ts";
 import type { View } from "../graph/view.ts";
 import { groupBy } from "../model/collections.ts";
+import { linesOf } from "../model/text.ts";
 import type { Document } from "../syntax/document.ts";
 import type { Use } from "../syntax/facts/builder.ts";
 import type { OutlineSymbol } from "../syntax/outline.ts";
-import { linesOf } from "./hunks.ts";
 import { withoutNumbers } from "./match-symbols.ts";
 
 /** The sites of one file in one view. */

@@ -53,3 +53,21 @@ export function remember<Key, Value>(known: Map<Key, Value>, key: Key, make: () 
   if (!known.has(key)) known.set(key, make());
   return known.get(key) as Value;
 }
+
+/** Keeps the few values that were used last. */
+export class Recent<Value> {
+  private readonly values = new Map<string, Value>();
+  private readonly most: number;
+
+  constructor(most: number) {
+    this.most = most;
+  }
+
+  async get(key: string, make: () => Promise<Value>): Promise<Value> {
+    const value = this.values.get(key) ?? (await make());
+    this.values.delete(key);
+    this.values.set(key, value);
+    for (const oldest of this.values.keys()) if (this.values.size > this.most) this.values.delete(oldest);
+    return value;
+  }
+}

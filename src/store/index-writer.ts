@@ -33,6 +33,8 @@ function symbolRow(file: number, symbol: IndexedSymbol): Tables["index_symbols"]
 export class IndexWriter {
   private readonly db: Db;
   private readonly ids = new Map<string, number>();
+  /** Of the paths in `ids`, those that were in the index when this writer came. */
+  private readonly present = new Set<string>();
   /** After `clear` there is nothing to replace. */
   private isFresh = false;
 
@@ -47,7 +49,8 @@ export class IndexWriter {
     this.isFresh = true;
   }
 
-  async putFiles(files: readonly IndexedFile[]): Promise<void> {
+  /** Gives whether the index has gained or lost a file. */
+  async putFiles(files: readonly IndexedFile[]): Promise<boolean> {
     await this.number(files.map(({ path }) => path));
     for (const { path, reader, content = null, symbols, isFlawed } of files) {
       const id = this.idOf(path);
@@ -59,6 +62,7 @@ export class IndexWriter {
         symbols.map((symbol) => symbolRow(id, symbol)),
       );
     }
+    return files.some(({ path, content }) => this.present.has(path) !== (content !== undefined));
   }
 
   async putResolutions(resolutions: readonly FileResolution[]): Promise<void> {
@@ -113,9 +117,12 @@ export class IndexWriter {
   private async number(paths: readonly string[]): Promise<void> {
     const unknown = unique(paths).filter((path) => !this.ids.has(path));
     const rows = await forLists(unknown, (some) =>
-      this.db.selectFrom("index_files").select(["id", "path"]).where("path", "in", some).execute(),
+      this.db.selectFrom("index_files").select(["id", "path", "content"]).where("path", "in", some).execute(),
     );
-    for (const { id, path } of rows) this.ids.set(path, id);
+    for (const { id, path, content } of rows) {
+      this.ids.set(path, id);
+      if (content !== null) this.present.add(path);
+    }
     const fresh = unknown.filter((path) => !this.ids.has(path));
     if (fresh.length === 0) return;
     const first = await takeNumbers(this.db, "file", fresh.length);

@@ -1,4 +1,5 @@
 // Keeping the index tables equal to what the trunk's files give.
+import { randomUUID } from "node:crypto";
 import { indexedSymbols } from "../graph/view.ts";
 import { batchesBySize } from "../model/collections.ts";
 import type { FileResolution } from "../model/index-tables.ts";
@@ -43,7 +44,7 @@ export async function indexUpdate(snapshot: Snapshot, tree: string): Promise<Ind
 
 export async function applyIndexUpdate(db: Db, { tree, files, resolutions, superseded }: IndexUpdate): Promise<void> {
   const writer = new IndexWriter(db);
-  await writer.putFiles(files);
+  if (await writer.putFiles(files)) await writeMeta(db, "index.layout", randomUUID());
   await writer.putResolutions(resolutions);
   await writeMeta(db, "index.tree", tree);
   // An analysis is several times the size of an edit, so keeping each would make it most of the history.
@@ -107,5 +108,6 @@ export async function buildIndex(
     }),
   );
   await writeMeta(db, "index.tree", tree);
+  await writeMeta(db, "index.layout", randomUUID());
   await writeMeta(db, "index.by", indexerOf(snapshot));
 }

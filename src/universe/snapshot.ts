@@ -1,5 +1,6 @@
 import { type AnalysedFile, OverlayView, type View } from "../graph/view.ts";
-import { once, remember } from "../model/collections.ts";
+import { once, Recent, remember } from "../model/collections.ts";
+import type { FileResolution } from "../model/index-tables.ts";
 import { optimiseIfLong } from "../model/optimiser.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { textOf } from "../model/text.ts";
@@ -12,6 +13,11 @@ import type { Document } from "../syntax/document.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses } from "./analyses.ts";
 import { Contents } from "./contents.ts";
+
+// A process that stays asks about the same trees again and again. `index.layout` is drawn anew whenever the index is
+// built, or gains or loses a file, so it tells universes apart as well.
+const recentPaths = new Recent<readonly string[]>(4);
+const recentResolutions = new Recent<FileResolution[]>(4);
 
 /** What a request has made and not stored. It outlives a transaction, so that nothing is parsed twice. */
 export class Draft {
@@ -99,14 +105,19 @@ export class Snapshot {
           analysis && { facts: analysis.facts, outline: analysis.outline, text: once(() => this.text(file)) },
         ];
       });
-      return new OverlayView(this.indexView(), new Map(files));
+      const key = `${this.meta.get("index.layout")} ${this.indexTree} ${tree}`;
+      return new OverlayView(this.indexView(), new Map(files), (resolve) => recentResolutions.get(key, resolve));
     });
   }
 
-  private readonly indexView = once(
-    (): View =>
-      Object.assign(new StoredIndex(this.db), { document: (path: string) => this.documentIn(this.indexTree, path) }),
-  );
+  private readonly indexView = once((): View => {
+    const index = new StoredIndex(this.db);
+    const { paths } = index;
+    return Object.assign(index, {
+      paths: () => recentPaths.get(`${this.meta.get("index.layout")}`, paths),
+      document: (path: string) => this.documentIn(this.indexTree, path),
+    });
+  });
 
   private async text({ entry }: FileAt): Promise<string> {
     return textOf(await this.contents.read(entry)) ?? "";

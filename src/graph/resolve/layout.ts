@@ -1,12 +1,21 @@
-import { compareText, groupBy, once } from "../../model/collections.ts";
+import { compareText, groupBy, once, remember } from "../../model/collections.ts";
 import { fileNameOf, folderOf, foldersAbove } from "../../syntax/facts/paths.ts";
 import type { Language } from "../../syntax/language.ts";
 import { readerOf } from "../../syntax/readers.ts";
+
+const known = new WeakMap<readonly string[], Map<Language, Layout>>();
 
 /** Where one language's files lie in a tree. */
 export class Layout {
   readonly sources = new Set<string>();
   readonly manifests: string[] = [];
+
+  /** The same for the same list of paths. */
+  static of(language: Language, paths: readonly string[]): Layout {
+    const byLanguage = known.get(paths) ?? new Map<Language, Layout>();
+    known.set(paths, byLanguage);
+    return remember(byLanguage, language, () => new Layout(language, paths));
+  }
 
   constructor(language: Language, paths: Iterable<string>) {
     for (const path of paths) {

@@ -135,7 +135,7 @@ export async function sitesIn(view: View, path: string, written?: readonly Use[]
   const uses = (
     written ?? parser.parse(text, extension, (tree, outline) => factReader.readUses(tree, text, outline).uses)
   ).filter(({ usage }) => usage.role !== "overrides" && usage.role !== "satisfies");
-  const session = await Session.open(rules, new Layout(language, await view.paths()), view);
+  const session = await Session.open(rules, Layout.of(language, await view.paths()), view);
   await session.catalog.loadFiles([path]);
   const [file] = session.catalog.filesAt([path]);
   if (!file) return [];

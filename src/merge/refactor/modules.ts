@@ -16,7 +16,7 @@ export interface Modules {
 
 export async function openModules(bench: Workbench, destination: string): Promise<Modules> {
   const { language } = bench.subject.doc.reader;
-  const layout = new Layout(language, [...(await bench.view.paths()), destination]);
+  const layout = Layout.of(language, [...(await bench.view.paths()), destination]);
   const declared = await bench.view.declarations(layout.manifests);
   const tree: TreeInfo = {
     paths: layout.sources,

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
-import { lineBreakAt, lineEndAt, withLineFeeds } from "../parsing/lines.ts";
+import { linesOf } from "../../model/text.ts";
+import { withLineFeeds } from "../parsing/lines.ts";
 import { applyEdits, type TextEdit, textIn } from "../parsing/spans.ts";
 
 /** Past this many changed lines, telling which are unchanged costs more than their line ends are worth. */
@@ -37,15 +38,4 @@ function withLineBreaksOf(old: string, replacement: string, usual: string): stri
     if (!added) at += value.length;
   }
   return result;
-}
-
-function linesOf(text: string): string[] {
-  const lines: string[] = [];
-  for (let at = 0; at < text.length; ) {
-    const end = lineEndAt(text, at);
-    const next = end + lineBreakAt(text, end).length;
-    lines.push(text.slice(at, next));
-    at = next;
-  }
-  return lines;
 }

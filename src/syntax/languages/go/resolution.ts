@@ -19,8 +19,9 @@ export const resolution: ResolutionRules = {
   imports: goImports,
   moduleOf,
   filesOf(module, filesIn): string[] {
-    const isTest = (path: string): number => Number(path.endsWith("_test.go"));
-    return filesIn(module.split("\0")[0] ?? "").toSorted((left, right) => isTest(left) - isTest(right));
+    const isTest = (path: string): boolean => path.endsWith("_test.go");
+    const files = filesIn(module.split("\0")[0] ?? "");
+    return files.filter((path) => !isTest(path)).concat(files.filter(isTest));
   },
   folderFiles: [],
   canSee: areBuiltTogether,
