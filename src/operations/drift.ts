@@ -29,7 +29,7 @@ export const drift = defineOperation({
       .describe("How many uses could be compared with the other layer"),
   }),
   handler: async ({ rev, check }, caller) => {
-    const report = await caller.universe.drift(await queryOf(caller, rev));
+    const report = await caller.universe.drift(await queryOf(caller, rev, "all"));
     return { ok: !check || report.drift.length === 0, ...report };
   },
 });

@@ -4,13 +4,14 @@ import { addressOf } from "../../model/code.ts";
 import { compareText, unique } from "../../model/collections.ts";
 import type { CodeIndex } from "../../model/index-tables.ts";
 import type { LayerFacts, LayerUse } from "../../syntax/layers/form.ts";
+import { sourceReaderOf } from "../../syntax/readers.ts";
 import { HOLE } from "./constants.ts";
 import { ANY_LAYER_KEY } from "./keys.ts";
 import { Linker } from "./linker.ts";
 import { isInTests } from "./nearness.ts";
 import { linkQuery } from "./queries.ts";
 import { requestsOf } from "./requests.ts";
-import { type Destination, destinationOf, isVariable, matchRoutes } from "./route-matching.ts";
+import { type Destination, destinationOf, isVariable, matchRoutes, type RouteSet } from "./route-matching.ts";
 import { type FullRoute, PARAMETER } from "./route-table.ts";
 import { isSystemTable, isSystemVariable } from "./system-names.ts";
 import { TreeFacts } from "./tree-facts.ts";
@@ -105,7 +106,7 @@ class Judge {
     const findings: Finding[] = [];
     for (const { url, method, isSure } of await requestsOf(this.linker.tree, path, sending, new Set())) {
       const destination = destinationOf(url);
-      if (!destination || table.length === 0) continue;
+      if (!destination || table.all.length === 0) continue;
       if (matchRoutes(table, destination, method).routes.length > 0) return [];
       if (!isForThisTree(destination, table, isSure) || this.servedFolders.has(destination.segments[0] ?? "")) continue;
       const name = `${method ?? ""} /${destination.segments.join("/").replaceAll(HOLE, "{…}")}`.trim();
@@ -116,7 +117,9 @@ class Judge {
 
   private async query(path: string, use: LayerUse & { type: "query" }): Verdict {
     // A migration's queries are for the schema as it was then.
-    const isHistory = /migrat/i.test(path) || this.files.get(path)?.schema.some(({ op }) => /drop|rename/.test(op));
+    const isScript = sourceReaderOf(path)?.language.isData;
+    const steps = this.files.get(path)?.schema ?? [];
+    const isHistory = /migrat/i.test(path) || steps.some(({ op }) => isScript || /drop|rename/.test(op));
     if (!this.hasSchema || isHistory || !use.isSure) return undefined;
     const schema = await this.linker.schema();
     const { misses } = await linkQuery(this.linker.tree, schema, path, use, new Set());
@@ -148,7 +151,7 @@ class Judge {
 const FILE_ROUTE = /(?:^|\/)(?:(?:pages|server)\/(api)\/|(?:app|routes)\/([\w-]+)\/(?:.*\/)?(?:route|\+server)\.)/;
 
 /** With no host to go by, a URL is taken for the tree's own when it starts as one of the routes does. */
-function isForThisTree({ segments, origin }: Destination, table: readonly FullRoute[], isSure: boolean): boolean {
+function isForThisTree({ segments, origin }: Destination, table: RouteSet, isSure: boolean): boolean {
   const [first = ""] = segments;
   const isFile = /\.\w{2,5}$/.test(segments.at(-1) ?? "");
   if (
@@ -158,26 +161,29 @@ function isForThisTree({ segments, origin }: Destination, table: readonly FullRo
     segments.some((one) => /\0./.test(one) || /.\0/.test(one))
   )
     return false;
+  const wanted = comparable(segments);
   const isNear = (route: FullRoute): boolean =>
-    route.segments.length > 0 && distance(comparable(route.segments), comparable(segments)) <= 2;
-  if (first.length > 2 && table.some(isNear)) return true;
+    route.segments.length > 0 && distance(route.segments.join("/"), wanted) <= 2;
+  if (first.length > 2 && table.all.some(isNear)) return true;
   // A route whose path is worked out as the program runs could be the one.
-  if (table.some((route) => route.isComputed)) return false;
-  return (origin === "own" && isSure) || table.some((route) => route.segments[0] === first);
+  if (table.all.some((route) => route.isComputed)) return false;
+  return (origin === "own" && isSure) || table.firstSegments.has(first);
 }
 
 function comparable(segments: readonly string[]): string {
   return segments.map((segment) => (isVariable(segment) || /^\d+$/.test(segment) ? PARAMETER : segment)).join("/");
 }
 
-function nearestRoute(table: readonly FullRoute[], destination: Destination, method?: string): string | undefined {
+function nearestRoute(table: RouteSet, destination: Destination, method?: string): string | undefined {
   const wanted = comparable(destination.segments);
   const cost = (route: FullRoute): number =>
-    distance(wanted, comparable(route.segments)) + (route.methods.includes(method ?? "") ? 0 : 0.5);
+    distance(wanted, route.segments.join("/")) + (route.methods.includes(method ?? "") ? 0 : 0.5);
   const ofOtherMethods = matchRoutes(table, destination, undefined).routes;
-  const [route] = (ofOtherMethods.length > 0 ? ofOtherMethods : table).toSorted(
-    (left, right) => cost(left) - cost(right),
-  );
+  const costed = (ofOtherMethods.length > 0 ? ofOtherMethods : table.all).map((one) => ({
+    route: one,
+    cost: cost(one),
+  }));
+  const route = costed.sort((left, right) => left.cost - right.cost)[0]?.route;
   return route && `${route.methods.join(",")} ${route.shown}`.trim();
 }
 

@@ -1,6 +1,6 @@
 // Takes each use of another layer to the places that it leads to.
 import { addressOf, type Place } from "../../model/code.ts";
-import { groupBy, once } from "../../model/collections.ts";
+import { groupBy, once, remember } from "../../model/collections.ts";
 import type { FileResolution, IndexedEdge } from "../../model/index-tables.ts";
 import type { LayerUse } from "../../syntax/layers/form.ts";
 import { ANY_LAYER_KEY, holderKey, readerKey, TOPICS } from "./keys.ts";
@@ -9,7 +9,7 @@ import { isInTests, nearestTo } from "./nearness.ts";
 import { offersOf } from "./offers.ts";
 import { linkQuery } from "./queries.ts";
 import { requestsOf } from "./requests.ts";
-import { destinationOf, matchRoutes } from "./route-matching.ts";
+import { destinationOf, matchRoutes, RouteSet } from "./route-matching.ts";
 import { type FullRoute, routeTable } from "./route-table.ts";
 import { linkMessage, linkRpc } from "./rpcs.ts";
 import { schemaOf } from "./schema.ts";
@@ -40,16 +40,18 @@ export class Linker {
   }
 
   /** The routes that code at `path` can reach: a test's own serve only that file. */
-  async routesFor(path: string): Promise<FullRoute[]> {
+  async routesFor(path: string): Promise<RouteSet> {
     const { served, ofTests } = await this.routesByUse();
     const own = ofTests.get(path);
-    return own ? [...served, ...own] : served;
+    return own ? remember(this.testRoutes, path, () => new RouteSet([...served.all, ...own])) : served;
   }
+
+  private readonly testRoutes = new Map<string, RouteSet>();
 
   private readonly routesByUse = once(async () => {
     const [served, ofTests]: [FullRoute[], FullRoute[]] = [[], []];
     for (const route of await this.routes()) ((await isInTests(route.handler.path)) ? ofTests : served).push(route);
-    return { served, ofTests: groupBy(ofTests, ({ handler }) => handler.path) };
+    return { served: new RouteSet(served), ofTests: groupBy(ofTests, ({ handler }) => handler.path) };
   });
 
   private async linksOf(path: string, use: LayerUse, keys: Keys): Promise<LayerLink[]> {

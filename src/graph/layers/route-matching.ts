@@ -1,4 +1,5 @@
 // Which routes serve a URL.
+import { groupBy } from "../../model/collections.ts";
 import { HOLE } from "./constants.ts";
 import { type FullRoute, PARAMETER, REST } from "./route-table.ts";
 
@@ -41,6 +42,30 @@ export function isVariable(segment: string): boolean {
 
 const isStatic = (segment: string): boolean => segment !== PARAMETER && segment !== REST;
 
+/** Routes, found by the words in their paths. */
+export class RouteSet {
+  readonly all: readonly FullRoute[];
+  readonly firstSegments: ReadonlySet<string | undefined>;
+  private readonly byWord: Map<string, FullRoute[]>;
+
+  constructor(all: readonly FullRoute[]) {
+    this.all = all;
+    this.firstSegments = new Set(all.map(({ segments }) => segments[0]));
+    const words = all.flatMap((route) => {
+      const own = route.segments.filter(isStatic);
+      return (own.length > 0 ? own : [""]).map((word) => ({ word, route }));
+    });
+    this.byWord = new Map(
+      [...groupBy(words, ({ word }) => word)].map(([word, list]) => [word, list.map(({ route }) => route)]),
+    );
+  }
+
+  /** Those that have one of these words, or no word at all. No other can fit. */
+  sharing(segments: readonly string[]): Set<FullRoute> {
+    return new Set(["", ...segments].flatMap((word) => this.byWord.get(word) ?? []));
+  }
+}
+
 /** A digit for each segment, higher for a closer fit. A 0 is a guess. Undefined if the two do not fit. */
 function fit(pattern: readonly string[], segments: readonly string[]): string | undefined {
   let digits = "";
@@ -77,16 +102,12 @@ function allows({ methods }: FullRoute, method: string | undefined): boolean {
 }
 
 /** The most specific routes. With no `method`, those of any. */
-export function matchRoutes(
-  table: readonly FullRoute[],
-  destination: Destination,
-  method: string | undefined,
-): RouteMatch {
+export function matchRoutes(table: RouteSet, destination: Destination, method: string | undefined): RouteMatch {
   // A gateway may strip `/api`, which shows in that no route starts with it.
-  const mayBeProxied = !table.some(({ segments }) => segments[0] === destination.segments[0]);
+  const mayBeProxied = !table.firstSegments.has(destination.segments[0]);
   let best = "";
   let routes: FullRoute[] = [];
-  for (const route of table) {
+  for (const route of table.sharing(destination.segments)) {
     const fitting = allows(route, method) ? rankOf(route, destination, mayBeProxied) : undefined;
     const rank = fitting && `${fitting}${method === undefined ? "" : Math.min(1, route.methods.length)}`;
     if (rank === undefined || rank < best) continue;

@@ -8,7 +8,6 @@ import type { Declaration } from "../../parsing/build-outline.ts";
 
 /** Where goose, dbmate and sql-migrate keep the way back. */
 const WAY_BACK = /^--\s*(?:\+goose\s+down|migrate:down|\+migrate\s+down)\b/im;
-/** A file of seed data would otherwise repeat itself in its facts. */
 const LONGEST_QUERY = 20_000;
 
 export function read(text: string): DataTree {
@@ -38,17 +37,24 @@ function declarationOf(text: string, { name, tokens, table }: Defined): Declarat
 
 function factsOf(statements: readonly SqlToken[][], places: Places): Partial<LayerFacts> {
   const schema = statements.flatMap((statement) => definitionsIn(statement, ({ name }) => places.placeAt(name.start)));
+  // A file of seed data would otherwise repeat itself in its facts.
+  const seeds = new Set<string>();
   const uses = statements.flatMap((statement): LayerUse[] => {
     const isView = statement.slice(0, 5).some((token) => isWord(token, /^view$/));
     const from = isView ? statement.findIndex((token) => isWord(token, /^as$/)) + 1 : 0;
     const first = statement[from];
     if (!first || !isWord(first, /^(?:select|with|insert|update|delete)$/)) return [];
-    const rows = first.text === "insert" ? statement.find((token) => isWord(token, /^values$/)) : undefined;
-    const last = statement.at(-1)?.end ?? 0;
-    const end = rows && last - first.start > 1000 ? rows.start : last;
-    if (end - first.start > LONGEST_QUERY) return [];
+    const rows = first.text === "insert" ? statement.findIndex((token) => isWord(token, /^values$/)) : -1;
+    const isSeed = rows > 0 && statement.slice(rows + 1).every(holdsOnlyValues);
+    const end = (isSeed ? statement[rows]?.start : statement.at(-1)?.end) ?? 0;
     const sql = places.text.slice(first.start, end).replace(/\r\n?/g, "\n");
+    if (sql.length > LONGEST_QUERY || (isSeed && seeds.has(sql))) return [];
+    if (isSeed) seeds.add(sql);
     return [{ ...places.positionOf(first.start), type: "query", sql: [sql], isSure: true }];
   });
   return { schema, uses };
+}
+
+function holdsOnlyValues({ kind, items }: SqlToken): boolean {
+  return kind !== "word" && !items.some((item) => isWord(item.items[0], /^select$/));
 }

@@ -1,9 +1,12 @@
 import type { OutlineSymbol, Span } from "../../outline.ts";
 import { countBefore } from "../../parsing/spans.ts";
-import type { Hints } from "../hints.ts";
+import type { Hints, Layer } from "../hints.ts";
 
-/** What matters only beside a hint: exports, functions that pass a path on, and constant strings. */
-const SUPPORTING = /export default|module\.exports|[( ](?:path|url|endpoint)[,)]|[=:] ?["'`]/g;
+/** What matters only beside a hint: exports and functions that pass a path on, or constant strings. */
+const SUPPORTING: Partial<Record<Layer, RegExp>> = {
+  http: /export default|module\.exports|\((?:\w+, )?(?:path|url|endpoint)[,)]/g,
+  sql: / = ["'`]/g,
+};
 /** Constants and thin wrappers are no longer than this. */
 const SHORT = 1000;
 /** A longer function or variable is a bundle or embedded data. */
@@ -22,9 +25,9 @@ export function regionsOf(text: string, symbols: readonly OutlineSymbol[], { lay
   }
   const pieceAt = (offset: number): number => countBefore(cuts, (cut) => cut <= offset) - 1;
   const pieces = new Set(offsets.map(pieceAt));
-  for (const { 0: found, index } of layers.includes("http") || layers.includes("sql")
-    ? text.matchAll(SUPPORTING)
-    : []) {
+  for (const { 0: found, index } of layers.flatMap((layer) => [
+    ...(SUPPORTING[layer] ? text.matchAll(SUPPORTING[layer]) : []),
+  ])) {
     const piece = pieceAt(index);
     const size = (cuts[piece + 1] ?? text.length) - (cuts[piece] ?? 0);
     if (size < SHORT || found.includes("export")) pieces.add(piece);

@@ -23,6 +23,8 @@ const GIVES_ITS_RECEIVER =
   /^(?:With|Use|use|Subrouter|routes|route|get|post|put|patch|delete|all|on|Methods|StrictSlash)$/;
 const MOUNTS = /^(?:use|route|Mount|mount|nest|Handle|include_router|register_blueprint|register)$/;
 const ROUTER_TYPE = /Router|Group$|^Engine$|Mux$|^Hono$|^Express$|^FastAPI$|^Flask$|^Blueprint$|^IRoutes$/;
+const ANY_SIGN =
+  /[rR]out|Group|Mux|[mM]ount|[bB]lueprint|Hono|^(?:use|nest|register|express|gin|echo|fiber|[fF]astify|Flask|FastAPI|StripPrefix)$/;
 const DEEPEST = 100;
 
 export class Routers {
@@ -63,6 +65,7 @@ export class Routers {
   /** Notes every way in which this file hands a router on: mounting, naming, passing, returning and exporting it. */
   findMounts(): void {
     const { source } = this;
+    if (!source.tokens.some(({ kind, text }) => kind === "word" && ANY_SIGN.test(text))) return;
     for (const call of source.calls()) if (!this.mountBy(call)) this.passIn(call);
     for (const { target, value } of source.bindings()) {
       const last = value().at(-1);

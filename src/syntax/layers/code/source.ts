@@ -5,7 +5,7 @@ import type { Use } from "../../facts/builder.ts";
 import { pack } from "../../facts/packing.ts";
 import type { Outline, OutlineSymbol } from "../../outline.ts";
 import { countBefore } from "../../parsing/spans.ts";
-import type { Name } from "../form.ts";
+import type { Name, Text } from "../form.ts";
 import { Places } from "../places.ts";
 import { type Call, callAt, expressionFrom, isGroup, isMark, itemsOf, receiverOf } from "./phrases.ts";
 import type { Token } from "./tokens.ts";
@@ -15,7 +15,12 @@ export interface Binding {
   target: Token;
   value(): Token[];
   isProperty: boolean;
+  /** The string that the value builds, once it has been worked out. */
+  text?: Text;
 }
+
+/** Each link of a chain of calls holds all the earlier ones, so without a limit their facts would be quadratic. */
+const LONGEST_NAME = 1500;
 
 export class Source extends Places {
   readonly tokens: Token[];
@@ -42,7 +47,8 @@ export class Source extends Places {
   /** Undefined for a local, which the language does not resolve. */
   nameOf({ start, kind }: Token): Name | undefined {
     const use = this.usesByStart().get(start) ?? (kind === "string" ? this.usesByStart().get(start + 1) : undefined);
-    return use && { packed: pack([{ op: "reference", role: "references", expr: use.expr, lines: [] }]) };
+    const packed = use && pack([{ op: "reference", role: "references", expr: use.expr, lines: [] }]);
+    return packed && packed.length <= LONGEST_NAME ? { packed } : undefined;
   }
 
   /** The last assignment to a local before this use of it. */
@@ -79,8 +85,9 @@ export class Source extends Places {
     if (!/^(?:Variable|Constant)$/.test(this.symbolAt(token.start)?.kind ?? "")) return undefined;
     let inner = token;
     while (inner.parent?.parent?.parent) inner = inner.parent;
-    const item = isGroup(inner.parent, "{") ? itemsOf(inner.parent).find((one) => one.includes(inner)) : undefined;
-    const [name, ...rest] = item?.filter(({ text }) => !/^(?:async|function|:)$/.test(text)) ?? [];
+    if (!isGroup(inner.parent, "{")) return undefined;
+    while (inner.previous && !isMark(inner.previous, ",")) inner = inner.previous;
+    const [name, ...rest] = expressionFrom(inner).filter(({ text }) => !/^(?:async|function|:)$/.test(text));
     const [head] = rest;
     return name && head && { name: name.text, parameters: isGroup(head, "(") ? itemsOf(head) : [[head]] };
   }

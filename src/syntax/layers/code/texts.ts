@@ -4,8 +4,9 @@ import { type Call, callAt, chainStart, isGroup, isKeyed, isMark, itemsOf, optio
 import type { Source } from "./source.ts";
 import type { Token } from "./tokens.ts";
 
-const DEEPEST = 6;
+const DEEPEST = 10;
 const MOST_PIECES = 200;
+const LONGEST = 100_000;
 const KEEPS_ITS_RECEIVER = /^(?:[lr]?strip|trim\w*|to_?[sS]tring|String|replace|into|as_str|freeze|squish)$/;
 const KEEPS_ITS_ARGUMENT = /^(?:text|dedent|sql|SQL|str|String|Trim\w+|create|Parse|parse|URI|encodeURI)$/;
 const JOINS_ITS_ARGUMENTS = /^(?:urljoin|JoinPath)$/;
@@ -16,7 +17,7 @@ export function textOf(source: Source, tokens: readonly Token[] = [], depth = 0)
   const choices = splitAt(tokens, (token) => isMark(token, "||", "??") || token.text === "or");
   if (choices.length > 1) return fallbackOf(textOf(source, choices.at(-1), depth + 1));
   const text = splitAt(tokens, isConcatenation).flatMap((operand) => operandText(source, operand, depth + 1));
-  return text.length > MOST_PIECES ? [null] : joined(text);
+  return text.length > MOST_PIECES || sketchOf(text).length > LONGEST ? [null] : joined(text);
 }
 
 /** A default says what the value is like, unless it is empty. */
@@ -69,7 +70,10 @@ function nameText(source: Source, word: Token, depth: number): Text {
   const name = source.nameOf(word);
   if (name) return [name];
   const binding = source.bindingOf(word);
-  if (binding) return textOf(source, binding.value(), depth);
+  if (binding) {
+    binding.text ??= textOf(source, binding.value(), depth);
+    return binding.text;
+  }
   const parameter = source.parameterOf(word);
   return [parameter ? { parameter: parameter.position } : null];
 }
