@@ -65,5 +65,6 @@ export function withoutMarkup(text: string, scanned: Scan): string {
     const needsEnd = /[^;{]$/.test(before) && !/\bswitch\s*\(.*\)\s*:$/.test(before.slice(-200));
     return { ...span, text: needsEnd ? `;${blanks.slice(1)}` : blanks };
   });
-  return applyEdits(text, edits);
+  // A closing tag also ends a line comment, which would otherwise swallow the semicolon.
+  return applyEdits(blanking(scanned.comments.filter(({ end }) => text.startsWith("?>", end))), edits);
 }
