@@ -10,6 +10,11 @@ export const NOT_LOADED = new Error("The resolver needs facts that are not loade
 
 const BATCH = 200;
 
+// A name that is looked for in many namespaces misses their tags one after another, and each miss starts its place
+// again. Past this many rounds, which grows with the tree, loading every file is the cheaper way.
+const FEWEST_ROUNDS = 4;
+const FILES_PER_ROUND = 200;
+
 export interface Tagged {
   file: SourceFile;
   entry: string;
@@ -25,6 +30,7 @@ export class Catalog {
   private readonly wantedTags = new Set<string>();
   /** Set once every file is loaded. */
   private allTags: Map<string, Tagged[]> | undefined;
+  private tagRounds = 0;
   private changedTags = new Map<string, Tagged[]>();
 
   constructor(source: CatalogSource, paths: ReadonlySet<string>) {
@@ -61,6 +67,7 @@ export class Catalog {
     const paths = [...this.wantedPaths];
     this.wantedTags.clear();
     this.wantedPaths.clear();
+    if (tags.length > 0 && ++this.tagRounds > FEWEST_ROUNDS + this.paths.size / FILES_PER_ROUND) return this.loadAll();
     const holders = tags.length > 0 ? await this.source.filesWithKeys(tags.map(tagHolderKey)) : undefined;
     for (const tag of tags) {
       const changed = (this.changedTags.get(tag) ?? []).map(({ file }) => file.path);
