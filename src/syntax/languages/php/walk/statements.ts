@@ -9,6 +9,8 @@ import { docblockAt } from "./docblocks.ts";
 import { referenceTo } from "./names.ts";
 
 const LONGEST_PATH = 200;
+/** Each `&&` assumes all that is before it, so a long chain would take quadratic time. */
+const MOST_TESTS = 32;
 
 /** `$item` or `$this->item`, as what a test may prove something of. */
 export function pathOf(walk: Walker, node: PlainNode | undefined): string | undefined {
@@ -36,6 +38,7 @@ export function assign(walk: Walker, target: PlainNode | undefined, value: Expr)
 export function assume(walk: Walker, condition: PlainNode | undefined, outcome: boolean): void {
   const pending: [PlainNode | undefined, boolean][] = [[condition, outcome]];
   for (const [node, holds] of pending) {
+    if (pending.length > MOST_TESTS) return;
     const operator = walk.text(field(node, "operator")).toLowerCase();
     const [left, right] = [field(node, "left"), field(node, "right")];
     if (node?.type === "parenthesized_expression") pending.push([node.children[0], holds]);
