@@ -1,4 +1,5 @@
 // Where code reads a variable of the environment, and whether it copes when that is not set.
+import { withLineFeeds } from "../../parsing/lines.ts";
 import type { LayerFacts } from "../form.ts";
 import { callAt, chainStart, isGroup, isMark, itemsOf, literalOf, receiverOf } from "./phrases.ts";
 import type { Source } from "./source.ts";
@@ -73,7 +74,9 @@ function tableAccesses(table: Token): Access[] {
 /** Whether there is a default beside the read, or a test of its value that does not end the program. */
 function copes(source: Source, { first, last }: Access): boolean {
   const givesUpAfter = (offset: number): boolean => {
-    const [code = ""] = source.text.slice(offset, offset + 160).split(/\}|\n\s*\n/);
+    const [code = ""] = withLineFeeds(source.text.slice(offset, offset + 400))
+      .slice(0, 160)
+      .split(/\}|\n\s*\n/);
     return GIVES_UP.test(code) && !WHEN_SET.test(code);
   };
   let [from, to] = [first, last];
@@ -86,12 +89,12 @@ function copes(source: Source, { first, last }: Access): boolean {
     if (!isGroup(around, "(")) break;
     const callee = around.previous?.text ?? "";
     if (/^(?:if|Or|Boolean|bool|ofNullable|ParseBool)$/.test(callee)) return !givesUpAfter(to.end);
-    if (around.items[0] !== from || to.next) return false;
+    if (around.items[0] !== from || to.next) break;
     [from, to] = [chainStart(around), around];
   }
   const holder = isMark(from.previous, "=", ":=") ? from.previous?.previous?.text : undefined;
   if (!holder || !VARIABLE.test(holder)) return false;
-  const tested = new RegExp(`\\bif\\b[^\\n{]{0,40}\\b${holder}\\b|\\b${holder} *(?:\\|\\||\\?|or\\b|[=!]=)`);
+  const tested = new RegExp(`\\bif\\b[^\\r\\n{]{0,40}\\b${holder}\\b|\\b${holder} *(?:\\|\\||\\?|or\\b|[=!]=)`);
   const test = tested.exec(source.text.slice(to.end, to.end + 2000));
   return test !== null && !givesUpAfter(to.end + test.index);
 }
