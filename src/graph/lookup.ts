@@ -4,6 +4,7 @@ import { compareText, unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import type { CodeIndex, IndexedSymbol } from "../model/index-tables.ts";
 import { someOf } from "../model/text.ts";
+import { sourceReaderOf } from "../syntax/readers.ts";
 
 /** Whether `suffix` is `address`, or its end from the start of a folder, file or name. */
 export function namesAddress(suffix: string, address: string): boolean {
@@ -33,9 +34,10 @@ export function ambiguousError(query: string, addresses: readonly string[]): Cos
 
 /** The one symbol that `query` names, in the file at `path` if that is given. */
 export async function findSymbol(index: CodeIndex, query: string, path?: string): Promise<IndexedSymbol> {
-  const [symbol, ...others] = (await symbolsNamed(index, query)).filter(
-    (one) => path === undefined || one.path === path,
-  );
+  const named = (await symbolsNamed(index, query)).filter((one) => path === undefined || one.path === path);
+  // Code is often named after the table or the call that it serves, and is what a short name is likely to mean.
+  const inCode = named.filter((one) => !sourceReaderOf(one.path)?.language.isData);
+  const [symbol, ...others] = inCode.length > 0 ? inCode : named;
   if (symbol && others.length === 0) return symbol;
   const definition = symbol && (await definitionAmong(index, [symbol, ...others]));
   if (definition) return definition;

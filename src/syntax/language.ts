@@ -24,6 +24,11 @@ export interface Language<Tree = unknown> {
   extensionFor?(lowerCaseFileName: string): string | undefined;
   /** A schema or a configuration. Its symbols serve the graph; its syntax is not checked, and it merges by lines. */
   isData?: boolean;
+  /**
+   * A top-level symbol's outline and references, and what its text adds to the declarations, depend on no other symbol
+   * of its file. An edit inside one then needs only that one parsed.
+   */
+  symbolsStandAlone?: boolean;
   parser(): Promise<Parser<Tree>>;
   factReader(): Promise<FactReader<Tree>>;
   resolution(): Promise<ResolutionRules>;

@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.ts";
 import type { Language } from "./language.ts";
 import { dataLanguages } from "./languages/data.ts";
 import { languages } from "./languages/index.ts";
@@ -37,10 +38,14 @@ const sourceReaders = allLanguages
   )
   .sort((left, right) => right.extension.length - left.extension.length);
 
+/** As long as the shortest extension. */
+const endingOf = (name: string): string => name.slice(-2);
+const byEnding = groupBy(sourceReaders, ({ extension }) => endingOf(extension));
+
 export function readerOf(path: string): Reader | undefined {
   const fileName = path.slice(path.lastIndexOf("/") + 1);
   const lowerCase = fileName.toLowerCase();
-  const source = sourceReaders.find(({ extension }) => lowerCase.endsWith(extension));
+  const source = byEnding.get(endingOf(lowerCase))?.find(({ extension }) => lowerCase.endsWith(extension));
   if (source) return source;
   for (const language of allLanguages) {
     const extension = language.extensionFor?.(lowerCase);

@@ -1,12 +1,13 @@
 import { batchesBySize, once } from "../model/collections.ts";
 import { type Entry, isRegular } from "../model/files.ts";
-import { forLists, insertRows } from "../store/rows.ts";
+import { textOf } from "../model/text.ts";
+import { compiledOnce, forLists, insertRows } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import type { Analysis } from "../syntax/analyse.ts";
 import type { Outline } from "../syntax/outline.ts";
-import { readerOf } from "../syntax/readers.ts";
+import { readerOf, sourceReaderOf } from "../syntax/readers.ts";
 import { analyseAll } from "./analysis-pool.ts";
-import type { AnalysedContent, PackedAnalysis } from "./analysis-worker.ts";
+import { type AnalysedContent, type PackedAnalysis, packed } from "./analysis-worker.ts";
 import type { Contents } from "./contents.ts";
 
 export interface FileAt {
@@ -50,6 +51,20 @@ export async function storeAnalyses(db: Db, analyses: Iterable<AnalysisKey & Pac
   await insertRows(db, "analyses", rows, "skip");
 }
 
+/** Parsing a smaller file whole is quicker than fetching its last version, and many files are shared among threads. */
+const WORTH_REVISING_BYTES = 4000;
+const MOST_REVISED_FILES = 8;
+
+const indexedAnalysis = compiledOnce((db, [path]: [string]) =>
+  db
+    .selectFrom("index_files")
+    .innerJoin("analyses", (join) =>
+      join.onRef("analyses.content", "=", "index_files.content").onRef("analyses.reader", "=", "index_files.reader"),
+    )
+    .selectAll("analyses")
+    .where("path", "=", path),
+);
+
 /** Gives the analysis of any content: from the cache, or by parsing it, in which case it is added to `fresh`. */
 export class Analyses {
   private readonly db: Db;
@@ -87,8 +102,36 @@ export class Analyses {
     const sizes = await this.contents.sizes([...wanted.values()].map(({ content }) => content));
     const sizeOf = ({ content }: AnalysisKey): number => sizes.get(content) ?? Number.POSITIVE_INFINITY;
     for (const key of wanted.keys()) this.loaded.set(key, undefined);
-    const parsable = [...wanted.values()].filter((key) => sizeOf(key) <= this.parseBytes);
+    const parsable: (AnalysisKey & { path: string })[] = [];
+    for (const file of wanted.values()) {
+      if (sizeOf(file) > this.parseBytes) continue;
+      const isWorthTrying = wanted.size <= MOST_REVISED_FILES && sizeOf(file) >= WORTH_REVISING_BYTES;
+      const revised = isWorthTrying ? await this.revised(file) : undefined;
+      if (revised) this.keep(file, revised);
+      else parsable.push(file);
+    }
     for (const batch of batchesBySize(parsable, sizeOf)) await this.parse(batch);
+  }
+
+  /** From the analysis of the trunk's file at that path, if they differ inside one symbol. */
+  private async revised({ path, content }: AnalysisKey & { path: string }): Promise<AnalysedContent | undefined> {
+    const reader = sourceReaderOf(path);
+    const [indexed] = reader?.language.symbolsStandAlone ? await indexedAnalysis(this.db, [path]) : [];
+    if (!reader || !indexed) return undefined;
+    const textAt = async (hash: string): Promise<string | undefined> =>
+      textOf(await this.contents.read({ kind: "file", hash }));
+    const [before, text] = [await textAt(indexed.content), await textAt(content)];
+    if (before === undefined || text === undefined) return undefined;
+    const { facts, outline } = this.loaded.get(keyText(indexed)) ?? unpacked(indexed);
+    const { reanalyse } = await import("../syntax/reanalyse.ts");
+    // Whatever goes wrong here happens again in the whole parse, which reports it.
+    const analysis = await reanalyse(reader, { text: before, facts, outline }, text).catch(() => undefined);
+    return analysis && packed(text, analysis);
+  }
+
+  private keep({ content, reader }: AnalysisKey, analysis: AnalysedContent): void {
+    this.fresh.set(keyText({ content, reader }), { content, reader, ...analysis });
+    this.loaded.set(keyText({ content, reader }), unpacked(analysis));
   }
 
   private async parse(files: readonly (AnalysisKey & { path: string })[]): Promise<void> {
@@ -96,11 +139,9 @@ export class Analyses {
     const results = await analyseAll(
       files.map(({ path, content }) => ({ path, bytes: contents.get(content) ?? new Uint8Array() })),
     );
-    for (const [at, { content, reader }] of files.entries()) {
+    for (const [at, file] of files.entries()) {
       const analysis = results[at];
-      if (!analysis) continue;
-      this.fresh.set(keyText({ content, reader }), { content, reader, ...analysis });
-      this.loaded.set(keyText({ content, reader }), unpacked(analysis));
+      if (analysis) this.keep(file, analysis);
     }
   }
 }

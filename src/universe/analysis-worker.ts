@@ -1,5 +1,5 @@
 import { textOf } from "../model/text.ts";
-import { analyse } from "../syntax/analyse.ts";
+import { type Analysis, analyse } from "../syntax/analyse.ts";
 import type { Outline } from "../syntax/outline.ts";
 import { readerOf } from "../syntax/readers.ts";
 
@@ -26,6 +26,10 @@ export function cutsOf(text: string, { symbols }: Outline): number[] {
   });
 }
 
+export function packed(text: string, { outline, facts }: Analysis): AnalysedContent {
+  return { ...facts, outline: JSON.stringify(outline), cuts: cutsOf(text, outline) };
+}
+
 /** Undefined for a file that no language reads, that is not UTF-8, or that its parser fails on. */
 export default async function analyseContent(file: {
   path: string;
@@ -38,7 +42,5 @@ export default async function analyseContent(file: {
   if (reader.type === "source") await reader.language.parser();
   await reader.language.factReader();
   const analysis = await analyse(reader, text).catch(() => undefined);
-  if (!analysis) return undefined;
-  const { outline, facts } = analysis;
-  return { ...facts, outline: JSON.stringify(outline), cuts: cutsOf(text, outline) };
+  return analysis && packed(text, analysis);
 }

@@ -45,7 +45,7 @@ export class TreeFacts {
   async session(language: Language, files = 0): Promise<Session> {
     const { source, paths, unkeyed } = this.tree;
     const { session, size } = await remember(this.sessions, language, async () => {
-      const layout = new Layout(language, await paths());
+      const layout = Layout.of(language, await paths());
       const opened = await Session.open(await language.resolution(), layout, {
         filesWithKeys: (keys) => source.filesWithKeys(keys),
         declarations: (wanted) => this.declarations(wanted),

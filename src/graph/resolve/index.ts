@@ -6,6 +6,7 @@ import { layerChange, staleTopicKeys } from "../layers/changes.ts";
 import { languageKey } from "../layers/keys.ts";
 import { Linker } from "../layers/linker.ts";
 import { TreeFacts } from "../layers/tree-facts.ts";
+import { pathsWith } from "../paths.ts";
 import type { CatalogSource } from "./catalog.ts";
 import { changedPlaces, type FactChange, staleKeys } from "./changes.ts";
 import { resolveFile } from "./edges.ts";
@@ -32,7 +33,7 @@ export async function* resolveChanges(
   const changed = new Map(changes.map((change) => [change.path, change]));
   const present = changes.filter(({ after }) => after).map(({ path }) => path);
   const basePaths = await base.paths();
-  const paths = [...basePaths.filter((path) => !changed.has(path)), ...present];
+  const paths = pathsWith(basePaths, new Map(changes.map(({ path, after }) => [path, after !== undefined])));
   const tree = new TreeFacts({ source: withChanges(base, changed), paths: async () => paths, unkeyed: present });
 
   const work: Work = new Map();
@@ -66,7 +67,7 @@ async function planLanguage(
   [before, after]: readonly [readonly string[], readonly string[]],
   work: Work,
 ): Promise<number[]> {
-  const layouts = once(() => [new Layout(language, before), new Layout(language, after)] as const);
+  const layouts = once(() => [Layout.of(language, before), Layout.of(language, after)] as const);
   const keys = changes.flatMap((change) => {
     const { names, staleKeys: stale } = layerChange(
       change,

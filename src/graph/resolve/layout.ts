@@ -17,7 +17,7 @@ export class Layout {
     return remember(byLanguage, language, () => new Layout(language, paths));
   }
 
-  constructor(language: Language, paths: Iterable<string>) {
+  private constructor(language: Language, paths: Iterable<string>) {
     for (const path of paths) {
       const reader = readerOf(path);
       if (reader?.language !== language) continue;

@@ -11,7 +11,7 @@ const ANOTHER_NAME = "Choose another name.";
 export async function checkName(bench: Workbench, family: readonly Located[], name: string): Promise<void> {
   const { rename } = bench.rules;
   if (bench.subject.symbol.kind === "Test")
-    throw bench.refusal("a test has a title", "Change the title with cosm edit.");
+    throw bench.refusal("it is a test, which nothing calls", "Change its name or title with cosm edit.");
   const fault = rename.faultInName(name, bench.subject.symbol);
   if (fault) throw bench.refusal(`\`${name}\` ${fault}`, ANOTHER_NAME);
   for (const member of family) {

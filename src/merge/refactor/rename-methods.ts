@@ -21,6 +21,7 @@ export async function methodDoubts(
   const interfaces = owners.filter(({ symbol }) => symbol.kind === "Interface");
   const bases = await outsideBases(bench, family);
   await checkMarkedOverrides(bench, family);
+  if (bench.rules.rename.isNominal) return bases;
   const named = [
     ...bases,
     ...(await otherInterfaces(bench, family)),

@@ -39,6 +39,7 @@ export function refactoringOf(editing: EditRules, table: RenameTable): RefactorR
   const isCalledByName = (name: string, { kind }: OutlineSymbol): boolean =>
     kind === "Method" && table.calledByName.test(name);
   const rename: RenameRules = {
+    isNominal: true,
     faultInName: (name, symbol) => {
       if (!/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name)) return "is not an identifier";
       if (table.isKeyword(name, symbol)) return "is a keyword";

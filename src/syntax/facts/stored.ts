@@ -69,7 +69,15 @@ export function readPreamble(text: string): { header: string; tags: string; end:
 }
 
 export function writeLines(groups: ReadonlyMap<string, readonly (Declaration | Reference)[]>): string {
-  return [...groups].map(([name, records]) => `${JSON.stringify(name)}\t${pack(records)}\n`).join("");
+  return joinLines(new Map([...groups].map(([name, records]) => [name, pack(records)])));
+}
+
+/** The reverse of `readLines`. They go in the order of their names, so one can be put in without the others' source. */
+export function joinLines(lines: ReadonlyMap<string, string>): string {
+  return [...lines.keys()]
+    .sort()
+    .map((name) => `${JSON.stringify(name)}\t${lines.get(name)}\n`)
+    .join("");
 }
 
 /** Packed records by name. For references, that is the name of their place. */

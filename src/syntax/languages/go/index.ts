@@ -8,6 +8,7 @@ export const go: Language<Node> = {
   extensions: { ".go": "Go" },
   folderIsModule: true,
   lineComment: "//",
+  symbolsStandAlone: true,
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,

@@ -8,6 +8,7 @@ export const rust: Language<Node> = {
   extensions: { ".rs": "Rust" },
   folderIsModule: false,
   lineComment: "//",
+  symbolsStandAlone: true,
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,

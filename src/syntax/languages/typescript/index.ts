@@ -20,6 +20,7 @@ export const typescript: Language<Program> = {
   },
   folderIsModule: false,
   lineComment: "//",
+  symbolsStandAlone: true,
   manifestKind,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,
