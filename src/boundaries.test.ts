@@ -10,10 +10,11 @@ function sourcesMatching(pattern: RegExp) {
     .sort();
 }
 
-test("only the write path, and the first recording, store a revision or move a branch", () => {
+test("only the write path, the first recording and the mirror of git store a revision or move a branch", () => {
   expect(sourcesMatching(/\bstoreRevision\(|(insertInto|updateTable)\("(revisions|branches)"\)/)).toEqual([
     "store/revisions.ts",
     "universe/create.ts",
+    "universe/mirror/commits.ts",
     "universe/write/transaction.ts",
   ]);
 });

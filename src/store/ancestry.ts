@@ -12,6 +12,12 @@ export async function* ancestors(db: Db, head: StoredRevision): AsyncGenerator<S
   }
 }
 
+export async function descendsFrom(db: Db, revision: StoredRevision, older: StoredRevision): Promise<boolean> {
+  for await (const { hash, sequence } of ancestors(db, revision))
+    if (sequence <= older.sequence) return hash === older.hash;
+  return false;
+}
+
 /** Each list is newest first. */
 export interface Divergence {
   onlyOurs: StoredRevision[];

@@ -30,8 +30,12 @@ export interface StoredRevision extends NewRevision {
   gitHash?: string;
 }
 
+export function mirrorName(gitHash: string): string {
+  return sha256(`git ${gitHash}`);
+}
+
 export function revisionHash(revision: RevisionBody & { gitHash?: string }): string {
-  if (revision.gitHash) return sha256(`git ${revision.gitHash}`);
+  if (revision.gitHash) return mirrorName(revision.gitHash);
   const { tree, parents, agent, intent, time, lineage } = revision;
   const { model, run_id, trace_id, tokens, cost_usd } = lineage;
   return sha256(
@@ -39,7 +43,23 @@ export function revisionHash(revision: RevisionBody & { gitHash?: string }): str
   );
 }
 
-function fromRow(row: Tables["revisions"]): StoredRevision {
+/** All but the raw commit, which walks through history have no use for. */
+const COLUMNS = [
+  "hash",
+  "sequence",
+  "tree",
+  "parents",
+  "agent_id",
+  "intent",
+  "time",
+  "lineage",
+  "operation",
+  "identities",
+  "undoes",
+  "git_hash",
+] as const;
+
+function fromRow(row: Omit<Tables["revisions"], "git_commit">): StoredRevision {
   return {
     hash: row.hash,
     sequence: row.sequence,
@@ -56,8 +76,13 @@ function fromRow(row: Tables["revisions"]): StoredRevision {
   };
 }
 
-export async function storeRevision(db: Db, revision: NewRevision): Promise<StoredRevision> {
-  const hash = revisionHash(revision);
+/** With a `commit`, the revision mirrors it. */
+export async function storeRevision(
+  db: Db,
+  revision: NewRevision,
+  commit?: { hash: string; bytes: Uint8Array },
+): Promise<StoredRevision> {
+  const hash = revisionHash({ ...revision, gitHash: commit?.hash });
   await db
     .insertInto("revisions")
     .values({
@@ -72,8 +97,8 @@ export async function storeRevision(db: Db, revision: NewRevision): Promise<Stor
       operation: revision.operation,
       identities: revision.identities,
       undoes: JSON.stringify(revision.undoes),
-      git_hash: null,
-      git_commit: null,
+      git_hash: commit?.hash ?? null,
+      git_commit: commit?.bytes ?? null,
     })
     .onConflict((conflict) => conflict.column("hash").doNothing())
     .execute();
@@ -83,7 +108,7 @@ export async function storeRevision(db: Db, revision: NewRevision): Promise<Stor
 }
 
 const revisionRows = compiledOnce((db, [hash]: [string]) =>
-  db.selectFrom("revisions").selectAll().where("hash", "=", hash),
+  db.selectFrom("revisions").select(COLUMNS).where("hash", "=", hash),
 );
 
 export async function readRevision(db: Db, hash: string): Promise<StoredRevision> {
@@ -92,10 +117,34 @@ export async function readRevision(db: Db, hash: string): Promise<StoredRevision
   return fromRow(row);
 }
 
+/**
+ * Gives a mirror the parents that have been imported since, which are outside its hash. It and its descendants are
+ * numbered anew where they must be, to stay above their parents.
+ */
+export async function setParents(db: Db, mirror: StoredRevision, parents: readonly StoredRevision[]): Promise<void> {
+  const list = JSON.stringify(parents.map(({ hash }) => hash));
+  await db.updateTable("revisions").set({ parents: list }).where("hash", "=", mirror.hash).execute();
+  if (parents.every(({ sequence }) => sequence < mirror.sequence)) return;
+  const later = await db
+    .selectFrom("revisions")
+    .select(["hash", "sequence", "parents"])
+    .where("sequence", ">=", mirror.sequence)
+    .orderBy("sequence")
+    .execute();
+  const lifted = new Set<string>();
+  for (const { hash, sequence: old, parents: own } of later) {
+    if (hash !== mirror.hash && !JSON.parse(own).some((parent: string) => lifted.has(parent))) continue;
+    lifted.add(hash);
+    const sequence = await takeNumbers(db, "revision");
+    for (const table of ["revisions", "changes", "unlanded"] as const)
+      await db.updateTable(table).set({ sequence }).where("sequence", "=", old).execute();
+  }
+}
+
 export async function revisionsWithPrefix(db: Db, prefix: string): Promise<StoredRevision[]> {
   const rows = await db
     .selectFrom("revisions")
-    .selectAll()
+    .select(COLUMNS)
     .where("hash", ">=", prefix)
     .where("hash", "<", `${prefix}g`)
     .limit(10)
@@ -108,7 +157,7 @@ export async function* newestFirst(db: Db, sequence = Number.MAX_SAFE_INTEGER): 
   for (let below = sequence, page = 16; ; page = Math.min(page * 4, 1024)) {
     const rows = await db
       .selectFrom("revisions")
-      .selectAll()
+      .select(COLUMNS)
       .where("sequence", "<=", below)
       .orderBy("sequence", "desc")
       .limit(page)

@@ -3,7 +3,7 @@ import { CosmError } from "../model/errors.ts";
 import { type Entry, type FileChange, type FileEntry, type FileKind, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import { damagedError } from "./contents.ts";
-import { compiledOnce, pack, unpack } from "./rows.ts";
+import { compiledOnce, insertRows, pack, unpack } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 export interface TreeEntry {
@@ -20,7 +20,9 @@ function encode(folder: Folder): string {
   return JSON.stringify(entries.map(([name, { kind, hash }]) => [name, kind, hash]));
 }
 
-export const EMPTY_TREE = sha256(encode(new Map()));
+export const treeHash = (folder: Folder): string => sha256(encode(folder));
+
+export const EMPTY_TREE = treeHash(new Map());
 
 const treeRows = compiledOnce((db, [tree]: [string]) => db.selectFrom("trees").selectAll().where("hash", "=", tree));
 
@@ -32,6 +34,17 @@ export async function readIntactFolder(db: Db, tree: string): Promise<Folder | u
   if (!bytes || sha256(bytes) !== tree) return undefined;
   const entries: [string, TreeEntry["kind"], string][] = JSON.parse(Buffer.from(bytes).toString());
   return new Map(entries.map(([name, kind, hash]) => [name, { kind, hash }]));
+}
+
+/** Stores folders by their hashes, and reads each back. */
+export async function storeFolders(db: Db, folders: ReadonlyMap<string, Folder>): Promise<void> {
+  const rows = [...folders].flatMap(([hash, folder]) => {
+    const { codec, bytes } = pack(Buffer.from(encode(folder)));
+    return folder.size === 0 ? [] : [{ hash, codec, entries: bytes }];
+  });
+  await insertRows(db, "trees", rows, "skip");
+  for (const { hash } of rows)
+    if (!(await readIntactFolder(db, hash))) throw damagedError(`tree ${hash} did not read back as written`);
 }
 
 const asFile = (entry: TreeEntry | undefined): Entry | undefined =>
@@ -100,7 +113,7 @@ export class Trees {
       else if (inner === EMPTY_TREE) folder.delete(name);
       else folder.set(name, { kind: "folder", hash: inner });
     }
-    const hash = sha256(encode(folder));
+    const hash = treeHash(folder);
     this.drafts.set(hash, folder);
     return hash;
   }
@@ -110,13 +123,7 @@ export class Trees {
     const folder = this.drafts.get(tree);
     if (!folder || tree === EMPTY_TREE) return;
     for (const entry of folder.values()) if (entry.kind === "folder") await this.store(entry.hash);
-    const { codec, bytes } = pack(Buffer.from(encode(folder)));
-    await this.db
-      .insertInto("trees")
-      .values({ hash: tree, codec, entries: bytes })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    if (!(await readIntactFolder(this.db, tree))) throw damagedError(`tree ${tree} did not read back as written`);
+    await storeFolders(this.db, new Map([[tree, folder]]));
   }
 
   private async lookUp(tree: string, path: string): Promise<TreeEntry | undefined> {
@@ -125,7 +132,7 @@ export class Trees {
     return entry;
   }
 
-  private async folder(tree: string): Promise<Folder> {
+  async folder(tree: string): Promise<Folder> {
     const folder = this.drafts.get(tree) ?? this.read.get(tree) ?? (await readIntactFolder(this.db, tree));
     if (!folder) throw damagedError(`tree ${tree} is missing or does not match its hash`);
     this.read.set(tree, folder);

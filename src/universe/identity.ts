@@ -1,5 +1,6 @@
 import { addressOf, type Place, type SymbolKind } from "../model/code.ts";
 import { remember } from "../model/collections.ts";
+import { sameEntry } from "../model/files.ts";
 import { shortHash } from "../model/hash.ts";
 import { textOf } from "../model/text.ts";
 import type { TreeEdit } from "../store/trees.ts";
@@ -53,6 +54,13 @@ export class Identities {
       id: await this.idIn(document, symbol),
       enclosing: [...enclosing, fileId(path)],
     };
+  }
+
+  /** Whether any symbol of the file would have the same id in both. */
+  async agreesWith(other: Identities, path: string): Promise<boolean> {
+    if (this.tree === other.tree) return true;
+    const { trees } = this.snapshot;
+    return sameEntry(await trees.entry(this.tree, slotOf(path)), await trees.entry(other.tree, slotOf(path)));
   }
 
   /** These identities, with the symbols at some places given other ids. */
