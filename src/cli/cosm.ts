@@ -68,6 +68,8 @@ for (const flag of ["--no-opt", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"
 setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 // Starting up makes little garbage, so collecting the young generation at each small step up in size is wasted.
 setFlagsFromString("--semi-space-growth-factor=16");
+// By default a heap may grow to four times what is in use before it is collected, in each thread that indexes.
+setFlagsFromString("--heap-growing-percent=50");
 // Code that is compiled under other flags would be of no use to the next command.
 const flagsAtStart = cachedDataVersionTag();
 load("./main.cjs");

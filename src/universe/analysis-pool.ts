@@ -71,7 +71,8 @@ export async function resolveAll(source: FactSource, take: Take): Promise<void> 
   if (paths.length < WORTH_RESOLVING_THREADS_FILES) return resolveInBatches(source, paths, take);
   // The parsers' memory never shrinks, so their threads end first.
   await stopAnalysisThreads();
-  const count = Math.min(availableParallelism(), MOST_RESOLVING_THREADS);
+  // One core is left for the thread that writes, and for V8's own.
+  const count = Math.max(1, Math.min(availableParallelism() - 1, MOST_RESOLVING_THREADS));
   const threads = await startPool(count);
   try {
     // Files that are near each other use the same declarations.
