@@ -8,6 +8,7 @@ import { fitSections, type Item, Section } from "./context-page.ts";
 import { signatureOf } from "./signature.ts";
 import { TestConventions, testsAmong } from "./tests.ts";
 import { countTokens } from "./tokens.ts";
+import { type UnresolvedUse, unresolvedUsesOf } from "./unresolved.ts";
 import type { View } from "./view.ts";
 
 export interface Context {
@@ -19,7 +20,7 @@ export interface Context {
 }
 
 /** Kept back for saying what was left out. */
-const CLOSING_TOKENS = 45;
+const CLOSING_TOKENS = 50;
 /** Of one file's places that are not direct users. */
 const MOST_NAMES = 8;
 
@@ -76,6 +77,11 @@ async function sectionsOf(view: View, symbol: IndexedSymbol, radius: Dependant[]
     ),
     new Section("Tested by", "test", await useItems(view, direct.filter(isTest), lines)),
     new Section("Uses", "signature", await signatureItems(view, symbol)),
+    new Section(
+      "Not resolved, so perhaps uses too",
+      "doubtful file",
+      unresolvedItems(await unresolvedUsesOf(view, [symbol])),
+    ),
     new Section("Tested through its users by", "more distant test file", nameItems(furtherTests)),
     new Section("Further out", "more distant file", nameItems(furtherCode)),
   ];
@@ -130,6 +136,17 @@ function nameItems(dependants: Dependant[]): Item[] {
     render: async () =>
       ` ${someOf(
         group.map(({ name }) => name || "(top level)"),
+        MOST_NAMES,
+      )}`,
+  }));
+}
+
+function unresolvedItems(uses: readonly UnresolvedUse[]): Item[] {
+  return [...groupBy(uses, ({ from }) => from.path)].map(([path, group]) => ({
+    path,
+    render: async () =>
+      ` ${group.length > 1 ? "lines" : "line"} ${someOf(
+        group.map(({ line }) => String(line)),
         MOST_NAMES,
       )}`,
   }));

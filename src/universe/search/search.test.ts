@@ -153,6 +153,11 @@ describe("context", () => {
     expect(text).toContain("Tested through its users by:\ntest_shop.py\n test_bill\n");
   });
 
+  test("says where the name is used and could not be resolved", async () => {
+    const alice = await repository({ ...SHOP, "any.py": "def run(thing):\n    thing.rate()\n" });
+    expect((await alice.run("context", { symbol: "rate" })).text).toContain("perhaps uses too:\nany.py\n line 2\n");
+  });
+
   test("keeps room for tests and signatures when the users do not fit", async () => {
     const many = Array.from({ length: 300 }, (_, at) => `def user${at}():\n    rate()\n`).join("\n");
     const alice = await repository({ ...SHOP, "many.py": `from rate import rate\n${many}` });
