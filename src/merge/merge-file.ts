@@ -1,15 +1,20 @@
 import { isUtf8 } from "node:buffer";
-import { type Chunk, type Conflict, cleanText, isDispute, type Settle, settled, withMarkers } from "./chunks.ts";
-import { grammarOf } from "./grammar.ts";
+import { DEFAULT_SETTINGS } from "../model/settings.ts";
+import { type Chunk, type Conflict, cleanText, isDispute, type Settle, settled } from "./chunks.ts";
+import { type Grammar, grammarOf } from "./grammar.ts";
 import { withMergedLineEnds } from "./line-ends.ts";
 import { mergeTexts } from "./text-merge.ts";
 import { allOf, anyChange, mapVersions, type Side, type Versions } from "./versions.ts";
+import { type Labels, withMarkers } from "./write-markers.ts";
 
 export type { Conflict } from "./chunks.ts";
 
 export interface MergeInput extends Versions<Uint8Array> {
   path: string;
-  labels?: { ours: string; theirs: string };
+  labels?: Labels;
+  markerSize?: number;
+  /** Larger files merge by lines. */
+  mostParsedBytes?: number;
   /** Settles conflicts for one side instead of marking them; a function may leave some marked. */
   prefer?: Side | ((conflict: Conflict) => Side | undefined);
   /** Also treats a contract broken within the file as a conflict. */
@@ -23,11 +28,27 @@ export interface MergeResult {
   conflicts: Conflict[];
 }
 
-/** Larger files are stored without being parsed, and so merge by lines. */
-const MOST_PARSED_BYTES = 2 * 1024 * 1024;
+const PLAIN_LABELS: Labels = { ours: "ours", theirs: "theirs" };
+
+async function grammarFor(input: MergeInput): Promise<Grammar | undefined> {
+  const { path, mostParsedBytes = DEFAULT_SETTINGS["limits.parse_bytes"] } = input;
+  const isParsed = allOf(input).every(
+    (bytes) => bytes.length <= mostParsedBytes && isUtf8(bytes) && !bytes.includes(0),
+  );
+  return isParsed ? grammarOf(path) : undefined;
+}
+
+/** Whether cosm knows more of these versions than their lines. Errors that all three have are the grammar's gaps. */
+export async function canParse(input: MergeInput): Promise<boolean> {
+  const grammar = await grammarFor(input);
+  if (!grammar) return false;
+  const errorsIn = (bytes: Uint8Array): number =>
+    grammar(new TextDecoder().decode(bytes), ({ outline }) => outline.errors.length);
+  return new Set(allOf(input).map(errorsIn)).size === 1;
+}
 
 export async function mergeFile(input: MergeInput): Promise<MergeResult> {
-  const { path, base, ours, theirs, prefer, labels = { ours: "ours", theirs: "theirs" } } = input;
+  const { path, base, ours, theirs, prefer, labels = PLAIN_LABELS } = input;
   if (Buffer.compare(base, ours) === 0) return { bytes: theirs, conflicts: [] };
   if (Buffer.compare(base, theirs) === 0 || Buffer.compare(ours, theirs) === 0) return { bytes: ours, conflicts: [] };
   const settle: Settle = typeof prefer === "function" ? prefer : () => prefer;
@@ -45,8 +66,7 @@ export async function mergeFile(input: MergeInput): Promise<MergeResult> {
   const { texts, lineEnd } = withMergedLineEnds(
     mapVersions(decoded, (text, version) => text.slice(marks[version].length)),
   );
-  const isParsed = encoding === "utf8" && allOf(input).every(({ length }) => length <= MOST_PARSED_BYTES);
-  const grammar = isParsed ? await grammarOf(path) : undefined;
+  const grammar = await grammarFor(input);
 
   let chunks = await mergeTexts({ path, texts, grammar, settle, lineEnd });
   const clean = cleanText(chunks);
@@ -54,11 +74,13 @@ export async function mergeFile(input: MergeInput): Promise<MergeResult> {
     const { disputeBrokenContracts } = await import("./file-contracts.ts");
     chunks = settled(await disputeBrokenContracts(path, texts, clean), settle);
   }
-  const encodedLabels = {
-    ours: Buffer.from(labels.ours).toString(encoding),
-    theirs: Buffer.from(labels.theirs).toString(encoding),
+  const encoded = (label: string): string => Buffer.from(label).toString(encoding);
+  const style = {
+    labels: { ours: encoded(labels.ours), theirs: encoded(labels.theirs), base: labels.base && encoded(labels.base) },
+    size: input.markerSize,
+    lineEnd,
   };
-  const text = cleanText(chunks) ?? withMarkers(chunks, encodedLabels, lineEnd);
+  const text = cleanText(chunks) ?? withMarkers(chunks, texts.base, style);
   return { bytes: Buffer.from(anyChange(marks) + text, encoding), conflicts: conflictsOf(chunks) };
 }
 
