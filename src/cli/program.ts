@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { groupBy } from "../model/collections.ts";
 import type { CommandSpec, Flag } from "./command.ts";
+import { GH } from "./commands/gh.ts";
 import { commands } from "./commands/index.ts";
 import { colours, columns } from "./terminal.ts";
 
@@ -90,7 +91,9 @@ export function buildProgram(args: readonly string[], run: Run): Command {
     // Building every command's flags would be most of the time that parsing takes.
     if (!args.includes(first)) continue;
     for (const flag of spec.flags ?? []) command.addOption(optionOf(flag));
-    withGlobalFlags(command).addHelpText("after", examplesText(spec.examples));
+    // gh has a grammar of its own, in which `--json` takes a value. cosm's flags go before it.
+    if (spec === GH) command.helpOption(false).allowUnknownOption().passThroughOptions();
+    else withGlobalFlags(command).addHelpText("after", examplesText(spec.examples));
     command.action(() => {
       const named = command.registeredArguments.map((argument, at) => [argument.name(), command.processedArgs[at]]);
       return run(spec, { ...program.opts(), ...parent.opts(), ...command.opts(), ...Object.fromEntries(named) });
