@@ -15,7 +15,12 @@ const shared: UserConfig = {
 export default defineConfig([
   {
     ...shared,
-    entry: { cosm: "src/cli/cosm.ts", index: "src/index.ts", "analysis-worker": "src/universe/analysis-worker.ts" },
+    entry: {
+      cosm: "src/cli/cosm.ts",
+      "git-remote-cosm": "src/cli/git-remote-cosm.ts",
+      index: "src/index.ts",
+      "analysis-worker": "src/universe/analysis-worker.ts",
+    },
     outputOptions: { chunkFileNames: "library/[name]-[hash].js" },
     dts: { entry: "src/index.ts" },
   },

@@ -84,6 +84,11 @@ async function storeCommits(
   wanted: string[],
   { tips, near, onProgress }: MirrorOptions,
 ): Promise<number> {
+  const format = (await universe.gitFormat()) ?? repository.format;
+  if (format !== repository.format) {
+    const message = `The universe has commits with ${format} hashes, and ${repository.folder} uses ${repository.format}`;
+    throw new CosmError("invalid", message, "Import it in an empty folder, as a universe of its own.");
+  }
   if (wanted.length > COMMITS_PER_BATCH) useOptimiser();
   const isOne = wanted.length === 1;
   const current = isOne ? undefined : await blobsOf(repository, tips[0] ?? "");

@@ -107,6 +107,19 @@ export async function readIntactContents(db: Db, hashes: readonly string[]): Pro
   return contents;
 }
 
+/** The piece whose hash starts with these hex digits. */
+export async function pieceWithPrefix(db: Db, digits: string): Promise<Uint8Array | undefined> {
+  const row = await db
+    .selectFrom("pieces")
+    .selectAll()
+    .where("hash", ">=", Buffer.from(digits, "hex"))
+    .orderBy("hash")
+    .limit(1)
+    .executeTakeFirst();
+  const bytes = row && unpack(row.codec, row.bytes);
+  return bytes && sha256(bytes).startsWith(digits) ? bytes : undefined;
+}
+
 export function pieceIds(list: string): number[] {
   return (list.match(/\d+/g) ?? []).map(Number);
 }

@@ -141,12 +141,16 @@ export async function setParents(db: Db, mirror: StoredRevision, parents: readon
   }
 }
 
-export async function revisionsWithPrefix(db: Db, prefix: string): Promise<StoredRevision[]> {
+export async function revisionsWithPrefix(
+  db: Db,
+  prefix: string,
+  column: "hash" | "git_hash" = "hash",
+): Promise<StoredRevision[]> {
   const rows = await db
     .selectFrom("revisions")
     .select(COLUMNS)
-    .where("hash", ">=", prefix)
-    .where("hash", "<", `${prefix}g`)
+    .where(column, ">=", prefix)
+    .where(column, "<", `${prefix}g`)
     .limit(10)
     .execute();
   return rows.map(fromRow);

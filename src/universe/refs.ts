@@ -33,14 +33,18 @@ export async function headOf(db: Db, branch: string): Promise<StoredRevision> {
   return readRevision(db, (await readBranch(db, branch)).revision);
 }
 
-/** Reads a hash, four or more of its digits, a branch or `HEAD`, each optionally with `~N` for an ancestor. */
+/** Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor. */
 export async function findRevision(db: Db, spec: string, branch: string): Promise<StoredRevision> {
   const [, name = "", steps] = /^(.*?)(?:~(\d*))?$/s.exec(spec) ?? [];
   let revision = await (name.toUpperCase() === "HEAD" ? headOf(db, branch) : namedRevision(db, name));
   for (let left = steps === undefined ? 0 : Number(steps || 1); left > 0; left--) {
     const [parent] = revision.parents;
     if (!parent)
-      throw new CosmError("not_found", `${spec} is before the first revision`, "List the revisions: cosm log");
+      throw new CosmError(
+        "not_found",
+        `${spec} is before the first revision`,
+        revision.gitHash ? "Bring in any older history with cosm git import." : "List the revisions: cosm log",
+      );
     revision = await readRevision(db, parent);
   }
   return revision;
@@ -49,7 +53,13 @@ export async function findRevision(db: Db, spec: string, branch: string): Promis
 async function namedRevision(db: Db, name: string): Promise<StoredRevision> {
   const branch = await findBranch(db, name);
   if (branch) return readRevision(db, branch.revision);
-  const matches = /^[0-9a-f]{4,64}$/i.test(name) ? await revisionsWithPrefix(db, name.toLowerCase()) : [];
+  const tag = /^[0-9a-f]{64}$/.test(name)
+    ? undefined
+    : await db.selectFrom("tags").selectAll().where("name", "=", name).executeTakeFirst();
+  if (tag) return readRevision(db, tag.revision);
+  const digits = /^[0-9a-f]{4,64}$/i.test(name) ? name.toLowerCase() : undefined;
+  const own = digits ? await revisionsWithPrefix(db, digits) : [];
+  const matches = digits && own.length === 0 ? await revisionsWithPrefix(db, digits, "git_hash") : own;
   const [match] = matches;
   if (matches.length > 1)
     throw ambiguousError(
@@ -57,6 +67,7 @@ async function namedRevision(db: Db, name: string): Promise<StoredRevision> {
       matches.map(({ hash }) => hash),
     );
   if (match) return match;
-  const hint = "Give a branch, or four or more digits of a hash from cosm log. Add ~N for an ancestor, as in HEAD~1.";
+  const hint =
+    "Give a branch, a tag, or four or more digits of a hash from cosm log. Add ~N for an ancestor, as in HEAD~1.";
   throw new CosmError("not_found", `No revision named ${name}`, hint);
 }

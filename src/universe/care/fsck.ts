@@ -13,6 +13,7 @@ import { reindex } from "../indexing.ts";
 import { allBranches, findBranch } from "../refs.ts";
 import { Snapshot } from "../snapshot.ts";
 import { indexProblems } from "./index-check.ts";
+import { mirrorProblems } from "./mirror-care.ts";
 
 const damage = (kind: Problem["kind"], message: string): Problem => ({ kind, message, repairable: false });
 
@@ -23,6 +24,7 @@ export async function fsck(
   const ofEngine = (await store.integrityProblems()).map((message) => damage("database", message));
   const { stored, derived } = await store.read(async (db) => {
     const found = [...(await pieceProblems(db)), ...(await historyProblems(db, await intactContents(db)))];
+    if (found.length === 0) found.push(...(await mirrorProblems(db)));
     // The index is compared with a rebuild, which needs intact files.
     return {
       stored: found,
@@ -93,6 +95,13 @@ async function historyProblems(db: Db, contents: Map<string, boolean>): Promise<
   const wanted = new Map<string, Problem>();
   for (const { name, revision } of await allBranches(db))
     wanted.set(revision, damage("branch", `Branch ${name} names the missing revision ${brief(revision)}`));
+  for (const { name, revision } of await db.selectFrom("tags").selectAll().execute())
+    wanted.set(revision, damage("branch", `Tag ${name} names the missing revision ${brief(revision)}`));
+  for (const { mirror, revision } of await db.selectFrom("absorptions").selectAll().execute())
+    wanted.set(
+      revision,
+      damage("revision", `Revision ${brief(mirror)} has lost ${brief(revision)}, which it absorbed`),
+    );
   const trunk = (await readMeta(db)).get("trunk") ?? "";
   if (!(await findBranch(db, trunk))) problems.push(damage("branch", `The trunk, ${trunk}, is missing`));
   for (const { hash } of await db.selectFrom("revisions").select("hash").orderBy("sequence", "desc").execute()) {
@@ -105,9 +114,11 @@ async function historyProblems(db: Db, contents: Map<string, boolean>): Promise<
     }
     if (revisionHash(revision) !== revision.hash)
       problems.push(damage("revision", `Revision ${name} does not match its hash`));
-    // The parents of a git commit need not have been imported.
-    for (const parent of revision.gitHash ? [] : revision.parents)
+    for (const parent of revision.parents) {
       wanted.set(parent, damage("revision", `Revision ${name} has lost its parent ${brief(parent)}`));
+      if (known.has(parent))
+        problems.push(damage("revision", `Revision ${name} is numbered below its parent ${brief(parent)}`));
+    }
     await checkTree(revision.tree, "", name);
     await checkTree(revision.identities, "(symbol ids)/", name);
   }

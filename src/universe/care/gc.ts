@@ -1,18 +1,21 @@
 import { damagedError, pieceIds } from "../../store/contents.ts";
+import { allGitNames } from "../../store/git-names.ts";
 import { newestFirst } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { pruneWordLists } from "../../store/word-lists.ts";
 import { operationOf } from "../operation-log.ts";
+import { proposalRoots } from "../proposals/rows.ts";
 import { allBranches } from "../refs.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Contracts } from "../write/combine.ts";
+import { heldByOddTrees, mirrorRoots, sweepMirror } from "./mirror-care.ts";
 
 const DAY_MS = 86_400_000;
 
 /**
- * Deletes what neither a branch, nor one of `roots` (the revisions and contents that workspaces stand on), nor an
+ * Deletes what neither a branch or tag, nor one of `roots` (the revisions and contents that workspaces stand on), nor an
  * operation of the last `keepDays` days leads to. Gives how many rows of each kind went.
  */
 export async function gc(
@@ -23,6 +26,8 @@ export async function gc(
   const { db } = snapshot;
   const horizon = now - keepDays * DAY_MS;
   const live = new Set([...roots, ...(await allBranches(db)).map(({ revision }) => revision)]);
+  for (const root of await proposalRoots(db)) live.add(root);
+  for (const revision of await mirrorRoots(db)) live.add(revision);
   const recent = await db
     .selectFrom("operations")
     .selectAll()
@@ -35,20 +40,35 @@ export async function gc(
   }
 
   const trees = new Set<string>();
+  await markTree(db, snapshot.indexTree, trees, live);
   for (const { unsettled } of await allBranches(db)) {
     for (const { ours, theirs } of JSON.parse(unsettled) as Contracts[]) {
       for (const { tree } of [ours, theirs]) await markTree(db, tree, trees, live);
     }
   }
   const deadRevisions: { hash: string; sequence: number }[] = [];
+  const commits: string[] = [];
   for await (const revision of newestFirst(db)) {
     if (!live.has(revision.hash)) {
       deadRevisions.push(revision);
       continue;
     }
+    if (revision.gitHash) commits.push(revision.gitHash);
     for (const parent of revision.parents) live.add(parent);
     for (const tree of [revision.tree, revision.identities]) await markTree(db, tree, trees, live);
   }
+  const exported = (await allGitNames(db)).filter(({ type, hash }) => type === "commit" && live.has(hash));
+  const held = await heldByOddTrees(db, [...commits, ...exported.map(({ gitHash }) => gitHash)]);
+  for (const { type, hash } of held) {
+    if (type === "blob") live.add(hash);
+    else await markTree(db, hash, trees, live);
+  }
+  const odd = new Set(held.map(({ gitHash }) => gitHash));
+  await sweepMirror(
+    db,
+    deadRevisions.map(({ hash }) => hash),
+    ({ gitHash, type, hash }) => (type === "odd" ? odd.has(gitHash) : (type === "tree" ? trees : live).has(hash)),
+  );
   await forLists(deadRevisions, async (some) => {
     await db
       .deleteFrom("prompts")

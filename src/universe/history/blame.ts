@@ -1,16 +1,12 @@
-import { diffArrays } from "diff";
-import { addressOf, type Place } from "../../model/code.ts";
-import { groupBy } from "../../model/collections.ts";
+import { addressOf } from "../../model/code.ts";
 import { CosmError } from "../../model/errors.ts";
-import { linesOf } from "../../model/text.ts";
-import { ancestors } from "../../store/ancestry.ts";
-import { readRevision, type StoredRevision } from "../../store/revisions.ts";
-import { Code, type Located, type Position, placeOf } from "../position.ts";
+import type { StoredRevision } from "../../store/revisions.ts";
+import { type Located, type Position, placeOf } from "../position.ts";
 import { whyUnparsed } from "../queries.ts";
-import { sightingsOf } from "../sightings.ts";
 import type { BlameEntry } from "../universe.ts";
-import { changesTo } from "./changes.ts";
-import { describeRevisions, historyOf } from "./log.ts";
+import { authorsOfLines, textLines } from "./blame-lines.ts";
+import { describeRevisions } from "./log.ts";
+import { storyOf } from "./walk.ts";
 
 type Blamed = Omit<BlameEntry, "revision"> & { revision?: StoredRevision };
 
@@ -38,16 +34,17 @@ async function blameSymbols(
       "List its revisions: cosm log PATH",
     );
   const ids = await Promise.all(document.outline.symbols.map((symbol) => disk.identities.idIn(document, symbol)));
-  const bySequence = groupBy(await changesTo(db, ids), ({ sequence }) => sequence);
   const last = new Map<string, StoredRevision>();
   // Where a conflict was settled for one side, the newest change may be the one that was thrown away.
   const wrote = new Map<string, StoredRevision>();
   let first = head;
-  for await (const revision of ancestors(db, head)) {
-    for (const { symbol_id, op, new_version } of bySequence.get(revision.sequence) ?? []) {
-      if (op === "renumbered") continue;
+  for await (const { revision, rows, absorbedBy } of storyOf(db, head, ids)) {
+    for (const { symbol_id, op, old_version, new_version } of rows) {
+      if (op === "renumbered" || (op === "moved" && old_version === new_version)) continue;
       if (!last.has(symbol_id)) last.set(symbol_id, revision);
-      if (!wrote.has(`${symbol_id} ${new_version}`)) wrote.set(`${symbol_id} ${new_version}`, revision);
+      // What a commit absorbed was written by the revision, not by the commit.
+      const key = `${symbol_id} ${new_version}`;
+      if ((wrote.get(key) ?? absorbedBy) === absorbedBy) wrote.set(key, revision);
     }
     first = revision;
   }
@@ -66,56 +63,13 @@ async function blameSymbols(
   );
 }
 
-const textLines = (located: Located | undefined): string[] =>
-  located
-    ? linesOf(located.document.text.slice(located.symbol.start, located.symbol.end)).map((line) =>
-        line.replace(/[\r\n]+$/, ""),
-      )
-    : [];
-
-/** For each line of `lines`, the index of the same line in `other`, if it is there. Indentation is not authorship. */
-function align(lines: string[], other: string[]): (number | undefined)[] {
-  let next = 0;
-  return diffArrays(
-    lines.map((line) => line.trim()),
-    other.map((line) => line.trim()),
-  ).flatMap(({ added, removed, count }) => {
-    const start = next;
-    if (!removed) next += count;
-    return added ? [] : Array.from({ length: count }, (_, at) => (removed ? undefined : start + at));
-  });
-}
-
 async function blameLines(position: Position, located: Located): Promise<Blamed[]> {
-  const { snapshot, disk, recorded } = position;
-  const lines = textLines(located);
-  const ids = (await sightingsOf(disk, located)).map(({ id }) => id);
-  const places: Place[] = [placeOf(located)];
-  // The symbol has had each of these addresses; in any one revision it is at the one that carries its id.
-  const linesAt = async (code: Code): Promise<string[]> => {
-    for (const place of places) {
-      const found = await code.at(place);
-      if (found && (await code.identities.idIn(found.document, found.symbol)) === ids[0]) return textLines(found);
-    }
-    return [];
-  };
-  const open = align(lines, await linesAt(recorded)).map((index) => index !== undefined);
-  const authors: (StoredRevision | undefined)[] = [];
-  for await (const { revision, rows } of historyOf(position, ids, true)) {
-    if (!open.includes(true)) break;
-    for (const row of rows)
-      if (row.symbol_id === ids[0] && row.old_path !== null)
-        places.push({ path: row.old_path, name: row.old_name ?? "" });
-    const then = await linesAt(Code.of(snapshot, revision));
-    const inherited: (number | undefined)[][] = [];
-    for (const parent of revision.parents)
-      inherited.push(align(then, await linesAt(Code.of(snapshot, await readRevision(snapshot.db, parent)))));
-    for (const [at, index] of align(lines, then).entries()) {
-      if (!open[at] || index === undefined || inherited.some((parent) => parent[index] !== undefined)) continue;
-      authors[at] = revision;
-      open[at] = false;
-    }
-  }
+  const authors = await authorsOfLines(position, located);
   const address = addressOf(placeOf(located));
-  return lines.map((text, at) => ({ address, line: located.symbol.startLine + at, text, revision: authors[at] }));
+  return textLines(located).map((text, at) => ({
+    address,
+    line: located.symbol.startLine + at,
+    text,
+    revision: authors[at],
+  }));
 }

@@ -1,7 +1,6 @@
 // Questions and changes that go by who made revisions, and with what.
 import { addressOf, type Place } from "../../model/code.ts";
 import type { CodeSymbol } from "../../model/shapes.ts";
-import { ancestors } from "../../store/ancestry.ts";
 import { queueEvent } from "../../store/events.ts";
 import { newestFirst } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
@@ -12,6 +11,7 @@ import type { RevisionFilter } from "../requests.ts";
 import type { ImpactAnswer } from "../universe.ts";
 import { changesIn, changesTo } from "./changes.ts";
 import { matcherOf } from "./log.ts";
+import { story } from "./walk.ts";
 
 export async function impactOfChanges(
   position: Position,
@@ -21,7 +21,7 @@ export async function impactOfChanges(
   const { snapshot, disk } = position;
   const matches = await matcherOf(snapshot.db, filter);
   const revisions = [];
-  for await (const revision of ancestors(snapshot.db, position.revision))
+  for await (const { revision } of story(snapshot.db, position.revision))
     if (matches(revision)) revisions.push(revision);
   const written = (await changesIn(snapshot.db, revisions)).filter(
     ({ name, op }) => name !== "" && op !== "renumbered",

@@ -1,9 +1,7 @@
 import { namesAddress } from "../../graph/lookup.ts";
 import { addressOf, leafOf } from "../../model/code.ts";
-import { groupBy } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import type { Change, Revision } from "../../model/shapes.ts";
-import { ancestors } from "../../store/ancestry.ts";
 import type { StoredRevision } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
@@ -11,13 +9,8 @@ import { fileId } from "../identity.ts";
 import type { Position } from "../position.ts";
 import type { RevisionFilter } from "../requests.ts";
 import { sightingsOf } from "../sightings.ts";
-import { type ChangeRow, changesTo } from "./changes.ts";
-
-export interface LogEntry {
-  revision: StoredRevision;
-  /** What it did to the symbol or file in question; none for the first revision, which brought everything. */
-  rows: ChangeRow[];
-}
+import type { ChangeRow } from "./changes.ts";
+import { type SymbolVisit, story, storyOf, type Visit } from "./walk.ts";
 
 export async function describeRevisions(db: Db, revisions: readonly StoredRevision[]): Promise<Revision[]> {
   const rows = await forLists(
@@ -57,35 +50,45 @@ export async function matcherOf(db: Db, filter: RevisionFilter = {}): Promise<(r
     (words === undefined || prompted.has(hash));
 }
 
-/** The revisions behind the position that changed these ids, newest first. The first id is the one that was born. */
-export async function* historyOf(
-  { snapshot: { db }, revision: head }: Position,
-  ids: readonly string[],
-  isRecorded: boolean,
-): AsyncGenerator<LogEntry> {
-  const bySequence = groupBy(await changesTo(db, ids), ({ sequence }) => sequence);
-  let earliest: ChangeRow | undefined;
-  for await (const revision of ancestors(db, head)) {
-    const rows = bySequence.get(revision.sequence) ?? [];
-    earliest = rows.find(({ symbol_id }) => symbol_id === ids[0]) ?? earliest;
-    const wasThereFromTheStart = revision.parents.length === 0 && (earliest ? earliest.op !== "added" : isRecorded);
-    if (rows.length > 0 || wasThereFromTheStart) yield { revision, rows };
+/** The id of a file or symbol, then those of its members. */
+interface Subject {
+  ids: string[];
+  /** Its file, if it is or ever was recorded. */
+  path?: string;
+}
+
+/** The revisions behind the position that changed the subject, newest first. A first revision has no rows. */
+async function* historyOf(
+  { snapshot: { db, trees }, revision: head }: Position,
+  subject: Subject,
+): AsyncGenerator<SymbolVisit> {
+  let { path } = subject;
+  for await (const visit of storyOf(db, head, subject.ids)) {
+    const { revision, rows, absorbed, absorbedBy } = visit;
+    const own = rows.find(({ symbol_id }) => symbol_id === subject.ids[0]);
+    if (own && !absorbedBy) path = own.op === "added" ? undefined : (own.old_path ?? own.path);
+    // A history from git may have several beginnings.
+    const wasThereFromTheStart =
+      revision.parents.length === 0 && path !== undefined && (await trees.has(revision.tree, path));
+    if (!wasThereFromTheStart && rows.every(({ op }) => op === "renumbered")) continue;
+    // A commit that was made of revisions repeats their intents and their costs, and they come next.
+    const { tokens: _tokens, cost_usd: _cost, ...lineage } = revision.lineage;
+    if (absorbed.length === 0) yield visit;
+    else if (!absorbed.some((one) => isTwin(one, revision))) yield { ...visit, revision: { ...revision, lineage } };
   }
 }
 
-/** The id of a file or symbol, then those of its members. A symbol that is gone is found by its last name. */
-async function idsOf(
-  { snapshot, disk, recorded }: Position,
-  query: string,
-): Promise<{ ids: string[]; isRecorded: boolean }> {
+const isTwin = (left: StoredRevision, right: StoredRevision): boolean =>
+  left.agent === right.agent && left.intent.trim() === right.intent.trim();
+
+/** A symbol that is gone is found by its last name. */
+async function subjectOf({ snapshot, disk, recorded }: Position, query: string): Promise<Subject> {
   try {
     const place = await disk.findPlace(query);
     const located = place.name === "" ? undefined : await disk.at(place);
-    if (!located) return { ids: [fileId(place.path)], isRecorded: await snapshot.trees.has(recorded.tree, place.path) };
-    return {
-      ids: (await sightingsOf(disk, located)).map(({ id }) => id),
-      isRecorded: (await recorded.at(place)) !== undefined,
-    };
+    if (!located) return { ids: [fileId(place.path)], path: place.path };
+    const ids = (await sightingsOf(disk, located)).map(({ id }) => id);
+    return { ids, path: (await recorded.at(place)) && place.path };
   } catch (error) {
     if (!(error instanceof CosmError) || error.code !== "not_found") throw error;
     const ending = `%${leafOf(query).split("#").at(-1)}`;
@@ -98,7 +101,7 @@ async function idsOf(
       .execute();
     const row = removed.find((one) => namesAddress(query, addressOf(one)));
     if (!row) throw error;
-    return { ids: [row.symbol_id], isRecorded: true };
+    return { ids: [row.symbol_id], path: row.path };
   }
 }
 
@@ -114,14 +117,13 @@ export async function log(
 ): Promise<(Revision & { changes?: Change[] })[]> {
   const { db } = position.snapshot;
   const matches = await matcherOf(db, filter);
-  const subject = target === undefined ? undefined : await idsOf(position, target);
+  const visits: AsyncIterable<Visit & { rows?: ChangeRow[] }> =
+    target === undefined ? story(db, position.revision) : historyOf(position, await subjectOf(position, target));
   const entries: { revision: StoredRevision; rows?: ChangeRow[] }[] = [];
-  for await (const found of subject
-    ? historyOf(position, subject.ids, subject.isRecorded)
-    : ancestors(db, position.revision)) {
-    const entry = "rows" in found ? found : { revision: found };
-    const isRenumbering = "rows" in entry && entry.rows.length > 0 && entry.rows.every(({ op }) => op === "renumbered");
-    if (matches(entry.revision) && !isRenumbering) entries.push(entry);
+  for await (const visit of visits) {
+    const { revision, absorbedBy } = visit;
+    const isRepeat = absorbedBy && matches(absorbedBy) && target === undefined && isTwin(revision, absorbedBy);
+    if (matches(revision) && !isRepeat) entries.push(visit);
     if (entries.length >= limit) break;
   }
   const described = await describeRevisions(

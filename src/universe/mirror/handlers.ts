@@ -19,14 +19,20 @@ async function knownObjects(db: Db, hashes: readonly string[]): Promise<Record<s
   return Object.fromEntries([...commits, ...[...names.values()].map(({ gitHash, hash }) => [gitHash, hash])]);
 }
 
-async function storeTags(
-  db: Db,
-  { tags, objects, replace }: Parameters<MirrorRequests["storeTags"]>[0],
-): Promise<string[]> {
+async function storedFormat(db: Db): Promise<ObjectFormat | undefined> {
+  const row = await db
+    .selectFrom("revisions")
+    .select("git_hash")
+    .where("git_hash", "is not", null)
+    .limit(1)
+    .executeTakeFirst();
+  return row?.git_hash ? formatOf(row.git_hash) : undefined;
+}
+
+async function storeTags(db: Db, { tags, objects }: Parameters<MirrorRequests["storeTags"]>[0]): Promise<string[]> {
   const stored = new Map((await db.selectFrom("tags").selectAll().execute()).map((tag) => [tag.name, tag.git_hash]));
   const differing = tags.filter(({ name, git_hash }) => (stored.get(name) ?? git_hash) !== git_hash);
   const taken = differing.map(({ name }) => name);
-  for (const name of replace ? taken : []) await db.deleteFrom("tags").where("name", "=", name).execute();
   for (const { revision } of tags) await readRevision(db, revision);
   await keepObjects(
     db,
@@ -34,7 +40,7 @@ async function storeTags(
     objects.map((bytes) => ({ type: "tag", bytes })),
   );
   await insertRows(db, "tags", tags, "skip");
-  return replace ? [] : taken;
+  return taken;
 }
 
 export function mirrorHandlers(run: Transactions): MirrorRequests {
@@ -53,6 +59,7 @@ export function mirrorHandlers(run: Transactions): MirrorRequests {
   };
   return {
     knownGitObjects: ({ hashes }) => run.store.read((db) => knownObjects(db, hashes)),
+    gitFormat: () => run.store.read(storedFormat),
     storeGitBlobs: ({ format, blobs }) => storeBlobs(run, recent, format, blobs),
     storeGitCommits: (batch) =>
       run.store.write(async (db) => {

@@ -61,11 +61,13 @@ export interface Advance {
 export interface MirrorRequests {
   /** By git's hash, the revision, tree or content that stands for each object that the universe has. */
   knownGitObjects(input: { hashes: string[] }): Promise<Record<string, string>>;
+  /** That of the commits that it mirrors, if there are any. */
+  gitFormat(): Promise<ObjectFormat | undefined>;
   storeGitBlobs(input: { format: ObjectFormat; blobs: GitBlob[] }): Promise<void>;
   /** Gives how many revisions are new. It moves no branch. */
   storeGitCommits(input: CommitBatch): Promise<number>;
   /** `objects` are those of annotated tags. Gives the names that are taken by other tags, which stay. */
-  storeTags(input: { tags: Tag[]; objects: Uint8Array[]; replace?: boolean }): Promise<string[]>;
+  storeTags(input: { tags: Tag[]; objects: Uint8Array[] }): Promise<string[]>;
   tags(): Promise<Tag[]>;
   /** Gives a universe that has no trunk yet one at a stored revision. */
   createFromRevision(
@@ -89,6 +91,7 @@ export function mirrorRequests(run: Transactions): MirrorRequests {
   };
   return {
     knownGitObjects: async (input) => (await loaded()).knownGitObjects(input),
+    gitFormat: async () => (await loaded()).gitFormat(),
     storeGitBlobs: async (input) => (await loaded()).storeGitBlobs(input),
     storeGitCommits: async (input) => (await loaded()).storeGitCommits(input),
     storeTags: async (input) => (await loaded()).storeTags(input),
