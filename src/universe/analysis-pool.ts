@@ -5,7 +5,7 @@ import type { Tinypool } from "tinypool";
 import { chunksOf } from "../model/collections.ts";
 import type { FactSource } from "../model/index-tables.ts";
 import { useOptimiser } from "../model/optimiser.ts";
-import analyseContent, { type AnalysedContent } from "./analysis-worker.ts";
+import analyseContent, { type AnalysedContent, type FileToAnalyse } from "./analysis-worker.ts";
 import { resolveInBatches, resolveShares, type Take } from "./resolve-in-threads.ts";
 
 /** Below this, starting threads and loading a grammar in each costs more than it saves. */
@@ -44,9 +44,7 @@ export async function stopAnalysisThreads(): Promise<void> {
 }
 
 /** Analyses files, on every core when there is enough to share. */
-export async function analyseAll(
-  files: readonly { path: string; bytes: Uint8Array }[],
-): Promise<(AnalysedContent | undefined)[]> {
+export async function analyseAll(files: readonly FileToAnalyse[]): Promise<(AnalysedContent | undefined)[]> {
   const size = files.reduce((total, { bytes }) => total + bytes.length, 0);
   if (!pool && (files.length < 4 || size < WORTH_THREADS_BYTES)) {
     const results: (AnalysedContent | undefined)[] = [];
@@ -58,7 +56,7 @@ export async function analyseAll(
   try {
     pool ??= startPool(Math.min(availableParallelism(), MOST_THREADS));
     const threads = await pool;
-    return await Promise.all(files.map(({ path, bytes }) => threads.run({ path, bytes })));
+    return await Promise.all(files.map(({ path, bytes, outlineOnly }) => threads.run({ path, bytes, outlineOnly })));
   } finally {
     users--;
     idle = setTimeout(stopAnalysisThreads, 2000).unref();

@@ -30,17 +30,27 @@ export function packed(text: string, { outline, facts }: Analysis): AnalysedCont
   return { ...facts, outline: JSON.stringify(outline), cuts: cutsOf(text, outline) };
 }
 
-/** Undefined for a file that no language reads, that is not UTF-8, or that its parser fails on. */
-export default async function analyseContent(file: {
+export interface FileToAnalyse {
   path: string;
   bytes: Uint8Array;
-}): Promise<AnalysedContent | undefined> {
+  /** Leaves the facts empty, which saves half the time. Such an analysis must not be stored. */
+  outlineOnly?: boolean;
+}
+
+const NO_FACTS = { declarations: "", references: "" };
+
+/** Undefined for a file that no language reads, that is not UTF-8, or that its parser fails on. */
+export default async function analyseContent(file: FileToAnalyse): Promise<AnalysedContent | undefined> {
   const reader = readerOf(file.path);
   const text = reader && textOf(file.bytes);
   if (!reader || text === undefined) return undefined;
   // A parser that cannot load is a broken installation, and is reported. One that fails on a file must not stop it being stored.
   if (reader.type === "source") await reader.language.parser();
   await reader.language.factReader();
-  const analysis = await analyse(reader, text).catch(() => undefined);
+  const analysing = async (): Promise<Analysis> =>
+    file.outlineOnly && reader.type === "source"
+      ? (await reader.language.parser()).parse(text, reader.extension, (_, outline) => ({ outline, facts: NO_FACTS }))
+      : analyse(reader, text);
+  const analysis = await analysing().catch(() => undefined);
   return analysis && packed(text, analysis);
 }
