@@ -24,7 +24,7 @@ export async function breachOf(old: UseAt, fresh: UseAt, rules: ContractRules): 
   if (old.site.confidence !== "exact") return undefined;
   if (fresh.site.confidence !== "exact") return (await isGone()) ? "was removed, renamed or moved" : undefined;
   if (runsTooEarly(fresh, rules) && !runsTooEarly(old, rules))
-    return "is now declared below this use, which runs on load";
+    return `is now declared below this use${fresh.site.atLoad ? ", which runs on load" : ""}`;
   return (
     (await callBreachOf(old, fresh, rules)) ??
     (await resultBreachOf(old, fresh, rules)) ??
@@ -38,9 +38,13 @@ async function exists(view: View, place: Place): Promise<boolean> {
 }
 
 function runsTooEarly({ site, uses: { document } }: UseAt, rules: ContractRules): boolean {
-  if (!site.atLoad || site.inImport || site.target?.path !== document.path) return false;
+  if (site.inImport || site.target?.path !== document.path) return false;
   const symbol = symbolNamed(document.outline.symbols, site.target.name);
-  return symbol !== undefined && symbol.start > site.start && !rules.isHoisted(symbol, document.text);
+  if (!symbol || symbol.start <= site.start) return false;
+  return (
+    (site.atLoad && !rules.isHoisted(symbol, document.text)) ||
+    rules.isHiddenAbove?.(symbol, document.text, site.start) === true
+  );
 }
 
 async function callBreachOf(old: UseAt, fresh: UseAt, rules: ContractRules): Promise<string | undefined> {

@@ -65,6 +65,13 @@ export function named(name: string): EntryTraits {
   return { role: "declaration", key: name, declares: [name] };
 }
 
+/** What a constant with this value declares, so that `2`, `0x2` and `1 << 1` clash. */
+export function valueDeclared(written: string): string {
+  const text = written.replace(/[\s()]/g, "");
+  const [, base, shift = "0"] = /^(0x[\da-f]+|0b[01]+|[1-9]\d*|0)[ul]*(?:<<(\d{1,2}))?$/i.exec(text) ?? [];
+  return `the value ${base === undefined ? text : BigInt(base) << BigInt(shift)}`;
+}
+
 /** `read` is taken apart or computed with on the spot; `passed` is stored, returned or given to something else. */
 export type ResultUse = "dropped" | "awaited" | "read" | "passed";
 
@@ -85,6 +92,8 @@ export interface ResultRules {
 export interface ContractRules {
   /** Whether code that runs on load may use a symbol that is declared further down. */
   isHoisted(symbol: OutlineSymbol, text: string): boolean;
+  /** Whether no code at all, at the offset `use` above the symbol, can see it. */
+  isHiddenAbove?(symbol: OutlineSymbol, text: string, use: number): boolean;
   /** The built-in types, each with the literals (`a string`, `a null`, …) and the other built-in types that it takes. */
   primitives: Readonly<Record<string, readonly string[]>>;
   /** Lists, maps and the like. The first group, if there is one, is the type inside. */

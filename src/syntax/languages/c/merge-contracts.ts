@@ -7,6 +7,9 @@ const STRINGS = ["std::string", "const std::string&", "const std::string &", "st
 
 export const contracts: ContractRules = {
   isHoisted: () => true,
+  // Anything else may have a prototype in a header.
+  isHiddenAbove: ({ name, parent, codeStart }, text, use) =>
+    parent < 0 && text.startsWith("static", codeStart) && !text.slice(0, use).split(/\W+/).includes(name),
   primitives: Object.fromEntries([
     ...NUMBERS.map((name) => [name, ["a number", "a boolean", ...NUMBERS]]),
     ...CHARACTERS.map((name) => [name, ["a string", "a null", ...CHARACTERS]]),

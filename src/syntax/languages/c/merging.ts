@@ -1,5 +1,12 @@
 import { field, fields, type PlainNode } from "../../facts/plain-tree.ts";
-import { type Entry, type EntryList, type EntryTraits, type MergeRules, named } from "../../merge-rules.ts";
+import {
+  type Entry,
+  type EntryList,
+  type EntryTraits,
+  type MergeRules,
+  named,
+  valueDeclared,
+} from "../../merge-rules.ts";
 import type { Span } from "../../outline.ts";
 import { textIn } from "../../parsing/spans.ts";
 import { declaratorOf, isMacroCall, macroHeadOf, SPECIFIER, unwrapped } from "./declarators.ts";
@@ -26,11 +33,13 @@ const DEEPEST = 200;
 class Lister {
   private readonly tree: SourceTree;
   private readonly text: string;
+  private readonly firstInclude: number;
   private readonly directives: Map<number, Directive>;
 
   constructor(tree: SourceTree, text: string) {
     this.tree = tree;
     this.text = text;
+    this.firstInclude = tree.directives.find((each) => includedBy(text, each))?.start ?? -1;
     this.directives = new Map(tree.directives.map((each) => [each.start, each]));
   }
 
@@ -104,7 +113,7 @@ class Lister {
           end: name === field(child, "name") ? name.end : (field(child, "value")?.start ?? name.end),
         });
       // Two sides that each take the next free value must not both get it.
-      const declares = [...(key ? [key] : []), ...(value ? [`the value ${this.words(value)}`] : [])];
+      const declares = [...(key ? [key] : []), ...(value ? [valueDeclared(this.words(value))] : [])];
       const traits: EntryTraits = isByName
         ? { role: "declaration", key, declares }
         : { key: key ?? this.words(child), declares, positional: true };
@@ -167,6 +176,13 @@ class Lister {
     const header = includedBy(this.text, directive);
     if (header) return { role: "import", key: header, declares: [`#include ${header}`] };
     const macro = macroOf(this.tree.code, directive);
-    return macro ? named(`#define ${this.words(macro.name)}`) : { role: "statement", declares: [] };
+    if (!macro) return { role: "statement", declares: [] };
+    const name = this.words(macro.name);
+    const value = this.tree.code.slice(macro.name.end, directive.end).trim();
+    // Numbered macros with one prefix are an enum. A macro above every include is there for the headers to see.
+    const isNumbered = /^\(?\d/.test(value) && name.lastIndexOf("_") > 0;
+    const numbered = isNumbered ? [`${valueDeclared(value)} for ${name.slice(0, name.lastIndexOf("_"))}_*`] : [];
+    const role = directive.start < this.firstInclude ? "header" : "declaration";
+    return { role, key: `#define ${name}`, declares: [`#define ${name}`, ...numbered] };
   }
 }

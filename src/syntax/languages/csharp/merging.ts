@@ -8,7 +8,14 @@ import {
   numberTypes,
   overload,
 } from "../../classes/merging.ts";
-import { type Entry, type EntryList, type EntryTraits, type MergeRules, named } from "../../merge-rules.ts";
+import {
+  type Entry,
+  type EntryList,
+  type EntryTraits,
+  type MergeRules,
+  named,
+  valueDeclared,
+} from "../../merge-rules.ts";
 import { codeChildren, fieldText, type ListShape, mergeRulesOf } from "../../merge-tables.ts";
 import type { Span } from "../../outline.ts";
 import { holds, spanAt } from "../../parsing/spans.ts";
@@ -42,7 +49,7 @@ function enumMembers(list: Node): ListShape {
   const positional = codeChildren(list).some((member) => !member.childForFieldName("value"));
   const traits = (member: Node): EntryTraits => {
     const [name, value] = [fieldText(member, "name"), compact(fieldText(member, "value"))];
-    return { ...named(name), declares: value ? [name, `the value ${value}`] : [name] };
+    return { ...named(name), declares: value ? [name, valueDeclared(value)] : [name] };
   };
   return { separator: ",", positional, traits };
 }

@@ -29,6 +29,15 @@ function importOf(node: Node): EntryTraits {
   return { role: "import", key, declares: [isOneType ? key.slice(key.lastIndexOf(".") + 1) : compact(key)] };
 }
 
+/** Lombok makes a constructor whose parameters are the fields, in their order. */
+function isConstructedInOrder(field: Node): boolean {
+  const modifiers = field.parent?.parent?.firstNamedChild;
+  return (
+    modifiers?.type === "modifiers" &&
+    /@(?:lombok\.)?(?:(?:All|Required)ArgsConstructor|Value|Data)\b/.test(modifiers.text)
+  );
+}
+
 /** An enum's constants, whose order gives their ordinals, and then its members. */
 function enumLists(body: Node): ListShape[] {
   const children = codeChildren(body).filter(({ type }) => type === "enum_constant");
@@ -54,7 +63,7 @@ export const merging = mergeRulesOf({
     import_declaration: importOf,
     method_declaration: callable,
     constructor_declaration: callable,
-    field_declaration: (node) => fieldsNamed(declaratorNames(node)),
+    field_declaration: (node) => ({ ...fieldsNamed(declaratorNames(node)), positional: isConstructedInOrder(node) }),
     constant_declaration: (node) => fieldsNamed(declaratorNames(node)),
     enum_constant: (node) => named(fieldText(node, "name")),
     local_variable_declaration: (node) => ({ declares: declaratorNames(node) }),

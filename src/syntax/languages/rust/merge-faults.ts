@@ -109,7 +109,9 @@ function shortImpls(root: Node): Fault[] {
   });
 }
 
-/** The resolver takes a path's unknown first name for a crate, so it cannot tell that an import of it was dropped. */
+const TYPE_ITEMS = ["struct_item", "enum_item", "union_item", "trait_item", "type_item"];
+
+/** The resolver takes an unknown name for one from outside, so it cannot tell that an import of it was dropped. */
 function unboundModules(root: Node): Fault[] {
   const bound = new Set(
     root
@@ -118,8 +120,10 @@ function unboundModules(root: Node): Fault[] {
         item.type === "mod_item" ? fieldText(item, "name") : (item.text.match(/\w+(?=\s*[,;}]|::\{\s*self\b)/g) ?? []),
       ),
   );
-  return root.descendantsOfType(["scoped_identifier", "scoped_type_identifier"]).flatMap((path) => {
-    const head = fieldText(path, "path");
-    return /^[a-z]\w*$/.test(head) && !bound.has(head) ? faultAt(path, `${head} is no longer imported`) : [];
+  for (const item of root.descendantsOfType(TYPE_ITEMS)) bound.add(fieldText(item, "name"));
+  return root.descendantsOfType(["scoped_identifier", "scoped_type_identifier", "type_identifier"]).flatMap((path) => {
+    const isBare = path.type === "type_identifier" && path.parent?.type !== "scoped_type_identifier";
+    const head = isBare ? path.text : fieldText(path, "path");
+    return /^\w+$/.test(head) && !bound.has(head) ? faultAt(path, `${head} is no longer imported`) : [];
   });
 }

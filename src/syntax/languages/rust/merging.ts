@@ -10,6 +10,7 @@ const NUMBERS = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64".sp
 
 const contracts: ContractRules = {
   isHoisted: () => true,
+  isHiddenAbove: ({ codeStart }, text) => text.startsWith("macro_rules!", codeStart),
   primitives: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, ["a number"]])),
     "&str": ["a string"],
