@@ -13,8 +13,10 @@ import {
 } from "../universe/proposals/answers.ts";
 import { landingOf } from "../universe/proposals/landing.ts";
 import { assertHead, assertLandable } from "../universe/proposals/refusals.ts";
+import { sourcesOf } from "../workspace/sync.ts";
 import { acting, callerOf, countInput, rooted, writeInput, writeOutput, written } from "./common.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
+import { branchFor, catchUp, chosen, currentBranch, goToBranch } from "./proposal-branches.ts";
 
 type Context = Contexts["universe"];
 
@@ -34,14 +36,6 @@ const wording = z.object({
   draft: z.boolean().optional().describe("A draft cannot be landed as a proposal"),
   allowSecrets,
 });
-
-/** Looks at the workspace first in any case, since that is when it takes in what git has done. */
-export async function chosen({ workspace }: Context, given: string | number | undefined): Promise<string> {
-  const here = await workspace?.current(async ({ facts }) => facts.branch);
-  const name = given ?? here;
-  if (name !== undefined) return String(name);
-  throw new CosmError("usage", "Name the proposal or its branch", "List them: cosm proposal list");
-}
 
 async function leftOut({ workspace }: Context, branch: string): Promise<Warning[]> {
   const isUnrecorded = await workspace?.locked(
@@ -66,8 +60,9 @@ export const create = defineOperation({
   }),
   output: proposalSchema.extend({ warnings: z.array(warningSchema) }),
   handler: async (input, context) => {
-    const branch = await chosen(context, input.branch);
-    const proposal = await context.universe.createProposal({ ...acting(context), ...input, branch });
+    const branch = await branchFor(context, input.branch ?? (await currentBranch(context)));
+    const target = input.target && (await branchFor(context, input.target));
+    const proposal = await context.universe.createProposal({ ...acting(context), ...input, branch, target });
     return { ...proposal, warnings: await leftOut(context, branch) };
   },
 });
@@ -87,8 +82,9 @@ export const list = defineOperation({
     limit: countInput.default(30),
   }),
   output: z.object({ proposals: z.array(proposalSchema) }),
-  handler: async ({ state, search, ...filter }, { universe, workspace }) => {
-    await workspace?.current(async () => {});
+  handler: async ({ state, search, ...filter }, context) => {
+    const { universe } = context;
+    await catchUp(context, () => universe.proposals({ states: ["open"], limit: Number.MAX_SAFE_INTEGER }));
     const states = proposalSchema.shape.state.options.filter(
       (one) => one === state || state === "all" || (state === "ended" && one !== "open"),
     );
@@ -139,12 +135,13 @@ export const checkout = defineOperation({
   description: "Put this workspace on a proposal's branch. Unrecorded work comes along.",
   needs: "workspace",
   readOnly: false,
-  input: selecting.required(),
+  input: selecting.required().extend({
+    detach: z.boolean().optional().describe("For a branch of git's that another worktree is on: go to its commit"),
+  }),
   output: z.object({ branch: z.string(), revision: z.string() }),
-  handler: async ({ proposal }, context) => {
+  handler: async ({ proposal, detach }, context) => {
     const { branch } = await context.universe.proposal({ proposal: await chosen(context, proposal) });
-    const { switchTo } = await import("./teamwork.ts");
-    return switchTo.handler({ branch }, context);
+    return goToBranch(context, branch, detach);
   },
 });
 
@@ -201,7 +198,12 @@ export const edit = defineOperation({
   input: selecting.extend(wording.shape),
   output: proposalSchema,
   handler: async (input, context) =>
-    context.universe.amendProposal({ ...acting(context), ...input, proposal: await chosen(context, input.proposal) }),
+    context.universe.amendProposal({
+      ...acting(context),
+      ...input,
+      target: input.target && (await branchFor(context, input.target)),
+      proposal: await chosen(context, input.proposal),
+    }),
 });
 
 const becoming =
@@ -225,6 +227,12 @@ export const reopen = defineOperation({
   handler: becoming("open"),
 });
 
+async function notInGit({ universe }: Context, target: string): Promise<Warning[]> {
+  if (!(await universe.gitBranches()).some(({ branch }) => branch === target)) return [];
+  const message = `git's branch does not have the landing yet. On ${target}, run cosm sync and cosm git commit`;
+  return [{ code: "pending", message }];
+}
+
 export const land = defineOperation({
   name: "proposal.land",
   description: "Merge a proposal into its target. Refused on a lease, a conflict or a broken contract, as land is.",
@@ -238,7 +246,7 @@ export const land = defineOperation({
     const { number, title, target, changes_requested_by: objectors } = proposal;
     assertLandable(proposal);
     assertHead(number, { hash: proposal.revision, gitHash: proposal.git_commit }, input.revision);
-    const landing = landingOf(proposal, (await universe.info()).trunk);
+    const landing = landingOf(proposal, (await sourcesOf(universe, proposal.branch)).at(-1) ?? target);
     const request = { ...callerOf(context, { ...input, intent: input.intent ?? `${title} (#${number})` }), ...landing };
     const receipt = await (workspace && !landing.at
       ? workspace.write(request)
@@ -254,7 +262,12 @@ export const land = defineOperation({
       code: "changes_requested",
       message: `${agent} had asked for changes`,
     }));
-    const warnings = [...receipt.warnings, ...objections, ...(await leftOut(context, proposal.branch))];
+    const warnings = [
+      ...receipt.warnings,
+      ...objections,
+      ...(await leftOut(context, proposal.branch)),
+      ...(input.dryRun ? [] : await notInGit(context, target)),
+    ];
     const after = proposalSchema.parse(await universe.proposal({ proposal: String(number) }));
     return { ...written(context, input, { ...receipt, warnings }), proposal: after };
   },

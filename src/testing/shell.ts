@@ -1,6 +1,6 @@
 // A shell with the built cosm on its PATH, and a git that has none of the user's configuration.
 import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { shellWord } from "../model/text.ts";
@@ -8,11 +8,12 @@ import { COSM } from "./cli.ts";
 import { scratch } from "./repository.ts";
 
 export function shellAt(cwd: string) {
-  const bin = scratch({
-    cosm: `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(COSM)} "$@"\n`,
-    gitconfig: "[user]\nname = Tess\nemail = tess@example.com\n",
-  });
-  chmodSync(join(bin, "cosm"), 0o755);
+  const programs = { cosm: COSM, "git-remote-cosm": join(COSM, "..", "git-remote-cosm.js") };
+  const bin = scratch({ gitconfig: "[user]\nname = Tess\nemail = tess@example.com\n[maintenance]\nauto = false\n" });
+  for (const [name, file] of Object.entries(programs))
+    writeFileSync(join(bin, name), `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(file)} "$@"\n`, {
+      mode: 0o755,
+    });
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(COSM|GIT)_|_COLOR$/.test(name))),
     PATH: bin + delimiter + process.env.PATH,

@@ -94,6 +94,7 @@ export const proposalCommands: CommandSpec[] = [
     usage: "proposal checkout <proposal>",
     group,
     summary: "Put this workspace on a proposal's branch",
+    flags: [{ flags: "--detach", help: "in git, go to its commit and not its branch" }],
     examples: ["cosm proposal checkout 3"],
     operation: async () => (await proposals()).checkout,
     render: ({ branch, revision }) => `On ${branch} at ${brief(revision)}`,

@@ -21,6 +21,7 @@ async function proposed() {
 describe("pr", () => {
   test("from review to merge, in gh's shapes", async () => {
     const { trunk, ok, run } = await proposed();
+    expect(ok("cosm gh auth status")).toContain("as alice in the cosm universe shop");
     expect(ok("cosm gh pr list --author @me")).toMatch(/^1\tDouble the tax\talice\tOPEN\t[\d-]+T[\d:]+Z\n$/);
     expect(ok(`echo 'Why --json?' | ${AS_BOB} pr comment 1 -F -`)).toBe(`${URL}#note-1\n`);
     expect(run("cosm gh pr review --approve")).toMatchObject({ status: 1, stdout: "" });
@@ -105,7 +106,7 @@ describe("pr", () => {
     ["issue list", "gh issue"],
     ["pr lock 1", "gh pr lock"],
     ["pr create --label=bug", "--label in gh pr create"],
-    ["pr view --json number,constructor", '"constructor"'],
+    ["pr list --json number,constructor", '"constructor"'],
     ["pr list --search is:draft", "is:draft"],
     ["pr list -R acme/shop", "does not reach GitHub"],
   ])("gh %s is refused by name", async (words, name) => {

@@ -11,6 +11,7 @@ import { Session } from "./session.ts";
 
 const COMMANDS = [...readingCommands, ...writingCommands, ...repoCommands];
 const REPOSITORY_FLAG = "-R, --repo <repository>";
+const WHAT_IT_IS = "cosm's stand-in for gh. It works on cosm's proposals, and never reaches GitHub.";
 const HELP_WORDS = ["--help", "-h", "help"];
 
 const flagsOf = ({ usage, flags }: GhCommand): string[] =>
@@ -23,11 +24,7 @@ function helpOf(commands: readonly GhCommand[]): Reply {
     ...flagsOf(one).map((flag) => `    ${flag}`),
   ]);
   return {
-    stdout: linesText([
-      "cosm's stand-in for gh. It works on cosm's proposals, and never reaches GitHub.",
-      "",
-      ...entries,
-    ]),
+    stdout: linesText([WHAT_IT_IS, "", ...entries]),
   };
 }
 
@@ -70,6 +67,7 @@ function withWordsFirst(args: readonly string[]): string[] {
 async function reply(args: readonly string[], { agent, cwd }: Invocation): Promise<Reply> {
   const [noun = "help", verb = "help", ...rest] = withWordsFirst(args);
   if (HELP_WORDS.includes(noun)) return helpOf(COMMANDS);
+  if (noun === "--version" || noun === "version") return { stdout: `${WHAT_IT_IS}\n` };
   const family = COMMANDS.filter(({ usage }) => usage.startsWith(`${noun} `));
   if (family.length === 0) throw lackError(`gh ${noun}`);
   if (HELP_WORDS.includes(verb)) return helpOf(family);

@@ -35,8 +35,14 @@ const create: GhCommand = {
   ],
   run: async (session, flags) => {
     const fill = oneOf(flags, ["fill", "fillFirst", "fillVerbose"]);
+    const branch = textOf(flags.head) ?? (await session.currentBranch());
+    if (
+      session.place.relation === "origin" &&
+      !(await session.universe.branches()).some((one) => one.branch === branch)
+    )
+      throw usageError("The branch has not been pushed", "Push it first: git push -u origin HEAD");
     const { url, warnings } = await session.run(proposals.create, {
-      branch: textOf(flags.head) ?? (await session.currentBranch()),
+      branch,
       target: textOf(flags.base),
       title: textOf(flags.title),
       body: await bodyOf(session, flags),
@@ -79,11 +85,11 @@ const checkout: GhCommand = {
   usage: "pr checkout <proposal>",
   alias: "co",
   summary: "Go to its branch",
-  flags: [],
-  run: async (session, _flags, [selector]) => {
+  flags: ["--detach"],
+  run: async (session, { detach }, [selector]) => {
     const proposal = await session.proposal(selector);
-    await checkOut(session, proposal.branch);
-    return { notices: [`Switched to branch '${proposal.branch}'`] };
+    await checkOut(session, proposal.branch, detach === true);
+    return { notices: [`Switched to ${detach ? "the head of" : "branch"} '${proposal.branch}'`] };
   },
 };
 
@@ -150,11 +156,12 @@ const merge: GhCommand = {
         intent: `${subject}\n\n${(await bodyOf(session, flags)) ?? ""}`,
         revision: textOf(flags.matchHeadCommit),
       });
-      notices.push(`✓ Merged ${named(session, proposal)}`, ...messagesOf(warnings));
+      const standing = warnings.filter(({ code }) => code !== "pending" || !flags.deleteBranch);
+      notices.push(`✓ Merged ${named(session, proposal)}`, ...messagesOf(standing));
       if (method !== "merge")
         notices.push(`! cosm does not ${method}: it landed as one merge, which keeps its revisions`);
     }
-    return { notices: flags.deleteBranch ? [...notices, await deleteBranch(session, proposal)] : notices };
+    return { notices: flags.deleteBranch ? [...notices, await deleteBranch(session, proposal.number)] : notices };
   },
 };
 
@@ -171,7 +178,10 @@ function changingState(usage: string, state: "open" | "closed", flags: string[])
         await session.run(proposals.comment, { proposal: proposal.number, body: String(body) });
       await session.run(operation, { proposal: proposal.number });
       return {
-        notices: [`✓ ${verb} ${named(session, proposal)}`, ...(deletes ? [await deleteBranch(session, proposal)] : [])],
+        notices: [
+          `✓ ${verb} ${named(session, proposal)}`,
+          ...(deletes ? [await deleteBranch(session, proposal.number)] : []),
+        ],
       };
     },
   };

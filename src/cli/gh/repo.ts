@@ -51,4 +51,14 @@ const clone: GhCommand = {
   },
 };
 
-export const repoCommands = [view, clone];
+/** Agents ask this before anything else, and give up if it fails. */
+const authStatus: GhCommand = {
+  usage: "auth status",
+  summary: "Say who acts, and in which universe",
+  flags: [],
+  run: async ({ agent, name }) => ({
+    stdout: `Acting as ${agent} in the cosm universe ${name}. GitHub is not reached.\n`,
+  }),
+};
+
+export const repoCommands = [view, clone, authStatus];

@@ -5,9 +5,10 @@ import type * as z from "zod";
 import { tryGit } from "../../git/program.ts";
 import { CosmError } from "../../model/errors.ts";
 import { type Operation, runOperation } from "../../operations/operation.ts";
+import { chosen } from "../../operations/proposal-branches.ts";
 import type { ProposalDetail } from "../../universe/proposals/answers.ts";
 import type { Universe } from "../../universe/universe.ts";
-import { findLocation } from "../../workspace/location.ts";
+import { findLocation, joinableLocation } from "../../workspace/location.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 
 export const REMOTE_PREFIX = "cosm::";
@@ -23,7 +24,10 @@ async function gitLine(folder: string, args: string[]): Promise<string> {
 }
 
 async function placeAround(cwd: string): Promise<Place> {
-  const origin = findLocation(cwd) ? "" : await gitLine(cwd, ["config", "remote.origin.url"]).catch(() => "");
+  const origin =
+    (findLocation(cwd) ?? joinableLocation(cwd))
+      ? ""
+      : await gitLine(cwd, ["config", "remote.origin.url"]).catch(() => "");
   if (!origin.startsWith(REMOTE_PREFIX)) return { workspace: await Workspace.open(cwd), relation: "here" };
   const top = await gitLine(cwd, ["rev-parse", "--show-toplevel"]);
   return { workspace: await Workspace.open(resolve(top, origin.slice(REMOTE_PREFIX.length))), relation: "origin" };
@@ -82,7 +86,6 @@ export class Session {
 
   /** By its number, URL or branch; by default the current branch's. */
   async proposal(selector: string | undefined): Promise<ProposalDetail> {
-    const { chosen } = await import("../../operations/proposals.ts");
     const given = selector ?? (this.workspace ? undefined : await this.currentBranch());
     return this.universe.proposal({ proposal: await chosen(this, given) });
   }

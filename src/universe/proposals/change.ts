@@ -2,7 +2,7 @@
 import { CosmError } from "../../model/errors.ts";
 import { shellWord } from "../../model/text.ts";
 import { takeNumbers } from "../../store/rows.ts";
-import { unlandedBelow } from "../branches.ts";
+import { homeOf, unlandedBelow } from "../branches.ts";
 import { Code } from "../position.ts";
 import { readBranch } from "../refs.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -69,6 +69,9 @@ async function proposable(snapshot: Snapshot, branch: string, target: string, nu
       "Propose from a branch of its own: cosm switch -c NAME, or git switch -c NAME",
     );
   }
+  const home = await homeOf(snapshot, branch);
+  if (target === trunk && home !== trunk)
+    throw new CosmError("invalid", `${branch} was made on ${home}, and lands there`, `Propose it onto ${home}.`);
   const other = (await openProposals(db)).find((row) => row.branch === branch && row.number !== number);
   if (other) {
     const url = urlOf(snapshot, other.number);
@@ -106,7 +109,7 @@ export async function createProposal(run: Transactions, input: Acting & NewPropo
   await checkWords(input);
   return run.write(async (snapshot) => {
     const { row } = await applyOnce(snapshot, input, async () => {
-      const target = input.target ?? (await unlandedBelow(snapshot, branch)).at(-1) ?? snapshot.trunk;
+      const target = input.target ?? (await unlandedBelow(snapshot, branch)).at(-1) ?? (await homeOf(snapshot, branch));
       const [heads, work] = await proposable(snapshot, branch, target);
       const words = title === undefined || input.fill ? wordsFor(input, work) : { title, body: "" };
       const now = new Date().toISOString();

@@ -1,6 +1,8 @@
 // What is known of a proposal now. The answers come from dry runs of the write that would land it.
 import { randomUUID } from "node:crypto";
 import { CosmError } from "../../model/errors.ts";
+import { homeOf } from "../branches.ts";
+import { findBranch } from "../refs.ts";
 import type { Transactions } from "../transactions.ts";
 import { write } from "../write/write.ts";
 import type { Check, Proposal } from "./answers.ts";
@@ -14,6 +16,7 @@ const FAILS = new Map<string, Check["name"]>([
   ["conflict", "merge"],
   ["unlanded", "merge"],
   ["not_found", "merge"],
+  ["invalid", "merge"],
   ["contract", "contracts"],
   ["broken_use", "contracts"],
   ["leased", "leases"],
@@ -22,12 +25,16 @@ const FAILS = new Map<string, Check["name"]>([
 const NO_TESTS: Check = { name: "tests", state: "skipped", description: "cosm has run no tests" };
 
 export async function checksOf(run: Transactions, { proposal, agent }: Selector & { agent: string }): Promise<Check[]> {
-  const { found, trunk } = await run.read(async (snapshot) => ({
-    found: await describeProposal(snapshot, await currentProposal(snapshot, proposal)),
-    trunk: snapshot.trunk,
-  }));
+  const { found, home } = await run.read(async (snapshot) => {
+    const row = await currentProposal(snapshot, proposal);
+    const hasBranch = await findBranch(snapshot.db, row.branch);
+    return {
+      found: await describeProposal(snapshot, row),
+      home: hasBranch ? await homeOf(snapshot, row.branch) : row.target,
+    };
+  });
   const problems = async (force: boolean): Promise<{ code: string; message: string }[]> => {
-    const request = { ...landingOf(found, trunk), agent, requestId: randomUUID(), options: { dryRun: true, force } };
+    const request = { ...landingOf(found, home), agent, requestId: randomUUID(), options: { dryRun: true, force } };
     try {
       return (await write(run.store, request)).warnings;
     } catch (error) {

@@ -2,11 +2,13 @@
 import { CosmError } from "../../model/errors.ts";
 import { revisionsSince } from "../../store/ancestry.ts";
 import { readRevision } from "../../store/revisions.ts";
+import { homeOf } from "../branches.ts";
+import { findTracked } from "../checkouts/tracked.ts";
 import type { BranchMove } from "../operation-log.ts";
 import type { WriteRequest } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { assertHead, assertLandable } from "./refusals.ts";
-import { findProposal, openProposals, refreshed, saveProposal } from "./rows.ts";
+import { findProposal, openProposals, type ProposalRow, refreshed, saveProposal } from "./rows.ts";
 
 /** A proposal has landed once its head arrives in its target or the trunk, whatever brought it there. */
 export async function followProposals(
@@ -26,14 +28,52 @@ export async function followProposals(
     // Landing also moves the branch, up to the merge.
     const before = moveOf(row.branch)?.from ?? row.revision;
     const arrival = [arrivals.get(row.target), trunk].find((one) => one?.hashes.has(before));
-    if (arrival) {
-      const heads = { revision: before, target: arrival.branch, target_revision: arrival.from, landed_as: arrival.to };
+    const heads = arrival
+      ? { revision: before, target: arrival.branch, target_revision: arrival.from, landed_as: arrival.to }
+      : await landedThroughGit(snapshot, stored, row, moveOf(row.branch));
+    if (heads) {
       const ending = { state: "landed" as const, ended_at: new Date().toISOString(), ended_by: agent };
-      await saveProposal(snapshot, { ...row, ...heads, ...ending }, "landed", agent, { landed_as: arrival.to });
-    } else if (row.target !== snapshot.trunk && trunk?.hashes.has(row.target_revision)) {
-      await saveProposal(snapshot, { ...row, target: snapshot.trunk, target_revision: trunk.to }, "updated", agent);
-    } else if (moveOf(row.branch)) await saveProposal(snapshot, row, "updated", agent);
+      await saveProposal(snapshot, { ...row, ...heads, ...ending }, "landed", agent, { landed_as: heads.landed_as });
+      continue;
+    }
+    const onward = await landingOfTarget(snapshot, row, arrivals);
+    const next = onward ? { ...row, target: onward.branch, target_revision: onward.to } : row;
+    if (onward || moveOf(row.branch)) await saveProposal(snapshot, next, "updated", agent);
   }
+}
+
+/**
+ * Pending revisions may be committed and merged with git before cosm looks again. The target then moves first, and the
+ * branch follows to a commit that is already there. A reset would take it there too, but absorbs nothing.
+ */
+async function landedThroughGit(
+  { db }: Snapshot,
+  stored: ProposalRow,
+  { target_revision: landed_as }: ProposalRow,
+  move: BranchMove | undefined,
+): Promise<Pick<ProposalRow, "revision" | "target_revision" | "landed_as"> | undefined> {
+  if (!move?.from) return undefined;
+  const isInTarget = async (hash: string): Promise<boolean> =>
+    (await revisionsSince(db, await readRevision(db, landed_as), await readRevision(db, hash))).length === 0;
+  for (const { mirror } of await db
+    .selectFrom("absorptions")
+    .select("mirror")
+    .where("revision", "=", move.from)
+    .execute())
+    if ((await isInTarget(mirror)) && (await isInTarget(move.to ?? mirror)))
+      return { revision: mirror, target_revision: stored.target_revision, landed_as };
+  return undefined;
+}
+
+/** A private branch that has landed passes its proposals on. One of git's, such as `develop`, lives on and keeps them. */
+async function landingOfTarget(
+  snapshot: Snapshot,
+  { target, target_revision }: ProposalRow,
+  arrivals: ReadonlyMap<string, Arrival>,
+): Promise<Arrival | undefined> {
+  if (target === snapshot.trunk || (await findTracked(snapshot.db, target))) return undefined;
+  const arrival = arrivals.get(await homeOf(snapshot, target));
+  return arrival?.hashes.has(target_revision) ? arrival : undefined;
 }
 
 interface Arrival {
