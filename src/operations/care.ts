@@ -7,6 +7,7 @@ import { CosmError } from "../model/errors.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { problemSchema, warningSchema } from "../model/shapes.ts";
 import { flush, flushFolder } from "../workspace/disk.ts";
+import { noticeWorktrees } from "../workspace/git/worktrees.ts";
 import { init as initFolder } from "../workspace/init.ts";
 import { materialize as writeRevision } from "../workspace/materialize.ts";
 import { rootsOfWorkspaces } from "../workspace/others.ts";
@@ -82,10 +83,7 @@ export const materialize = defineOperation({
   input: z.object({ dir: z.string().min(1), rev: revisionInput.default("HEAD") }),
   output: z.object({ revision: z.string(), files: z.number(), path: z.string() }),
   handler: async ({ dir, rev }, { universe, workspace, cwd, onProgress }) => {
-    const revision = await universe.revisionOf({
-      revision: rev,
-      branch: await workspace.locked(async ({ facts }) => facts.branch),
-    });
+    const revision = await universe.revisionOf({ revision: rev, branch: await workspace.branch() });
     const path = resolve(cwd, dir);
     return { revision, files: await writeRevision(universe, revision, path, onProgress), path };
   },
@@ -132,6 +130,8 @@ export const gc = defineOperation({
         (sum, suffix) => sum + (statSync(workspace.universeFile + suffix, { throwIfNoEntry: false })?.size ?? 0),
         0,
       );
+    await workspace.branch();
+    await noticeWorktrees(workspace);
     const roots = await rootsOfWorkspaces(workspace);
     const before = size();
     return { removed: await universe.gc({ keepDays, roots }), bytes_before: before, bytes_after: size() };

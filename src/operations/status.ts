@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { checkoutSchema, shelvedSchema } from "../model/git-shapes.ts";
 import { changeSchema, conflictSchema, overlapSchema } from "../model/shapes.ts";
 import { openConflicts } from "../workspace/conflicts.ts";
+import { standingOf } from "../workspace/git/standing.ts";
 import { defineOperation } from "./operation.ts";
 
 export const status = defineOperation({
@@ -24,6 +26,8 @@ export const status = defineOperation({
       .describe("Files that could not follow the branch"),
     conflicts: z.array(conflictSchema),
     syncing: z.boolean().describe("A sync met conflicts, and is not recorded yet"),
+    git: checkoutSchema.optional().describe("In a git checkout"),
+    shelved: z.array(shelvedSchema).describe("Revisions that git took off the disk"),
   }),
   handler: async (_input, { agent, universe, workspace }) => {
     const { at, ...local } = await workspace.current(async (ledger) => ({
@@ -33,7 +37,10 @@ export const status = defineOperation({
       held_back: [...ledger.obstacles].map(([path, reason]) => ({ path, reason })),
       conflicts: openConflicts(ledger).flatMap(({ conflicts }) => conflicts),
       syncing: ledger.facts.merging !== undefined,
+      ...(await standingOf(ledger, universe)),
     }));
+    const isAtWork = (at.files?.length ?? 0) > 0 || local.git?.pending || at.branch !== (await universe.info()).trunk;
+    if (local.git && isAtWork) await (await import("../workspace/git/worktrees.ts")).noticeWorktrees(workspace);
     const {
       changes,
       overlaps,

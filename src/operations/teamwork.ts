@@ -5,8 +5,9 @@ import { CosmError } from "../model/errors.ts";
 import { type Branch, branchSchema, type Warning, warningSchema, workspaceSchema } from "../model/shapes.ts";
 import { someOf } from "../model/text.ts";
 import type { Receipt } from "../universe/requests.ts";
+import { catchUpWithGit, noticeWorktrees } from "../workspace/git/worktrees.ts";
 import { createWorkspace, removeWorkspace } from "../workspace/others.ts";
-import { abortSync, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
+import { abortSync, sourcesOf, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
 import { acting, callerOf, rooted, send, writeInput, writeOutput, written } from "./common.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
 
@@ -14,7 +15,12 @@ const nameInput = z.string().min(1);
 const branchesOutput = z.object({ current: z.string(), branches: z.array(branchSchema) });
 
 async function currentBranch({ workspace, universe }: Contexts["universe"]): Promise<string> {
-  return workspace ? workspace.locked(async ({ facts }) => facts.branch) : (await universe.info()).trunk;
+  return workspace ? workspace.branch() : (await universe.info()).trunk;
+}
+
+/** Before a merge: git may have moved the branch, or the one that it lands on, since cosm last ran there. */
+async function catchUp({ workspace, universe }: Contexts["universe"], branch: string): Promise<void> {
+  if (workspace) await catchUpWithGit(workspace, [branch, ...(await sourcesOf(universe, branch))]);
 }
 
 export const workspaceCreate = defineOperation({
@@ -25,7 +31,7 @@ export const workspaceCreate = defineOperation({
   input: z.object({
     name: nameInput,
     dir: nameInput,
-    on: nameInput.optional().describe("The branch to stack it on; the trunk by default"),
+    on: nameInput.optional().describe("The branch to stack it on; the trunk, or git's current branch, by default"),
   }),
   output: z.object({
     workspace: z.string(),
@@ -34,11 +40,11 @@ export const workspaceCreate = defineOperation({
     borrowed: z.array(z.string()),
     warnings: z.array(warningSchema),
   }),
-  handler: async ({ name, dir, on }, { workspace, agent, cwd }) => ({
-    workspace: name,
-    branch: name,
-    ...(await createWorkspace(workspace, { agent, name, folder: resolvePath(cwd, dir), parent: on })),
-  }),
+  handler: async ({ name, dir, on }, { workspace, agent, cwd }) => {
+    await catchUpWithGit(workspace, on === undefined ? [] : [on]);
+    const created = await createWorkspace(workspace, { agent, name, folder: resolvePath(cwd, dir), parent: on });
+    return { workspace: name, branch: name, ...created };
+  },
 });
 
 export const workspaceList = defineOperation({
@@ -53,6 +59,8 @@ export const workspaceList = defineOperation({
     ),
   }),
   handler: async (_input, { universe, workspace }) => {
+    await workspace?.branch();
+    if (workspace) await noticeWorktrees(workspace);
     const branches = new Map((await universe.branches()).map((branch) => [branch.branch, branch]));
     const workspaces = (await universe.workspaces()).map((record) => {
       const { ahead = 0, behind = 0 } = branches.get(record.branch) ?? {};
@@ -141,12 +149,11 @@ export const sync = defineOperation({
   readOnly: false,
   input: writeInput.extend({ abort: z.boolean().optional().describe("Give up a sync that met conflicts") }),
   output: writeOutput,
-  handler: async (input, context) =>
-    written(
-      context,
-      input,
-      await (input.abort ? abortSync : syncWorkspace)(context.workspace, callerOf(context, input)),
-    ),
+  handler: async (input, context) => {
+    if (!input.abort) await catchUp(context, await currentBranch(context));
+    const synced = await (input.abort ? abortSync : syncWorkspace)(context.workspace, callerOf(context, input));
+    return written(context, input, synced);
+  },
 });
 
 async function stayingBehind({ workspace }: Contexts["universe"]): Promise<Warning[]> {
@@ -168,6 +175,7 @@ export const land = defineOperation({
   output: writeOutput.extend({ landed: z.array(z.string()) }),
   handler: async (input, context) => {
     const name = input.branch ?? (await currentBranch(context));
+    await catchUp(context, name);
     const below = input.stack ? await context.universe.unlandedBelow({ branch: name }) : [];
     const landed: string[] = [];
     const receipts: Receipt[] = [];
@@ -186,7 +194,9 @@ export const land = defineOperation({
       receipts.push(receipt);
     }
     // Landing brings the branch up to the trunk. With nothing to land, that is still what the agent expects.
-    const isBehind = landed.length === 0 && input.branch === undefined && !input.dryRun;
+    // A branch of git's is not moved by its landing, and takes the trunk in as pending.
+    const isOfGit = (await context.universe.gitBranches()).some((one) => one.branch === name);
+    const isBehind = (landed.length === 0 || isOfGit) && input.branch === undefined && !input.dryRun;
     if (isBehind && context.workspace) await syncWorkspace(context.workspace, { agent: context.agent });
     const changes = receipts.flatMap((one) => one.changes);
     const warnings = [

@@ -6,6 +6,7 @@ import { plural, shellWord } from "../model/text.ts";
 import { writeMeta } from "../store/rows.ts";
 import type { Db, Tables } from "../store/schema.ts";
 import { distance } from "./branches.ts";
+import { findTracked } from "./checkouts/tracked.ts";
 import { ensureIndex } from "./indexing.ts";
 import type { Effects, RowChange } from "./operation-log.ts";
 import { allBranches, type BranchRow, findBranch, readBranch } from "./refs.ts";
@@ -53,6 +54,8 @@ export async function withoutBranch(
   const branch = await readBranch(snapshot.db, name);
   if (branch.parent === null)
     throw new CosmError("invalid", `${name} is the trunk`, "Only other branches can be deleted.");
+  if (await findTracked(snapshot.db, name))
+    throw new CosmError("invalid", `${name} is a branch of git's`, "Delete it with git branch -d, and cosm follows.");
   const user = (await listWorkspaces(snapshot.db)).find((one) => one.branch === name && one.workspace !== leaving);
   if (user)
     throw new CosmError(
@@ -89,6 +92,10 @@ export async function newWorkspace(
   if (existing) {
     const hint = `Choose another name, or remove it: cosm workspace remove ${shellWord(name)}`;
     throw new CosmError("exists", `A workspace named ${name} is at ${existing.path}`, hint);
+  }
+  if (parent === undefined && name !== snapshot.trunk && (await findTracked(snapshot.db, name))) {
+    const hint = `Choose another name, or give that branch a folder: git worktree add DIR ${shellWord(name)}`;
+    throw new CosmError("exists", `${name} is a branch of git's`, hint);
   }
   const isNew = parent !== undefined || !(await findBranch(snapshot.db, name));
   const effects = isNew ? await newBranch(snapshot, agent, name, parent ?? snapshot.trunk) : { moves: [] };

@@ -1,5 +1,6 @@
 import type { Branch } from "../model/shapes.ts";
-import { divergence } from "../store/ancestry.ts";
+import { divergenceOf } from "./checkouts/fork-point.ts";
+import { findTracked } from "./checkouts/tracked.ts";
 import { allBranches, type BranchRow, headOf, readBranch } from "./refs.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -9,7 +10,7 @@ export async function distance(
   branch: string,
   other: string,
 ): Promise<{ ahead: number; behind: number }> {
-  const { onlyOurs, onlyTheirs } = await divergence(db, await headOf(db, branch), await headOf(db, other));
+  const { onlyOurs, onlyTheirs } = await divergenceOf(db, branch, await headOf(db, branch), await headOf(db, other));
   return { ahead: onlyOurs.filter(({ operation }) => operation !== "sync").length, behind: onlyTheirs.length };
 }
 
@@ -30,10 +31,18 @@ export async function listBranches(snapshot: Snapshot): Promise<Branch[]> {
   return branches;
 }
 
+/** The branch that `branch` lands on: the trunk, or the branch of git's that its stack was made on. */
+export async function homeOf(snapshot: Snapshot, branch: string): Promise<string> {
+  const { parent } = await readBranch(snapshot.db, branch);
+  if (parent === null || parent === snapshot.trunk) return snapshot.trunk;
+  return (await findTracked(snapshot.db, parent)) ? parent : homeOf(snapshot, parent);
+}
+
 /** The branches under `branch` in its stack that have work to land, lowest first. */
 export async function unlandedBelow(snapshot: Snapshot, branch: string): Promise<string[]> {
   const { parent } = await readBranch(snapshot.db, branch);
-  if (parent === null || parent === snapshot.trunk) return [];
-  const { ahead } = await distance(snapshot, parent, snapshot.trunk);
+  const home = await homeOf(snapshot, branch);
+  if (parent === null || parent === home) return [];
+  const { ahead } = await distance(snapshot, parent, home);
   return [...(await unlandedBelow(snapshot, parent)), ...(ahead > 0 ? [parent] : [])];
 }

@@ -49,7 +49,34 @@ export type Edit =
   | { op: "add"; path: string; source: string; before?: string; after?: string; into?: string }
   | { op: "add_import" | "remove_import"; path: string; spec: string };
 
+/** Where a checkout's HEAD is. It has no `ref` when detached, and no `hash` before the first commit. */
+export interface GitHead {
+  ref?: string;
+  hash?: string;
+}
+
+/** Moves the branch that stands for git's `ref` to the revision `commit`, and sorts out what was pending. */
+export interface FollowAction {
+  type: "follow";
+  ref: string;
+  commit: string;
+  /** The checkout that is there now, whose files the standpoint has. Without one, nothing is known of any disk. */
+  workspace?: string;
+  /** Given back in the receipt. */
+  head?: GitHead;
+  /** Other commits that were made in the checkout meanwhile. */
+  visited?: string[];
+  /** Git says that the commit descends from the branch's last one. */
+  isForward?: boolean;
+  /** Git has deleted the branch, and `commit` is the trunk's. */
+  isGone?: boolean;
+  /** The index may move here. */
+  seatsIndex?: boolean;
+}
+
 export type Action =
+  | FollowAction
+  | { type: "unshelve"; revision: string }
   | { type: "edit"; edits: Edit[] }
   /** With no `targets` (symbols, files or folders), every unrecorded change. */
   | { type: "commit"; targets: string[] }
@@ -85,6 +112,8 @@ export interface WriteRequest extends Query {
   lineage?: Lineage;
   options?: WriteOptions;
   action: Action;
+  /** The proposal that this lands. It is refused unless that is open and ready, and its head is this revision. */
+  proposal?: { number: number; revision: string };
 }
 
 /** What a write asks of the workspace that it came from: turn `before` on disk into `after`, now based on `base`. */
@@ -113,6 +142,8 @@ export interface Receipt {
   files: FileMove[];
   /** The operation that this one undid. */
   undone?: LoggedOperation;
+  /** Set by following git: where the checkout now stands. Its files are as git left them. */
+  followed?: { branch: string; revision: string; commit: string; head?: GitHead };
   /** Set by a sync that met conflicts: nothing is recorded, and `files` hold the markers. */
   merging?: { from: string; message: string; conflicts: FileConflict[] };
 }

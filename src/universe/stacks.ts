@@ -1,6 +1,7 @@
 import { CosmError } from "../model/errors.ts";
 import type { Warning } from "../model/shapes.ts";
 import type { Store } from "../store/store.ts";
+import { findTracked } from "./checkouts/tracked.ts";
 import { allBranches } from "./refs.ts";
 import type { WriteRequest } from "./requests.ts";
 import { write } from "./write/write.ts";
@@ -38,6 +39,8 @@ export async function followUpwards(
       }
     }
   };
-  if (rows.find(({ name }) => name === branch)?.parent) await follow(branch);
+  // Those on a branch of git's, like those on the trunk, take in its work only when they ask.
+  const isStacked = rows.find(({ name }) => name === branch)?.parent;
+  if (isStacked && !(await store.read((db) => findTracked(db, branch)))) await follow(branch);
   return warnings;
 }

@@ -1,10 +1,10 @@
 import { addressOf, type Place } from "../model/code.ts";
 import type { Change, Overlap } from "../model/shapes.ts";
-import { divergence } from "../store/ancestry.ts";
 import { readRevision } from "../store/revisions.ts";
 import { EMPTY_TREE } from "../store/trees.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
 import { describeBranch } from "./branches.ts";
+import { divergenceOf } from "./checkouts/fork-point.ts";
 import { describeChanges } from "./describe-changes.ts";
 import { compare } from "./difference.ts";
 import { changesIn, renamesIn, unlandedChanges } from "./history/changes.ts";
@@ -18,7 +18,7 @@ export async function status(position: Position, agent: string, now: number): Pr
   const { snapshot, recorded, disk, branch, revision } = position;
   const { db } = snapshot;
   const changes = await describeChanges(await compare(recorded, disk.tree));
-  const { onlyOurs, onlyTheirs } = await divergence(db, revision, await headOf(db, snapshot.trunk));
+  const { onlyOurs, onlyTheirs } = await divergenceOf(db, branch, revision, await headOf(db, snapshot.trunk));
   const unrecorded = changes.map(({ path, address = path, symbol_id = fileId(path) }) => ({
     symbol_id,
     path,

@@ -1,25 +1,14 @@
-// On Linux a file's name is bytes, and need not be UTF-8. A path is text all the same: in such a name every byte above
-// 127 stands as one private-use character. A name that has those characters of its own is escaped too, so none collide.
-import { isUtf8 } from "node:buffer";
+// Paths as the file system takes and gives them. A name need not be UTF-8; model/path-bytes.ts says how it is escaped.
 import { type Dirent, readdirSync } from "node:fs";
+import { hasEscapes, pathBytes, pathName } from "../model/path-bytes.ts";
 
-const ESCAPE_BASE = 0xef00;
-const ESCAPED = /[\uef80-\uefff]/;
 const NEEDS_BYTES = /[\ufffd\uef80-\uefff]/;
 
 export type DiskPath = string | Buffer;
 
-export function pathName(bytes: Buffer): string {
-  if (isUtf8(bytes) && !ESCAPED.test(bytes.toString())) return bytes.toString();
-  return String.fromCharCode(...[...bytes].map((byte) => (byte < 128 ? byte : ESCAPE_BASE + byte)));
-}
-
 export function diskPath(root: string, path: string): DiskPath {
-  if (!ESCAPED.test(path)) return path === "" ? root : `${root}/${path}`;
-  const bytes = [...path].map((char) =>
-    ESCAPED.test(char) ? Buffer.of(char.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(char),
-  );
-  return Buffer.concat([Buffer.from(`${root}/`), ...bytes]);
+  if (!hasEscapes(path)) return path === "" ? root : `${root}/${path}`;
+  return Buffer.concat([Buffer.from(`${root}/`), pathBytes(path)]);
 }
 
 export function listFolder(root: string, folder: string): { name: string; dirent: Dirent<string> | Dirent<Buffer> }[] {

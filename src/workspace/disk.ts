@@ -16,6 +16,8 @@ export interface DiskFile {
   bytes?: Uint8Array;
   /** Left out when the file changed too recently for its times to be trusted. */
   stamp?: Stamp;
+  /** The file as it is on disk, where git converts it and the rest is what git would store. */
+  raw?: DiskFile;
 }
 
 export function statOf(path: DiskPath): Stats | undefined {

@@ -10,6 +10,7 @@ import type { FileMove, Receipt } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { PathGuard, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
+import { assertGitIsIdle, followsGit, pauseOf } from "./git/noticing.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Replacement, replaceFiles } from "./replace-files.ts";
 
@@ -36,7 +37,8 @@ export async function outcomeOf(
   const found = ledger.read(path);
   const disk = found?.entry;
   const stays = { path, before: disk, after: disk, base };
-  if (sameEntry(before, after) || sameEntry(disk, after)) return { replacement: stays, conflicts: [] };
+  const hasNoFile = (!disk || ledger.isLeftOut(path)) && (!after || after.kind === "submodule");
+  if (sameEntry(before, after) || sameEntry(disk, after) || hasNoFile) return { replacement: stays, conflicts: [] };
   if (sameEntry(disk, before))
     return { replacement: { ...stays, after, bytes: await bytesOf(universe, after) }, conflicts: [] };
   if (!isRegular(disk) || !isRegular(after)) {
@@ -62,11 +64,17 @@ export async function outcomeOf(
 }
 
 /** Gives the paths whose write was dropped because an editor saved first. */
-export function replace(ledger: Ledger, replacements: readonly Replacement[]): string[] {
+export async function replace(ledger: Ledger, replacements: readonly Replacement[]): Promise<string[]> {
   const isWrite = ({ before, after }: Replacement): boolean => !sameEntry(before, after);
   for (const { path, base } of replacements.filter((one) => !isWrite(one))) ledger.update(path, { base });
-  const batches = batchesBySize(replacements.filter(isWrite), ({ bytes }) => bytes?.length ?? 0);
-  return [...batches].flatMap((batch) => replaceFiles(ledger, batch));
+  const dropped: string[] = [];
+  for (const batch of batchesBySize(replacements.filter(isWrite), ({ bytes }) => bytes?.length ?? 0)) {
+    assertGitIsIdle(ledger);
+    const { forms } = ledger;
+    const writes = forms ? await (await import("./git/working-forms.ts")).inWorkingForm(ledger, forms, batch) : batch;
+    dropped.push(...replaceFiles(ledger, writes));
+  }
+  return dropped;
 }
 
 /**
@@ -83,7 +91,7 @@ export async function moveFiles(
   for (const some of [moves.filter(({ after }) => !after), moves.filter(({ after }) => after)]) {
     for (let batch of chunksOf(some, FILES_PER_BATCH)) {
       for (let attempt = 0; attempt < ATTEMPTS && batch.length > 0; attempt++) {
-        const dropped = replace(ledger, await replacementsFor(ledger, universe, batch, obstacles));
+        const dropped = await replace(ledger, await replacementsFor(ledger, universe, batch, obstacles));
         batch = batch.filter(({ path }) => dropped.includes(path));
       }
       for (const { path } of batch) obstacles.set(path, "another program keeps writing to it");
@@ -93,6 +101,8 @@ export async function moveFiles(
   return obstacles;
 }
 
+const isOnDisk = (entry: Entry | undefined): boolean => entry !== undefined && entry.kind !== "submodule";
+
 async function replacementsFor(
   ledger: Ledger,
   universe: Universe,
@@ -101,11 +111,14 @@ async function replacementsFor(
 ): Promise<Replacement[]> {
   const guard = new PathGuard(ledger.location.root);
   const replacements: Replacement[] = [];
+  const pause = pauseOf(ledger);
+  ledger.forms?.prepare(moves.map(({ path }) => ledger.file(path)));
   for (const move of moves) {
-    const isWrite = !sameEntry(move.before, move.after);
+    const isWrite = !sameEntry(move.before, move.after) && [move.before, move.after].some(isOnDisk);
     const obstacle = isWrite ? obstacleTo(guard, move) : undefined;
+    if (isWrite && pause) obstacles.set(move.path, pause);
     // Nothing is to be written, or what is to be removed is not there.
-    if (!isWrite || (obstacle && !move.after)) replacements.push({ path: move.path, base: move.base });
+    else if (!isWrite || (obstacle && !move.after)) replacements.push({ path: move.path, base: move.base });
     else if (obstacle) obstacles.set(move.path, obstacle);
     else {
       const {
@@ -130,12 +143,16 @@ export function obstacleTo(guard: PathGuard, { path, after }: FileMove): string 
 }
 
 /** Bases the workspace on its branch's head. Files that are on disk stay as they are, and the others are to be written. */
-export async function standOnBranch(ledger: Ledger, universe: Universe): Promise<void> {
-  const revision = await universe.revisionOf({ revision: "HEAD", branch: ledger.facts.branch });
+export async function standOnBranch(
+  ledger: Ledger,
+  universe: Universe,
+  { revision: given = "HEAD", writesMissing = true } = {},
+): Promise<void> {
+  const revision = await universe.revisionOf({ revision: given, branch: ledger.facts.branch });
   ledger.forgetRevision();
   for (const { path, kind, hash } of await universe.listFiles({ revision })) {
-    const isOnDisk = statOf(diskPath(ledger.location.root, path)) !== undefined;
-    ledger.update(path, { wanted: { kind, hash }, base: isOnDisk ? { kind, hash } : undefined });
+    const stays = !writesMissing || statOf(diskPath(ledger.location.root, path)) !== undefined;
+    ledger.update(path, { wanted: { kind, hash }, base: stays ? { kind, hash } : undefined });
   }
   ledger.facts.revision = revision;
 }
@@ -148,7 +165,7 @@ export function isRevisionKnown({ facts }: Ledger, universe: Universe): Promise<
   );
 }
 
-/** Brings the workspace to the head of its branch. */
+/** Brings the workspace to the head of its branch. A git checkout goes there only when it has asked to. */
 export async function followBranch(ledger: Ledger, universe: Universe): Promise<void> {
   const { facts } = ledger;
   const head = await universe.revisionOf({ revision: "HEAD", branch: facts.branch });
@@ -158,18 +175,36 @@ export async function followBranch(ledger: Ledger, universe: Universe): Promise<
     ledger.notices.push({ code: "revision_lost", message });
     await standOnBranch(ledger, universe);
     ledger.scan();
-  } else if (head !== facts.revision) {
+  } else if (head !== facts.revision && (facts.takesIn || !followsGit(facts))) {
     const changes = await universe.changedFiles({ from: facts.revision, to: head });
     for (const { path, after } of changes) ledger.update(path, { wanted: after });
     facts.revision = head;
   }
+  facts.takesIn = undefined;
   const moves = ledger.behind().map(({ path, base, wanted }) => ({ path, before: base, after: wanted, base: wanted }));
   ledger.obstacles = await moveFiles(ledger, universe, moves);
+}
+
+async function standWhereGitIs(
+  ledger: Ledger,
+  universe: Universe,
+  { branch, revision, commit, head }: NonNullable<Receipt["followed"]>,
+): Promise<void> {
+  const { facts } = ledger;
+  for (const { path, after } of await universe.changedFiles({ from: facts.revision, to: revision }))
+    ledger.rebase(path, after);
+  if (revision !== facts.revision) {
+    facts.since = undefined;
+    ledger.endSync();
+  }
+  Object.assign(facts, { branch, revision, git: { ...facts.git, branch, commit, head } });
 }
 
 /** Does what a write asked of the workspace. After a crash it is done again from the stored receipt. */
 export async function actOnReceipt(ledger: Ledger, universe: Universe, receipt: Receipt | undefined): Promise<void> {
   const { facts } = ledger;
+  if (receipt?.followed) await standWhereGitIs(ledger, universe, receipt.followed);
+  if (receipt?.changed && followsGit(facts)) facts.takesIn = true;
   const endsSync = receipt?.changed && facts.merging !== undefined;
   // A file that the sync could not write is not based on the merge. It is behind, and follows like any other.
   const merged = new Set([...(facts.incoming ?? []), ...(facts.conflicts ?? [])].map(({ path }) => path));

@@ -2,7 +2,9 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { checkoutFacts } from "../git/checkout.ts";
+import { trackedFiles } from "../git/checkout/index-file.ts";
+import { readHead } from "../git/checkout/refs.ts";
+import { readSettings } from "../git/checkout/settings.ts";
 import { batchesBySize } from "../model/collections.ts";
 import { asCosmError, CosmError, tooLargeError } from "../model/errors.ts";
 import type { FileEntry } from "../model/files.ts";
@@ -13,8 +15,11 @@ import type { Census, Universe } from "../universe/universe.ts";
 import { flush, flushFolder, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { followBranch, standOnBranch } from "./follow.ts";
+import { followGit } from "./git/follow-git.ts";
+import { headCommit, standOnHead, startFromGit } from "./git/joining.ts";
+import { catchUpWithGit } from "./git/worktrees.ts";
 import { Ledger } from "./ledger.ts";
-import { findLocation, type Location, locationAt, outerIgnoreRules } from "./location.ts";
+import { checkoutOf, findLocation, type Location, locationAt, outerIgnoreRules } from "./location.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
 import { walk } from "./walk.ts";
 
@@ -52,20 +57,41 @@ export async function init(folder: string, options: InitOptions): Promise<InitRe
     );
   }
   const { git } = location;
-  if (git && git.gitDir !== git.commonDir && existsSync(location.universeFile) && !outer) {
+  const isShared = git && git.gitDir !== git.commonDir && existsSync(location.universeFile) && !outer;
+  if (isShared && (options.from !== undefined || !checkoutOf(location))) {
     throw new CosmError(
       "exists",
       "Another worktree of this repository has the universe",
-      "There, run: cosm workspace create NAME DIR",
+      options.from === undefined ? "There, run: cosm workspace create NAME DIR" : "Restore the backup there.",
     );
   }
   makeStateDir(location);
   const state = new WorkspaceState(location.stateDir);
   try {
+    if (isShared) await prepareToJoin(location);
     return await state.locked(() => initLocked(location, state, options));
   } finally {
     state.close();
   }
+}
+
+/** Whether the universe is there to be joined. If so, its trunk now starts from a commit that other branches can share. */
+async function prepareToJoin({ universeFile, git }: Location): Promise<boolean> {
+  const universe = await openLocalUniverse(universeFile);
+  try {
+    if ((await universe.info()).trunk === "") return false;
+    if (git?.gitDir !== git?.commonDir) await catchUpWithGit({ universe, universeFile }, [], true);
+    return true;
+  } finally {
+    await universe.close();
+  }
+}
+
+/** Makes a checkout a workspace of its repository's universe, unless another command is first. */
+export async function joinUniverse(location: Location, state: WorkspaceState): Promise<void> {
+  if (!(await prepareToJoin(location))) return;
+  const agent = process.env.COSM_AGENT || basename(location.root);
+  await state.locked(async () => state.readFacts() ?? initLocked(location, state, { agent }));
 }
 
 async function initLocked(location: Location, state: WorkspaceState, options: InitOptions): Promise<InitResult> {
@@ -77,27 +103,50 @@ async function initLocked(location: Location, state: WorkspaceState, options: In
   const warnings = options.from === undefined ? [] : await installBackup(options.from, universeFile);
   const universe = await openLocalUniverse(universeFile, { create: true });
   try {
-    const git = location.git && checkoutFacts(root);
-    const facts: Facts = { name: TRUNK, root, branch: TRUNK, revision: "", userIgnoreFile: git?.userIgnoreFile };
+    const userIgnoreFile = location.git && readSettings(location.git).userIgnoreFile;
+    const facts: Facts = { name: TRUNK, root, branch: TRUNK, revision: "", userIgnoreFile };
     const ledger = new Ledger(location, state, facts, false);
     ledger.forgetRevision();
-    const isNew = (await universe.info()).trunk === "";
-    const census = isNew
-      ? await record(ledger, universe, new Set(git?.tracked), options)
-      : await adopt(ledger, universe);
+    const recorded = (await universe.info()).trunk === "" ? await begin(ledger, universe, options) : undefined;
+    if (!recorded) await adopt(ledger, universe, options);
     await universe.noteWorkspace({ workspace: facts.name, branch: facts.branch, path: root, agent_id: options.agent });
     ledger.save();
+    if (ledger.forms) {
+      ledger.scan();
+      await followGit(ledger, universe, ledger.forms, readHead(ledger.forms.checkout));
+    }
     await followBranch(ledger, universe);
+    const census = { ...(recorded ?? (await universe.census())), revision: facts.revision };
     return { universe: (await universe.info()).name, ...census, warnings: [...warnings, ...ledger.notices] };
   } finally {
     await universe.close();
   }
 }
 
-async function record(ledger: Ledger, universe: Universe, tracked: Set<string>, options: InitOptions): Promise<Census> {
-  const { location, facts } = ledger;
-  const { agent, onProgress, name = basename(location.root) || "root" } = options;
+/** Gives the universe its first revision: git's commit where there is one, and otherwise the folder, which it counts. */
+async function begin(ledger: Ledger, universe: Universe, options: InitOptions): Promise<Census | undefined> {
+  const { location, forms } = ledger;
+  const { agent, name = basename(location.root) || "root" } = options;
   if (options.settings) await universe.configure({ agent, requestId: randomUUID(), settings: options.settings });
+  const commit = forms && headCommit(forms.checkout);
+  if (forms && commit) {
+    await startFromGit(universe, forms.checkout, commit, { ...options, name });
+    return undefined;
+  }
+  if (location.git && (!forms || readHead(forms.checkout).hash)) {
+    const why = forms ? "git cannot be run here" : "this is not the top of the checkout";
+    const message = `The universe does not follow git, since ${why}: what git changes will show as unrecorded work`;
+    ledger.notices.push({ code: "no_git", message });
+  }
+  return record(ledger, universe, { ...options, name });
+}
+
+async function record(ledger: Ledger, universe: Universe, options: InitOptions & { name: string }): Promise<Census> {
+  const { location, facts, forms } = ledger;
+  const { agent, onProgress, name } = options;
+  const tracked = location.git ? trackedFiles(location.root).tracked : new Set<string>();
+  facts.name = (forms && readHead(forms.checkout).ref) || TRUNK;
+  facts.branch = facts.name;
   const limit = (await universe.info()).settings["limits.file_bytes"];
   const found = walk(location.root, outerIgnoreRules(location, facts.userIgnoreFile), tracked);
   for (const { path, reason } of found.skipped)
@@ -111,6 +160,7 @@ async function record(ledger: Ledger, universe: Universe, tracked: Set<string>, 
   let stored = 0;
   const storeBatches = async (): Promise<void> => {
     for (const batch of batches) {
+      forms?.prepare(batch);
       const contents = batch.flatMap(({ path }) => {
         const { entry, bytes } = ledger.read(path) ?? {};
         if (!entry || !bytes) return [];
@@ -125,18 +175,18 @@ async function record(ledger: Ledger, universe: Universe, tracked: Set<string>, 
   };
   const outcomes = await Promise.allSettled(Array.from({ length: BATCHES_IN_FLIGHT }, storeBatches));
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
-  const request = { agent, requestId: randomUUID(), name, trunk: TRUNK, files };
+  const request = { agent, requestId: randomUUID(), name, trunk: facts.branch, files };
   const census = await universe.create(request, (done, total) => onProgress?.("Resolving", done, total));
   facts.revision = census.revision;
   return census;
 }
 
 /** Files that are on disk stay, and show as changes where they differ from the trunk. The others will be written. */
-async function adopt(ledger: Ledger, universe: Universe): Promise<Census> {
+async function adopt(ledger: Ledger, universe: Universe, { from }: InitOptions): Promise<void> {
+  if (ledger.forms) return standOnHead(ledger, universe, ledger.forms.checkout, from !== undefined);
   const { trunk } = await universe.info();
   Object.assign(ledger.facts, { name: trunk, branch: trunk });
   await standOnBranch(ledger, universe);
-  return universe.census();
 }
 
 const SIDE_FILES = ["-wal", "-shm", ""];

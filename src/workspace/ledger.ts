@@ -1,17 +1,29 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { trackedFiles } from "../git/checkout/index-file.ts";
+import { batchesBySize } from "../model/collections.ts";
 import { type Entry, isWithin, sameEntry } from "../model/files.ts";
 import type { Warning } from "../model/shapes.ts";
 import { type DiskFile, readDiskFile, type Stamp, sameStamp, stampOf, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
-import { type Location, outerIgnoreRules } from "./location.ts";
+import { Forms } from "./git/forms.ts";
+import { checkoutOf, type Location, outerIgnoreRules } from "./location.ts";
 import type { Facts, FileState, WorkspaceState } from "./state.ts";
 import { type Walk, walk } from "./walk.ts";
 
 const READ_WHOLE_BYTES = 16_000_000;
 
+/** In place of the times of a file that git keeps off the disk: a submodule, or one outside a sparse checkout. */
+const LEFT_OUT: Stamp = [-1, 0, 0, 0];
+/** For a file that is missing from a sparse checkout, once git has said that it should be there. */
+const DELETED: Stamp = [-2, 0, 0, 0];
+
 /** A workspace's state while its lock is held: changed in memory, and saved at the points that must survive a crash. */
 export class Ledger {
   readonly location: Location;
   readonly facts: Facts;
+  /** Set in a git checkout, whose files are read as git would store them. */
+  readonly forms?: Forms;
   /** Things that happened to files and that the user must be told. */
   readonly notices: Warning[] = [];
   /** Why each file that is behind could not follow. */
@@ -25,6 +37,8 @@ export class Ledger {
     this.location = location;
     this.state = state;
     this.facts = facts;
+    const checkout = checkoutOf(location);
+    this.forms = checkout && new Forms(checkout, location.stateDir);
     this.files = state.readFiles();
     this.savedFacts = isSaved ? JSON.stringify(facts) : "";
   }
@@ -49,8 +63,21 @@ export class Ledger {
 
   update(path: string, change: Partial<Omit<FileState, "path">>): void {
     const file = Object.assign(this.files.get(path) ?? { path }, change);
+    if (file.base?.kind === "submodule" && !file.disk) file.stamp = LEFT_OUT;
+    if (sameStamp(file.stamp, LEFT_OUT)) file.disk = file.base;
     this.files.set(path, file);
     this.unsaved.add(file);
+  }
+
+  /** Whether git keeps a file off the disk. It then counts as unchanged. */
+  isLeftOut(path: string): boolean {
+    return sameStamp(this.file(path).stamp, LEFT_OUT);
+  }
+
+  /** Bases a file on what git has just put there. Unless it is known to be that, the next scan reads it. */
+  rebase(path: string, entry: Entry | undefined): void {
+    const isKnown = sameEntry(this.file(path).disk, entry) && !this.isLeftOut(path);
+    this.update(path, { wanted: entry, base: entry, ...(!isKnown && { disk: undefined, stamp: undefined }) });
   }
 
   /** Leaves every file untracked. */
@@ -81,7 +108,11 @@ export class Ledger {
   /** Reads a file now, and notes what it found. */
   read(path: string, mostBytes = Number.POSITIVE_INFINITY): DiskFile | undefined {
     const known = this.file(path);
-    const found = readDiskFile(diskPath(this.location.root, path), mostBytes, known.base ?? known.wanted);
+    const expected = known.base ?? known.wanted;
+    const found = this.forms
+      ? this.forms.read(path, mostBytes, expected)
+      : readDiskFile(diskPath(this.location.root, path), mostBytes, expected);
+    if (!found && this.isLeftOut(path)) return known.base && { entry: known.base };
     this.note(path, found?.entry, found?.stamp);
     return found;
   }
@@ -104,14 +135,27 @@ export class Ledger {
         ? found.files
         : found.files.filter((path) => tracked.has(path) || !borrowed.some((one) => isWithin(path, one))),
     );
+    const changed: { path: string; size: number }[] = [];
     for (const path of present) {
-      const { stamp } = this.file(path);
-      const stats = stamp && statOf(diskPath(root, path));
-      if (!stats || !sameStamp(stampOf(stats), stamp)) this.reread(path);
+      const stats = statOf(diskPath(root, path));
+      if (!stats || !sameStamp(stampOf(stats), this.file(path).stamp)) changed.push({ path, size: stats?.size ?? 0 });
     }
-    for (const { path, disk } of this.files.values())
-      if (disk && !present.has(path)) this.note(path, undefined, undefined);
+    for (const batch of batchesBySize(changed, ({ size }) => size)) {
+      if (batch.length > 1) this.forms?.prepare(batch.map(({ path }) => this.file(path)));
+      for (const { path } of batch) this.reread(path);
+    }
+    const missing: string[] = [];
+    for (const { path, base, disk, stamp } of this.files.values())
+      if ((disk || base) && !present.has(path) && (stamp?.[0] ?? 0) >= 0) missing.push(path);
+    this.noteMissing(missing);
     return found;
+  }
+
+  private noteMissing(paths: readonly string[]): void {
+    const checkout = paths.length > 0 ? this.forms?.checkout : undefined;
+    const isSparse = checkout && existsSync(join(checkout.gitDir, "info", "sparse-checkout"));
+    const leftOut = isSparse ? trackedFiles(checkout.top).leftOut : undefined;
+    for (const path of paths) this.note(path, undefined, leftOut && (leftOut.has(path) ? LEFT_OUT : DELETED));
   }
 
   private note(path: string, disk: Entry | undefined, stamp: Stamp | undefined): void {

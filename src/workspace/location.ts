@@ -1,18 +1,12 @@
 // Where a folder's workspace state and universe are kept.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import type { GitCheckout } from "../git/checkout/refs.ts";
 import { CosmError } from "../model/errors.ts";
 import { shortHash } from "../model/hash.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
 export const STATE_FILE = "workspace.db";
-
-export interface GitCheckout {
-  top: string;
-  /** This checkout's own git folder, and the one that all worktrees share. */
-  gitDir: string;
-  commonDir: string;
-}
 
 export interface Location {
   root: string;
@@ -54,6 +48,18 @@ function gitLocation(root: string, git: GitCheckout): Location {
   const below = relative(git.top, root).split(sep).join("/");
   const home = below === "" ? "cosm" : join("cosm", "folders", shortHash(below));
   return { root, stateDir: join(git.gitDir, home), universeFile: join(git.commonDir, home, "universe.db"), git };
+}
+
+/** The checkout that a workspace is all of. A universe in a subfolder has no commits that are its own. */
+export function checkoutOf({ root, git }: Location): GitCheckout | undefined {
+  return git?.top === root ? git : undefined;
+}
+
+/** For a folder in a checkout that is no workspace yet, though another of the repository has made a universe. */
+export function joinableLocation(folder: string): Location | undefined {
+  const git = gitCheckoutOf(realFolder(folder));
+  const location = git && gitLocation(git.top, git);
+  return location && existsSync(location.universeFile) ? location : undefined;
 }
 
 const isUsed = ({ stateDir }: Location): boolean => existsSync(join(stateDir, STATE_FILE));

@@ -12,6 +12,7 @@ import { borrow } from "./borrow.ts";
 import { readDiskFile } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { followBranch, standOnBranch } from "./follow.ts";
+import { followsGit } from "./git/noticing.ts";
 import { makeStateDir } from "./init.ts";
 import { Ledger } from "./ledger.ts";
 import { locationAt, plainLocation, STATE_FILE } from "./location.ts";
@@ -25,13 +26,19 @@ export async function createWorkspace(
 ): Promise<{ path: string; borrowed: string[]; warnings: Warning[] }> {
   const { universe, universeFile } = source;
   assertEmpty(folder);
-  const { ignored } = await source.current(async (ledger) => ledger.scan());
+  const { ignored, home } = await source.current(async (ledger) => ({
+    ...ledger.scan(),
+    home: followsGit(ledger.facts) ? ledger.facts.branch : undefined,
+  }));
+  const isNew = !(await universe.branches()).some(({ branch }) => branch === name);
   const created = mkdirSync(folder, { recursive: true });
   const root = realpathSync.native(folder);
-  await universe.addWorkspace({ agent, requestId: randomUUID(), name, path: root, parent }).catch((error) => {
-    if (created) rmSync(created, { recursive: true });
-    throw error;
-  });
+  await universe
+    .addWorkspace({ agent, requestId: randomUUID(), name, path: root, parent: parent ?? (isNew ? home : undefined) })
+    .catch((error) => {
+      if (created) rmSync(created, { recursive: true });
+      throw error;
+    });
   const location = plainLocation(root);
   makeStateDir(location);
   const { settings } = await universe.info();
@@ -159,8 +166,8 @@ export async function removeWorkspace(
       if (!ledger.facts.universe)
         throw new CosmError(
           "invalid",
-          `${record.path} holds the universe itself`,
-          "Only a workspace that cosm workspace create made can be removed.",
+          `${record.path} ${ledger.location.git ? "is a git checkout" : "holds the universe itself"}`,
+          "Only a workspace that cosm workspace create made can be removed. For a worktree: git worktree remove",
         );
       const inner = all.find(({ path }) => path.startsWith(record.path + sep) && existsSync(path));
       if (inner)
@@ -199,14 +206,14 @@ export async function rootsOfWorkspaces(workspace: Workspace): Promise<string[]>
   const roots: (string | undefined)[][] = [];
   for (const record of await workspace.universe.workspaces()) {
     const needed = await visit(workspace, record, async (ledger) => {
-      const { revision, since, merging, request, incoming = [], conflicts = [] } = ledger.facts;
+      const { revision, since, merging, request, git, incoming = [], conflicts = [] } = ledger.facts;
       const receipt = request === undefined ? undefined : await workspace.universe.receipt({ requestId: request });
       const entries = [
         ...ledger.behind().map(({ base }) => base),
         ...conflicts.flatMap(({ ours, theirs }) => [ours, theirs]),
         ...[...incoming, ...(receipt?.files ?? [])].flatMap(({ before, after, base }) => [before, after, base]),
       ];
-      return [revision, since, merging, ...entries.map((entry) => entry?.hash)];
+      return [revision, since, merging, git?.commit, ...entries.map((entry) => entry?.hash)];
     });
     roots.push(needed ?? []);
   }

@@ -10,7 +10,11 @@ import type { PendingWrite } from "./state.ts";
 import { NEW_PREFIX, OLD_PREFIX } from "./walk.ts";
 
 /** Turn `before`, as just read from disk, into `after`; from then on the file is based on `base`. */
-export type Replacement = Omit<PendingWrite, "id"> & { bytes?: Uint8Array };
+export type Replacement = Omit<PendingWrite, "id"> & {
+  bytes?: Uint8Array;
+  /** A link is written as a file that holds its target, as git does where there are no links. */
+  isPlainFile?: boolean;
+};
 
 interface Paths {
   target: DiskPath;
@@ -54,7 +58,7 @@ export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[
   const { root } = ledger.location;
   const writes: PendingWrite[] = [];
   try {
-    for (const { bytes = new Uint8Array(), ...replacement } of replacements) {
+    for (const { bytes = new Uint8Array(), isPlainFile, ...replacement } of replacements) {
       const write = { ...replacement, id: randomBytes(6).toString("hex") };
       writes.push(write);
       if (!write.after) continue;
@@ -62,7 +66,8 @@ export function replaceFiles(ledger: Ledger, replacements: readonly Replacement[
       const old = statOf(target);
       if (old?.isDirectory()) removeHollow(root, write.path);
       mkdirSync(diskPath(root, folderOf(write.path)), { recursive: true });
-      createFile(fresh, write.after, bytes, { flush: true, mode: old?.isFile() ? old.mode : undefined });
+      const entry = isPlainFile ? { ...write.after, kind: "file" as const } : write.after;
+      createFile(fresh, entry, bytes, { flush: true, mode: old?.isFile() ? old.mode : undefined });
     }
   } catch (error) {
     for (const write of writes) rmSync(pathsOf(root, write).fresh, { force: true });
@@ -108,9 +113,11 @@ export function finishWrites(ledger: Ledger): void {
     const isUnused = statOf(fresh) !== undefined;
     const wasDisplaced = statOf(displaced) !== undefined;
     if (isUnused && wasDisplaced && !statOf(target)) renameSync(displaced, target);
-    const disk = ledger.read(write.path, 0)?.entry;
+    const found = ledger.read(write.path, 0);
+    const disk = (found?.raw ?? found)?.entry;
     const isDone =
-      sameEntry(disk, write.after) || (write.after ? !isUnused && !sameEntry(disk, write.before) : wasDisplaced);
+      sameEntry(found?.entry, write.after) ||
+      (write.after ? !isUnused && !sameEntry(disk, write.before) : wasDisplaced);
     if (isDone) ledger.update(write.path, { base: write.base });
     if (statOf(displaced)) keepIfChanged(ledger, write, disk);
   }

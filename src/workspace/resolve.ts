@@ -115,7 +115,9 @@ async function settle(
   if (endsInConflict && typeof choice === "string" && !(await endsLine(workspace, file, choice)))
     bytes = withoutLineEnd(bytes);
   const kind = found?.entry.kind === "executable" ? "executable" : "file";
-  const dropped = replace(ledger, [{ path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes }]);
+  const dropped = await replace(ledger, [
+    { path, before: found?.entry, after: { kind, hash: sha256(bytes) }, base, bytes },
+  ]);
   if (dropped.length > 0) throw notWrittenError(path, "another program saved it meanwhile");
 }
 

@@ -5,7 +5,7 @@ import { asCosmError, CosmError } from "../model/errors.ts";
 import { type Entry, sameEntry } from "../model/files.ts";
 import { beginImmediate, openSqlite } from "../model/sqlite-file.ts";
 import { Turns } from "../model/turns.ts";
-import type { FileConflict, FileMove } from "../universe/requests.ts";
+import type { FileConflict, FileMove, GitHead } from "../universe/requests.ts";
 import type { Stamp } from "./disk.ts";
 import { STATE_FILE } from "./location.ts";
 
@@ -31,6 +31,19 @@ export interface PendingWrite {
   base?: Entry;
 }
 
+/** Where a git checkout was when cosm last looked. */
+export interface GitFacts {
+  /** The branch that stands for git's. The workspace is on it, unless `cosm switch` has taken it elsewhere. */
+  branch: string;
+  head?: GitHead;
+  /** The revision of HEAD's commit. */
+  commit?: string;
+  /** The length of HEAD's reflog. */
+  logBytes?: number;
+  /** The files in which shelved revisions were last looked for. */
+  examined?: string;
+}
+
 export interface Facts {
   name: string;
   root: string;
@@ -39,6 +52,9 @@ export interface Facts {
   /** For a workspace of another folder's universe. */
   universe?: { absolute: string; relative: string };
   userIgnoreFile?: string;
+  git?: GitFacts;
+  /** A checkout has asked for its branch's head, and is to go there even if it dies first. */
+  takesIn?: true;
   /** What was linked or copied in from the workspace that this one was made from; a copied file has its hash. */
   borrowed?: Record<string, string>;
   /** The revision at which the unrecorded work began. */

@@ -1,4 +1,5 @@
 // Taking other work into a workspace, and the conflicts that this leaves on disk.
+import { unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { sameEntry } from "../model/files.ts";
 import { shellWord } from "../model/text.ts";
@@ -7,6 +8,7 @@ import type { Universe } from "../universe/universe.ts";
 import { assertNotSyncing, assertSettled, openConflicts, unsettledError } from "./conflicts.ts";
 import { PathGuard } from "./disk.ts";
 import { followBranch, isRevisionKnown, moveFiles, obstacleTo, outcomeOf, replace } from "./follow.ts";
+import { assertGitIsIdle, followsGit } from "./git/noticing.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Workspace, Write } from "./workspace.ts";
 
@@ -27,16 +29,37 @@ export async function finishSync(workspace: Workspace, ledger: Ledger, caller: C
   return receipt;
 }
 
+/** The branch below, then the one that this lands on: the trunk, or the branch of git's that it was made on. */
+export async function sourcesOf(universe: Universe, branch: string): Promise<string[]> {
+  const parents = new Map((await universe.branches()).map((one) => [one.branch, one.parent]));
+  const ofGit = new Set((await universe.gitBranches()).map((one) => one.branch));
+  const parent = parents.get(branch);
+  let home = parent;
+  while (home && parents.get(home) && !ofGit.has(home)) home = parents.get(home);
+  return parent && home ? unique([parent, home]) : [];
+}
+
+/** Brings into a checkout what others have put on its own branch. */
+async function takeIn(ledger: Ledger, universe: Universe, agent: string): Promise<Synced> {
+  const { facts } = ledger;
+  const from = facts.revision;
+  facts.takesIn = true;
+  await followBranch(ledger, universe);
+  const changed = facts.revision !== from;
+  const changes = changed ? await universe.diff({ agent, at: { branch: facts.branch }, from, to: facts.revision }) : [];
+  return { revision: facts.revision, changed, changes, warnings: [] };
+}
+
 /** Merges in the branch below, if there is one, then the trunk; then marks the files that could not follow. */
 export function sync(workspace: Workspace, caller: Caller): Promise<Synced> {
   const { universe } = workspace;
   return workspace.current(async (ledger) => {
+    assertGitIsIdle(ledger);
     if (openConflicts(ledger).some(({ marked }) => marked)) assertSettled(ledger);
-    const receipts = [await finishSync(workspace, ledger, caller)].filter((one) => one !== undefined);
-    const { branch } = ledger.facts;
-    const { trunk } = await universe.info();
-    const parent = branch === trunk ? null : (await universe.branches()).find((one) => one.branch === branch)?.parent;
-    for (const from of parent ? new Set([parent, trunk]) : []) {
+    const receipts: Synced[] = [await finishSync(workspace, ledger, caller)].filter((one) => one !== undefined);
+    if (followsGit(ledger.facts) && !caller.options?.dryRun)
+      receipts.push(await takeIn(ledger, universe, caller.agent));
+    for (const from of await sourcesOf(universe, ledger.facts.branch)) {
       const receipt = await workspace.writeWith(ledger, {
         ...caller,
         operation: "sync",
@@ -67,7 +90,7 @@ async function markBehind(ledger: Ledger, universe: Universe, agent: string): Pr
     // Our side is in no revision. Stored, it outlasts the markers.
     const ours = ledger.read(path)?.bytes;
     if (ours) await universe.storeContents({ files: [{ path, bytes: ours }] });
-    replace(ledger, [replacement]);
+    await replace(ledger, [replacement]);
   }
   ledger.save();
   const [first] = files.flatMap(({ conflicts }) => conflicts);
@@ -113,12 +136,20 @@ export function abortSync(workspace: Workspace, caller: Caller): Promise<Synced>
 }
 
 /** Puts the workspace on another branch. Unrecorded work comes along, unless it conflicts with that branch. */
-export function switchBranch(workspace: Workspace, agent: string, branch: string): Promise<string> {
+export async function switchBranch(workspace: Workspace, agent: string, branch: string): Promise<string> {
   const { universe } = workspace;
+  // Git is followed first, or its own switch would be taken for work.
+  await workspace.branch();
   // Not `current`: this is also the way out of a branch that is gone.
   return workspace.locked(async (ledger) => {
     const { facts } = ledger;
     assertNotSyncing(ledger);
+    assertGitIsIdle(ledger);
+    const ofGit = facts.git && (await universe.gitBranches()).find((one) => one.branch === branch);
+    if (ofGit && branch !== facts.git?.branch) {
+      const hint = `Switch with git, and cosm follows: git switch ${shellWord(ofGit.ref)}`;
+      throw new CosmError("invalid", `${branch} is a branch of git's, and git is on another`, hint);
+    }
     const head = await universe.revisionOf({ revision: "HEAD", branch });
     ledger.scan();
     const unrecorded = new Set(ledger.unrecorded().map(({ path }) => path));
@@ -136,7 +167,7 @@ export function switchBranch(workspace: Workspace, agent: string, branch: string
       });
     }
     await universe.noteWorkspace({ workspace: facts.name, branch, path: facts.root, agent_id: agent });
-    Object.assign(facts, { branch, since: undefined });
+    Object.assign(facts, { branch, since: undefined, takesIn: true });
     await followBranch(ledger, universe);
     return facts.revision;
   });
@@ -156,7 +187,7 @@ export function commit(workspace: Workspace, caller: Caller, targets: string[]):
   });
 }
 
-function joined({ facts }: Ledger, receipts: readonly Receipt[]): Synced {
+function joined({ facts }: Ledger, receipts: readonly Synced[]): Synced {
   return {
     revision: facts.revision,
     changed: receipts.some(({ changed }) => changed),

@@ -2,7 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, type FSWatcher, openSync, rmSync, watch } from "node:fs";
 import { join } from "node:path";
-import { diskPath, pathName } from "./disk-names.ts";
+import { pathName } from "../model/path-bytes.ts";
+import { diskPath } from "./disk-names.ts";
 
 /** The system drops events without a word once its queue is full, which takes far more than this. */
 const MOST_EVENTS = 1000;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { readHead, sameHead } from "../git/checkout/refs.ts";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { sameEntry } from "../model/files.ts";
 import type { Settings } from "../model/settings.ts";
@@ -14,11 +15,14 @@ import { assertNotSyncing, openConflicts } from "./conflicts.ts";
 import { PathGuard, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { actOnReceipt, followBranch } from "./follow.ts";
+import { assertGitIsIdle, followsGit, needsFollowing } from "./git/noticing.ts";
 import { Ledger } from "./ledger.ts";
-import { findLocation, type Location } from "./location.ts";
+import { findLocation, joinableLocation, type Location } from "./location.ts";
 import { finishWrites } from "./replace-files.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
 import type { Survey } from "./survey.ts";
+
+const MOST_LOOKS = 3;
 
 /** Which unrecorded files a request needs the bytes of: those that are parsed, or all that could be recorded. */
 export type BytesNeeded = "parsed" | "all";
@@ -64,10 +68,13 @@ export class Workspace {
 
   /** Opens the workspace that holds `folder`. */
   static async open(folder: string): Promise<Workspace> {
-    const location = findLocation(folder);
+    const location = findLocation(folder) ?? joinableLocation(folder);
     if (!location) throw noUniverseError(folder);
+    if (location.git) mkdirSync(location.stateDir, { recursive: true });
     const state = new WorkspaceState(location.stateDir);
     try {
+      if (!state.readFacts() && joinableLocation(folder)?.root === location.root)
+        await (await import("./init.ts")).joinUniverse(location, state);
       const facts = state.readFacts();
       if (!facts) throw noUniverseError(folder);
       const file = universeFileOf(location, facts);
@@ -115,8 +122,11 @@ export class Workspace {
     });
   }
 
-  /** Like `locked`, with the files brought up to date and looked at first. */
-  current<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+  /**
+   * Like `locked`, with git followed, and the files brought up to date and looked at first. With `startsFromGit`, a
+   * checkout's revisions are then sure to start from HEAD's, even in a universe that began with a revision of its own.
+   */
+  current<Result>(work: (ledger: Ledger) => Promise<Result>, { startsFromGit = false } = {}): Promise<Result> {
     return this.locked(async (ledger) => {
       const { facts } = ledger;
       // A folder that was moved is the same workspace. One that was copied does not take the original's place.
@@ -132,13 +142,34 @@ export class Workspace {
         });
         facts.root = this.location.root;
       }
-      await (this.survey?.update(ledger) ?? ledger.scan());
-
+      await this.look(ledger, startsFromGit);
       facts.since = ledger.unrecorded().length > 0 ? (facts.since ?? facts.revision) : undefined;
       await followBranch(ledger, this.universe);
       this.refreshes++;
       return work(ledger);
     });
+  }
+
+  private async look(ledger: Ledger, startsFromGit: boolean): Promise<void> {
+    const { forms, facts } = ledger;
+    let head = forms && readHead(forms.checkout);
+    // Files of two commits, as seen while git switches, would pass for work.
+    for (let looks = 0; looks < MOST_LOOKS; looks++) {
+      await (this.survey?.update(ledger) ?? ledger.scan());
+      const before = head;
+      head = forms && readHead(forms.checkout);
+      if (sameHead(before, head)) break;
+    }
+    if (!forms || !head) return;
+    const isForced = startsFromGit && head.hash !== undefined && !(await this.startsFromCommit(facts));
+    if (isForced || (await needsFollowing(ledger, this.universe, head)))
+      await (await import("./git/follow-git.ts")).followGit(ledger, this.universe, forms, head, isForced);
+  }
+
+  private async startsFromCommit(facts: Facts): Promise<boolean> {
+    if (!followsGit(facts)) return facts.git !== undefined;
+    const [first] = await this.universe.pendingRevisions({ branch: facts.branch }).catch(() => []);
+    return !first || first.parents[0] === facts.git?.commit;
   }
 
   /** Runs `work` and, unless it did so itself, brings the files up to date: every command leaves them current. */
@@ -148,6 +179,12 @@ export class Workspace {
     // Such work does not need the files, and may be what finds or mends the reason that they cannot follow.
     if (this.refreshes === before) await this.current(async () => {}).catch(() => {});
     return result;
+  }
+
+  /** It answers even where the files cannot follow, as when the branch is gone. */
+  async branch(): Promise<string> {
+    if (this.location.git) await this.following(async () => {});
+    return this.locked(async ({ facts }) => facts.branch);
   }
 
   /** The workspace as it is now, for a query. */
@@ -179,6 +216,7 @@ export class Workspace {
 
   /** Sends a write, and leaves the files current. */
   async writeWith(ledger: Ledger, request: Write): Promise<Receipt> {
+    assertGitIsIdle(ledger);
     assertRoomFor(ledger, request.action);
     const requestId = randomUUID();
     const isOfSymbols = ["edit", "rename", "move", "land", "undo"].includes(request.action.type);

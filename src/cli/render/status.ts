@@ -1,12 +1,33 @@
 import type * as z from "zod";
+import type { Shelved } from "../../model/git-shapes.ts";
 import type { Branch } from "../../model/shapes.ts";
-import { brief } from "../../model/text.ts";
+import { brief, plural, someOf } from "../../model/text.ts";
 import type { status } from "../../operations/status.ts";
 import { colours, columns } from "../terminal.ts";
-import { changeLines, distanceText, overlapText } from "./changes.ts";
+import { changeLines, distanceText, firstLine, overlapText } from "./changes.ts";
 
 function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ["", colours.bold(title), ...lines] : [];
+}
+
+export function shelvedLines(shelved: readonly Shelved[], indent = ""): string[] {
+  return columns(
+    shelved.map(({ revision, agent_id, intent, branch, paths }) => [
+      colours.yellow(brief(revision)),
+      agent_id,
+      firstLine(intent),
+      colours.dim(`${someOf(paths)} on ${branch}`),
+    ]),
+    indent,
+  );
+}
+
+function gitLines({ git }: z.output<typeof status.output>): string[] {
+  return [
+    git?.under_way && `git ${git.under_way} is under way, and cosm changes no file until it ends.`,
+    git?.pending && `${plural(git.pending, "revision")} not in git yet (git commit, or cosm git commit)`,
+    git?.incoming && `${plural(git.incoming, "revision")} to take in (cosm sync)`,
+  ].flatMap((line) => line || []);
 }
 
 export function statusLines(answer: z.output<typeof status.output>): string[] {
@@ -14,6 +35,7 @@ export function statusLines(answer: z.output<typeof status.output>): string[] {
   const distance = distanceText(answer);
   return [
     `${universe} on ${colours.bold(branch)} at ${colours.yellow(brief(revision))}${distance ? ` (${distance})` : ""}`,
+    ...gitLines(answer),
     ...(syncing
       ? [
           `A sync is under way. ${conflicts.length > 0 ? "Settle its conflicts" : "Finish it with cosm sync"}, or give it up: cosm sync --abort`,
@@ -29,6 +51,7 @@ export function statusLines(answer: z.output<typeof status.output>): string[] {
       "Files held back on an older revision (cosm sync)",
       held_back.map(({ path, reason }) => `  ${path}: ${reason}`),
     ),
+    ...section("Shelved, since git took them off the disk (cosm git unshelve)", shelvedLines(answer.shelved, "  ")),
     ...section(
       "Others are working on the same code",
       overlaps.map((overlap) => `  ${overlapText(overlap)}`),

@@ -4,7 +4,9 @@ import { brief, plural, shellWord, someOf } from "../../model/text.ts";
 import { divergence } from "../../store/ancestry.ts";
 import type { StoredRevision } from "../../store/revisions.ts";
 import { EMPTY_TREE, type TreeEdit } from "../../store/trees.ts";
-import { unlandedBelow } from "../branches.ts";
+import { homeOf, unlandedBelow } from "../branches.ts";
+import { divergenceOf } from "../checkouts/fork-point.ts";
+import { findTracked } from "../checkouts/tracked.ts";
 import { describeChanges } from "../describe-changes.ts";
 import { compare } from "../difference.ts";
 import { renamesIn } from "../history/changes.ts";
@@ -44,9 +46,23 @@ async function baseTree(snapshot: Snapshot, [first, ...others]: readonly StoredR
   return tree;
 }
 
-async function meet(snapshot: Snapshot, branch: string, theirs: StoredRevision, label: string): Promise<Meeting> {
+async function meet(
+  snapshot: Snapshot,
+  branch: string,
+  theirs: StoredRevision,
+  label: string,
+  isLanding = false,
+): Promise<Meeting> {
   const ours = await headOf(snapshot.db, branch);
-  const { onlyOurs, onlyTheirs, bases } = await divergence(snapshot.db, ours, theirs);
+  const found = await (isLanding
+    ? divergenceOf(snapshot.db, label, theirs, ours)
+    : divergenceOf(snapshot.db, branch, ours, theirs));
+  const { bases } = found;
+  const [onlyOurs, onlyTheirs] = isLanding ? [found.onlyTheirs, found.onlyOurs] : [found.onlyOurs, found.onlyTheirs];
+  if (bases.length === 0 && (await findTracked(snapshot.db, snapshot.trunk))) {
+    const hint = "Bring in the history that joins them, and try again: cosm git import .";
+    throw new CosmError("not_found", `The commit that ${branch} and ${label} both come from is not imported`, hint);
+  }
   const sides = {
     base: await baseTree(snapshot, bases),
     ours: { tree: ours.tree, label: branch, revisions: onlyOurs },
@@ -83,14 +99,15 @@ async function mergeStep(
   );
   const own = new Set(fromTheirs.symbols.map(({ id }) => id));
   if (step.recording) step.recording.rows = step.recording.rows.filter((row) => own.has(row.symbol_id));
-  if (branch === snapshot.trunk) step.claims = await claimsOf(difference);
+  if (request.action.type === "land") step.claims = await claimsOf(difference);
   return step;
 }
 
 export async function landStep({ snapshot }: Position, request: WriteRequest, branch: string): Promise<Step> {
-  const { db, trunk } = snapshot;
+  const { db } = snapshot;
+  const trunk = await homeOf(snapshot, branch);
   const source = await readBranch(db, branch);
-  const meeting = await meet(snapshot, trunk, await headOf(db, branch), branch);
+  const meeting = await meet(snapshot, trunk, await headOf(db, branch), branch, true);
   const { sides, ours } = meeting;
   const work = sides.theirs.revisions;
   const below = await unlandedBelow(snapshot, branch);
@@ -122,7 +139,9 @@ export async function landStep({ snapshot }: Position, request: WriteRequest, br
       ? emptyStep(trunk, ours, intent)
       : await mergeStep(snapshot, request, meeting, tree, intent);
   step.heads.set(branch, source.revision);
-  return step.recording ? { ...step, landing: { branch, sequences: work.map(({ sequence }) => sequence) } } : step;
+  const stays = (await findTracked(db, branch)) !== undefined;
+  const landing = { branch, sequences: trunk === snapshot.trunk ? work.map(({ sequence }) => sequence) : [], stays };
+  return step.recording ? { ...step, landing } : step;
 }
 
 export async function syncStep(
@@ -135,14 +154,17 @@ export async function syncStep(
   const meeting = await meet(snapshot, branch, theirs, theirs.hash === action.from ? brief(theirs.hash) : action.from);
   const { sides, ours } = meeting;
   const intent = `Sync ${branch} with ${sides.theirs.label}`;
-  if (sides.theirs.revisions.length === 0) return emptyStep(branch, ours, intent);
+  // A branch of git's keeps its commit under all that it takes in, so it is never simply moved.
+  const isSimplyBehind = sides.ours.revisions.length === 0 && !(await findTracked(snapshot.db, branch));
+  const wasReset = isSimplyBehind && sides.base !== theirs.tree && branch !== snapshot.trunk;
+  if (sides.theirs.revisions.length === 0 && !wasReset) return emptyStep(branch, ours, intent);
   if (branch === snapshot.trunk)
     throw new CosmError(
       "invalid",
       `${branch} takes other branches only by landing`,
       "Run cosm land in the branch's workspace.",
     );
-  if (sides.ours.revisions.length === 0) {
+  if (isSimplyBehind) {
     const step = { ...emptyStep(branch, ours, intent), moveTo: theirs.hash };
     step.receipt.changes = await describeChanges(
       await compare(Code.of(snapshot, ours), theirs.tree),

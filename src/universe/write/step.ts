@@ -3,12 +3,14 @@ import type { NewContent } from "../../store/contents.ts";
 import type { NewRevision, StoredRevision } from "../../store/revisions.ts";
 import { analysisKeyOf, keyText } from "../analyses.ts";
 import { cutsOf } from "../analysis-worker.ts";
+import type { Tracking } from "../checkouts/tracking.ts";
 import { describeChanges } from "../describe-changes.ts";
 import type { Difference } from "../difference.ts";
 import { type ChangeRow, changeRows } from "../history/changes.ts";
 import type { Target } from "../identity.ts";
 import { type IndexUpdate, indexUpdate } from "../indexing.ts";
 import type { Effects } from "../operation-log.ts";
+import type { BranchRow } from "../refs.ts";
 import type { FileMove, Receipt, WriteRequest } from "../requests.ts";
 import type { Sighting } from "../sightings.ts";
 import type { Snapshot } from "../snapshot.ts";
@@ -26,10 +28,29 @@ export interface Recording {
   relocated: Target[];
 }
 
+/** Whose a revision is. */
+export type Authorship = Pick<WriteRequest, "agent" | "operation" | "lineage" | "options">;
+
+/** A revision that is made again, on another parent. */
+export interface Replayed {
+  author: Authorship;
+  step: Step;
+}
+
+/** What a write does beside git. */
+export interface Following {
+  /** Oldest first. */
+  replays: Replayed[];
+  /** As they are to be; they are made where they are new. */
+  branches: BranchRow[];
+  index?: IndexUpdate;
+  tracking: Tracking;
+}
+
 /** All that a write will do, as data. It holds while the branches in `heads` stay where they were. */
 export interface Step {
   branch: string;
-  /** By branch; it always has `branch`. */
+  /** By branch; it has `branch`, unless this step makes that. */
   heads: Map<string, string>;
   recording?: Recording;
   /** Moves the branch to a revision that exists. */
@@ -39,8 +60,9 @@ export interface Step {
   /** On a private branch the work is already done, and a lease only earns a warning. */
   leasesWarn?: boolean;
   sightings: Sighting[];
-  /** A branch whose revisions reach the trunk in this step. */
-  landing?: { branch: string; sequences: number[] };
+  /** A branch whose revisions reach the trunk in this step. One of git's `stays` on its commit. */
+  landing?: { branch: string; sequences: number[]; stays?: boolean };
+  following?: Following;
   /** Contracts that this step breaks, to be checked again when the branch lands. */
   unsettled?: Contracts;
   /** Puts back what an operation did to branches' existence, workspaces or settings. */
@@ -70,14 +92,17 @@ export interface RevisionPlan {
   intent: string;
   undoes?: string[];
   refactored?: boolean;
+  /** The caller moves the index itself. */
+  leavesIndex?: boolean;
 }
 
-export async function recordingStep(snapshot: Snapshot, request: WriteRequest, plan: RevisionPlan): Promise<Step> {
+export async function recordingStep(snapshot: Snapshot, request: Authorship, plan: RevisionPlan): Promise<Step> {
   const { branch, parents, difference, intent } = plan;
   const { before, after, files } = difference;
   const { prompt: _, ...lineage }: Lineage = request.lineage ?? {};
   const identities = await snapshot.trees.diff(before.identities.tree, after.identities.tree);
   const step = emptyStep(branch, parents[0], intent);
+  const isIndexed = branch === snapshot.trunk && !request.options?.dryRun && !plan.leavesIndex;
   step.recording = {
     revision: {
       tree: after.tree,
@@ -92,7 +117,7 @@ export async function recordingStep(snapshot: Snapshot, request: WriteRequest, p
     },
     rows: changeRows(difference, plan.refactored ?? false),
     written: files.flatMap(({ after: entry }) => (entry && entry.kind !== "submodule" ? [entry.hash] : [])),
-    index: branch === snapshot.trunk && !request.options?.dryRun ? await indexUpdate(snapshot, after.tree) : undefined,
+    index: isIndexed ? await indexUpdate(snapshot, after.tree) : undefined,
     relocated: await relocations(difference),
   };
   step.contents = await draftedContents(

@@ -9,11 +9,12 @@ import { storeAnalyses } from "../analyses.ts";
 import { applyIndexUpdate } from "../indexing.ts";
 import { activeLeases, covers, endLeases, type HeldLease, leasedError, putLease } from "../leases/table.ts";
 import { type BranchMove, logOperation } from "../operation-log.ts";
-import { readBranch } from "../refs.ts";
+import { followProposals } from "../proposals/follow.ts";
+import { findBranch, readBranch } from "../refs.ts";
 import type { Receipt, WriteRequest } from "../requests.ts";
 import { recordSightings } from "../sightings.ts";
 import type { Snapshot } from "../snapshot.ts";
-import type { Recording, Step } from "./step.ts";
+import type { Authorship, Following, Recording, Step } from "./step.ts";
 
 /** Refuses a step that touches what another agent holds or, where leases only warn, gives the warnings. */
 export function checkLeases(universe: string, leases: readonly HeldLease[], agent: string, step: Step): Warning[] {
@@ -47,11 +48,14 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   await storeAnalyses(db, snapshot.draft.analyses.values());
   const revision = step.recording && (await record(snapshot, request, step, step.recording));
   const head = revision?.hash ?? step.moveTo;
-  const moves = await moveBranches(snapshot, step, head);
+  const followed = step.following ? await follow(snapshot, step.following) : [];
+  const moves = [...followed, ...(await moveBranches(snapshot, step, head))];
+  await followProposals(snapshot, request, moves);
   const reversed =
     step.reverses && (await (await import("../administration.ts")).reverseEffects(snapshot, step.reverses));
 
-  for (const target of step.recording?.relocated ?? []) {
+  const steps = [step, ...(step.following?.replays.map((one) => one.step) ?? [])];
+  for (const target of steps.flatMap(({ recording }) => recording?.relocated ?? [])) {
     const lease = leases.find(({ id }) => id === target.id);
     if (lease) await putLease(db, { ...lease, ...target });
   }
@@ -62,7 +66,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   await recordSightings(db, agent, step.sightings);
 
   const receipt = receiptOf(step, head, warnings);
-  if (moves.length > 0 || receipt.files.length > 0 || reversed) {
+  if (moves.length > 0 || receipt.files.length > 0 || reversed || step.following?.tracking.shelves.length) {
     await logOperation(
       db,
       { ...request, description: step.description },
@@ -73,9 +77,28 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   return receipt;
 }
 
+async function follow(snapshot: Snapshot, { replays, branches, index, tracking }: Following): Promise<BranchMove[]> {
+  const { db } = snapshot;
+  for (const { author, step } of replays) {
+    await storeContents(db, step.contents);
+    if (step.recording) await record(snapshot, author, step, step.recording);
+  }
+  if (index) await applyIndexUpdate(db, index);
+  const moves: BranchMove[] = [];
+  for (const row of branches) {
+    const from = (await findBranch(db, row.name))?.revision ?? null;
+    if (from === null) await db.insertInto("branches").values(row).execute();
+    else await db.updateTable("branches").set({ revision: row.revision }).where("name", "=", row.name).execute();
+    if (from !== row.revision) moves.push({ branch: row.name, from, to: row.revision });
+  }
+  const moved = moves.map(({ branch }) => branch);
+  await (await import("../checkouts/tracking.ts")).applyTracking(snapshot, tracking, moved);
+  return moves;
+}
+
 async function record(
   snapshot: Snapshot,
-  request: WriteRequest,
+  request: Authorship,
   step: Step,
   recording: Recording,
 ): Promise<StoredRevision> {
@@ -105,7 +128,7 @@ async function record(
 async function moveBranches({ db, trees }: Snapshot, step: Step, head: string | undefined): Promise<BranchMove[]> {
   const { branch, landing, unsettled } = step;
   const moves: BranchMove[] = [];
-  for (const name of landing ? [branch, landing.branch] : [branch]) {
+  for (const name of landing && !landing.stays ? [branch, landing.branch] : [branch]) {
     const from = step.heads.get(name) ?? null;
     if (!head || head === from) continue;
     await db.updateTable("branches").set({ revision: head }).where("name", "=", name).execute();

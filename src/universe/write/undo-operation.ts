@@ -29,6 +29,10 @@ async function reversalOf(position: Position, request: WriteRequest, operation: 
   const { snapshot, branch } = position;
   const description = `Undo operation ${operation.id}: ${operation.description}`;
   const { moves, branches, workspaces, settings } = operation.effects;
+  if (operation.receipt?.followed) {
+    const hint = "Move git's branch back, and cosm follows. For revisions that it shelved, see cosm git shelf.";
+    throw new CosmError("invalid", `Operation ${operation.id} only followed git`, hint);
+  }
   await assertNotCollected(snapshot, operation);
   const [move] = moves;
   if (branches || workspaces || settings) {
@@ -40,7 +44,8 @@ async function reversalOf(position: Position, request: WriteRequest, operation: 
     revision.operation !== "sync" && operation.operation !== "sync" && (revision.parents[0] ?? null) === move.from;
   if (!madeIt && move.branch !== snapshot.trunk) return moveBack(position, move, description);
   const there = move.branch === branch ? position : await positionOf(snapshot, { branch: move.branch });
-  return inverseStep(there, request, [revision]);
+  // An import or a push may have moved the trunk by many revisions at once.
+  return inverseStep(there, request, [madeIt || !move.from ? revision : { ...revision, parents: [move.from] }]);
 }
 
 /** A sync is taken back by moving the branch, since an inverse would revert others' work when it landed. */

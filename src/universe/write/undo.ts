@@ -1,10 +1,12 @@
 // An undo is a new revision: the inverse of an old one, merged with all that came after it.
 import { CosmError } from "../../model/errors.ts";
 import { brief, plural } from "../../model/text.ts";
-import { ancestors, revisionsSince } from "../../store/ancestry.ts";
+import { revisionsSince } from "../../store/ancestry.ts";
 import { readRevision, type StoredRevision } from "../../store/revisions.ts";
 import type { Db } from "../../store/schema.ts";
+import { supersededAmong } from "../checkouts/fork-point.ts";
 import { type RecordedRename, renamesIn } from "../history/changes.ts";
+import { story } from "../history/walk.ts";
 import { Code, type Position } from "../position.ts";
 import { findRevision, headOf } from "../refs.ts";
 import type { Action, WriteRequest } from "../requests.ts";
@@ -18,7 +20,9 @@ export async function undoStep(position: Position, request: WriteRequest, action
   const { db } = position.snapshot;
   const head = await headOf(db, position.branch);
   if (action.revision !== undefined)
-    return inverseStep(position, request, [await findRevision(db, action.revision, position.branch)]);
+    return inverseStep(position, request, [
+      await asCarried(db, head, await findRevision(db, action.revision, position.branch)),
+    ]);
   const isChosen = ({ agent, lineage, parents }: StoredRevision): boolean =>
     parents.length === 1 && (action.by ?? agent) === agent && (action.run ?? lineage.run_id) === lineage.run_id;
   const chosen =
@@ -34,10 +38,21 @@ export async function undoStep(position: Position, request: WriteRequest, action
   );
 }
 
+/** Following git makes a pending revision again on the new commit, under another hash. */
+async function asCarried(db: Db, head: StoredRevision, named: StoredRevision): Promise<StoredRevision> {
+  if (named.gitHash || (await supersededAmong(db, [named.hash])).size === 0) return named;
+  for await (const { revision } of story(db, head))
+    if (revision.time === named.time && revision.agent === named.agent && revision.intent === named.intent)
+      return revision;
+  return named;
+}
+
 /** The revisions that are neither undone nor undo others, newest first. */
 async function* standing(db: Db, head: StoredRevision): AsyncGenerator<StoredRevision> {
   const undone = new Set<string>();
-  for await (const revision of ancestors(db, head)) {
+  for await (const { revision, absorbed } of story(db, head)) {
+    // A git commit of revisions is undone by way of them.
+    if (absorbed.length > 0) continue;
     // A landing is undone once the work that it brought is.
     if (undone.has(revision.hash) || (revision.operation === "land" && undone.has(revision.parents[1] ?? ""))) continue;
     for (const hash of revision.undoes) undone.add(hash);
@@ -62,7 +77,7 @@ async function newestStanding(
   agent: string,
 ): Promise<StoredRevision[]> {
   let isAuthor = false;
-  for await (const revision of ancestors(db, head)) {
+  for await (const { revision } of story(db, head)) {
     isAuthor = revision.agent === agent && revision.parents.length > 0 && revision.undoes.length === 0;
     if (isAuthor) break;
   }
@@ -115,6 +130,11 @@ export async function inverseStep(
   return proposalStep(position, request, { base, tree, intent, renames, undoes, isOld: true });
 }
 
+async function isAbsorbedIn(db: Db, head: StoredRevision, { hash }: StoredRevision): Promise<boolean> {
+  for await (const { revision } of story(db, head)) if (revision.hash === hash) return true;
+  return false;
+}
+
 async function parentToReturnTo(
   db: Db,
   revision: StoredRevision,
@@ -133,7 +153,7 @@ async function parentToReturnTo(
     const hint = "To take a sync back, find it in cosm op log and run: cosm op undo ID";
     throw new CosmError("invalid", `${name} is a sync, and landing its inverse would revert others' work`, hint);
   }
-  if ((await revisionsSince(db, head, revision)).length > 0) {
+  if ((await revisionsSince(db, head, revision)).length > 0 && !(await isAbsorbedIn(db, head, revision))) {
     throw new CosmError(
       "not_found",
       `${name} is not on ${branch}`,

@@ -35,6 +35,10 @@ async function prepare(position: Position, request: WriteRequest, now: number): 
         request,
         await (await import("./refactor.ts")).proposeRefactoring(position, action),
       );
+    case "follow":
+      return (await import("../checkouts/follow-step.ts")).followStep(position, request, action);
+    case "unshelve":
+      return (await import("../checkouts/shelf.ts")).unshelveStep(position, action.revision);
     case "restore":
       return (await import("./restore.ts")).restoreStep(position, action);
     case "undo":
@@ -48,7 +52,8 @@ async function prepare(position: Position, request: WriteRequest, now: number): 
   }
 }
 
-async function stillHolds(db: Db, { heads }: Step): Promise<boolean> {
+async function stillHolds({ db, indexTree }: Snapshot, { heads }: Step, indexedThen: string): Promise<boolean> {
+  if (indexTree !== indexedThen) return false;
   for (const [branch, head] of heads) if ((await findBranch(db, branch))?.revision !== head) return false;
   return true;
 }
@@ -59,8 +64,12 @@ export async function write(store: Store, request: WriteRequest): Promise<Receip
     throw new CosmError("usage", "The intent is empty", 'Say what the change is for: -m "…"');
   await checkWords(request);
   const draft = new Draft();
-  const prepareIn = async (db: Db): Promise<Step> =>
-    prepare(await positionOf(await Snapshot.open(db, draft), request.at), request, await store.now(db));
+  let indexed = "";
+  const prepareIn = async (db: Db): Promise<Step> => {
+    const snapshot = await Snapshot.open(db, draft);
+    indexed = snapshot.indexTree;
+    return prepare(await positionOf(snapshot, request.at), request, await store.now(db));
+  };
 
   // Parsing and merging come before the lock because they are slow, and other writers would queue behind them.
   const prepared = await store.read(async (db): Promise<Receipt | Step> => {
@@ -77,7 +86,8 @@ export async function write(store: Store, request: WriteRequest): Promise<Receip
     const done = await findReceipt(db, request.requestId);
     if (done) return done;
     // The price is that a head may have moved. Preparing again under the lock means that a busy trunk starves nobody.
-    const step = (await stillHolds(db, prepared)) ? prepared : await prepareIn(db);
-    return applyStep(await Snapshot.open(db, draft), request, step, await store.now(db));
+    const snapshot = await Snapshot.open(db, draft);
+    const step = (await stillHolds(snapshot, prepared, indexed)) ? prepared : await prepareIn(db);
+    return applyStep(snapshot, request, step, await store.now(db));
   });
 }

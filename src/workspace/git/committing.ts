@@ -1,0 +1,169 @@
+// Turning pending revisions into git commits.
+import {
+  advance,
+  hasStaged,
+  isCheckedOut,
+  makeCommits,
+  type NewCommit,
+  planStaging,
+} from "../../git/checkout/commit.ts";
+import { branchTip, type GitCheckout, readHead, sameHead } from "../../git/checkout/refs.ts";
+import { writeTree } from "../../git/write-objects.ts";
+import { CosmError } from "../../model/errors.ts";
+import { shellWord, someOf } from "../../model/text.ts";
+import type { PendingRevision } from "../../universe/checkouts/index.ts";
+import { commitMessageOf } from "../../universe/mirror/trailers.ts";
+import type { Universe } from "../../universe/universe.ts";
+import { assertNotSyncing } from "../conflicts.ts";
+import type { Ledger } from "../ledger.ts";
+import { checkoutOf } from "../location.ts";
+import type { Workspace } from "../workspace.ts";
+import { assertGitIsIdle, followsGit } from "./noticing.ts";
+import { catchUpWithGit } from "./worktrees.ts";
+
+export interface CommitOptions {
+  per: "revision" | "run" | "all";
+  /** In place of the intents. */
+  message?: string;
+  prompts?: boolean;
+  dryRun?: boolean;
+  /** A branch of git's that no worktree has checked out, instead of this checkout's. */
+  branch?: string;
+}
+
+export interface Committed {
+  branch: string;
+  /** A dry run makes no commit, and so gives no hash. */
+  commits: { commit?: string; message: string; revisions: string[] }[];
+}
+
+interface Planned {
+  message: string;
+  revisions: PendingRevision[];
+}
+
+/** Runs that took turns give a commit for each turn: a commit is a state that the branch really had. */
+function planOf(pending: readonly PendingRevision[], { per, message, prompts }: CommitOptions): Planned[] {
+  const groups: PendingRevision[][] = [];
+  const runOf = (one: PendingRevision | undefined): string => JSON.stringify(one?.run_id ?? [one?.agent_id]);
+  for (const revision of pending) {
+    const group = groups.at(-1);
+    const joins = per === "all" || (per === "run" && runOf(group?.at(-1)) === runOf(revision));
+    if (group && joins) group.push(revision);
+    else groups.push([revision]);
+  }
+  return groups
+    .filter((group) => group.some(({ merged }) => merged) || group[0]?.treeBefore !== group.at(-1)?.tree)
+    .map((revisions) => ({ revisions, message: commitMessageOf(revisions, { prompts, message }) }));
+}
+
+async function commitsOf(universe: Universe, top: string, old: string | undefined, plan: Planned[]): Promise<string[]> {
+  const commits: NewCommit[] = [];
+  for (const { revisions, message } of plan) {
+    const tree = await writeTree(universe, top, revisions.at(-1)?.revision ?? "");
+    commits.push({ tree, message, merged: revisions.findLast(({ merged }) => merged)?.merged });
+  }
+  return makeCommits(top, old, commits);
+}
+
+function answerOf(branch: string, plan: readonly Planned[], hashes: readonly string[]): Committed {
+  const commits = plan.map(({ message, revisions }, at) => ({
+    commit: hashes[at],
+    message,
+    revisions: revisions.map(({ revision }) => revision),
+  }));
+  return { branch, commits };
+}
+
+function assertReady(ledger: Ledger, checkout: GitCheckout): void {
+  const { facts } = ledger;
+  assertGitIsIdle(ledger);
+  assertNotSyncing(ledger);
+  if (!followsGit(facts)) {
+    const hint = facts.git ? `Land this branch, then: cosm switch ${shellWord(facts.git.branch)}` : "Install git.";
+    throw new CosmError("invalid", `${facts.branch} is not the branch that git has checked out`, hint);
+  }
+  if (!sameHead(facts.git?.head, readHead(checkout)))
+    throw new CosmError("conflict", "git has moved HEAD meanwhile", "No commit was added. Try again.");
+  const behind = ledger.behind().map(({ path }) => path);
+  if (behind.length > 0)
+    throw new CosmError(
+      "conflict",
+      `${someOf(behind)} could not follow the revisions`,
+      "Bring that up to date: cosm sync",
+    );
+}
+
+async function commitHere(workspace: Workspace, checkout: GitCheckout, options: CommitOptions): Promise<Committed> {
+  const { universe } = workspace;
+  const work = async (ledger: Ledger): Promise<Committed> => {
+    assertReady(ledger, checkout);
+    const { branch, revision, git } = ledger.facts;
+    const pending = await universe.pendingRevisions({ branch });
+    // What the checkout has not taken in is not on disk, where git would see it as undone.
+    const plan = planOf(pending.slice(0, pending.findIndex((one) => one.revision === revision) + 1), options);
+    const old = git?.head?.hash;
+    const hashes = options.dryRun ? [] : await commitsOf(universe, checkout.top, old, plan);
+    const tip = hashes.at(-1);
+    if (tip) {
+      const earlier: string[] = [];
+      if (hasStaged(checkout.top))
+        for (const one of plan.flatMap(({ revisions }) => revisions))
+          earlier.push(await writeTree(universe, checkout.top, one.revision));
+      const staging = await planStaging(checkout.top, old, tip, earlier);
+      assertReady(ledger, checkout);
+      await advance(checkout.top, { ref: "HEAD", old, tip, staging });
+    }
+    return answerOf(branch, plan, hashes);
+  };
+  const committed = await workspace.current(work, { startsFromGit: true });
+  await workspace.current(async () => {});
+  return committed;
+}
+
+async function commitElsewhere(
+  workspace: Workspace,
+  checkout: GitCheckout,
+  branch: string,
+  options: CommitOptions,
+): Promise<Committed> {
+  const { universe } = workspace;
+  await catchUpWithGit(workspace, [branch]);
+  const tracked = (await universe.gitBranches()).find((one) => one.branch === branch);
+  const old = tracked && branchTip(checkout, tracked.ref);
+  if (!old) throw new CosmError("not_found", `git has no branch named ${branch}`, "List them: git branch");
+  const ref = `refs/heads/${tracked.ref}`;
+  if (await isCheckedOut(checkout.top, ref))
+    throw new CosmError(
+      "in_use",
+      `Another worktree has ${branch} checked out`,
+      "There, run cosm sync and cosm git commit.",
+    );
+  if ((await universe.knownGitObjects({ hashes: [old] }))[old] !== tracked.mirror)
+    throw new CosmError(
+      "conflict",
+      `git has moved ${branch} since cosm last followed it`,
+      "Check it out, and try again there.",
+    );
+  const plan = planOf(await universe.pendingRevisions({ branch }), options);
+  const hashes = options.dryRun ? [] : await commitsOf(universe, checkout.top, old, plan);
+  const tip = hashes.at(-1);
+  if (tip) await advance(checkout.top, { ref, old, tip });
+  await catchUpWithGit(workspace);
+  return answerOf(branch, plan, hashes);
+}
+
+export async function commitToGit(workspace: Workspace, options: CommitOptions): Promise<Committed> {
+  const checkout = checkoutOf(workspace.location);
+  if (!checkout) {
+    const hint = "Run it in the checkout that the work has landed in. To write to another repository: cosm git export";
+    throw new CosmError(
+      "invalid",
+      `${workspace.location.root} is not the top of a git checkout that cosm follows`,
+      hint,
+    );
+  }
+  const { branch } = options;
+  const isHere = branch === undefined || branch === (await workspace.current(async ({ facts }) => facts.branch));
+  return isHere ? commitHere(workspace, checkout, options) : commitElsewhere(workspace, checkout, branch, options);
+}
