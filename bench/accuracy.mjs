@@ -11,19 +11,19 @@ import { copyProject, installedByPip, PROJECTS } from "./support/projects.mjs";
 const oracle = (name) => fileURLToPath(new URL(`oracles/${name}`, import.meta.url));
 
 const LANGUAGES = {
-  go: { precision: 0.98, recall: 0.97, command: (cwd) => ({ argv: ["go", "run", oracle("calls.go"), cwd], cwd }) },
+  go: { precision: 0.98, recall: 0.97, command: (folder) => ({ argv: ["go", "run", oracle("calls.go"), folder] }) },
   python: {
     precision: 0.95,
     recall: 0.95,
-    command: (cwd) => ({
-      argv: ["python3", oracle("calls.py"), cwd],
+    command: (folder) => ({
+      argv: ["python3", oracle("calls.py"), folder],
       env: { PYTHONPATH: installedByPip("jedi==0.20.0") },
     }),
   },
   typescript: {
     precision: 0.97,
     recall: 0.93,
-    command: (cwd) => ({ argv: [process.execPath, oracle("calls.mjs"), cwd] }),
+    command: (folder) => ({ argv: [process.execPath, oracle("calls.mjs"), folder] }),
   },
 };
 

@@ -13,6 +13,8 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 )
 
 type place struct {
@@ -71,38 +73,60 @@ func callsIn(file *ast.File, info *types.Info) (calls []call) {
 	return calls
 }
 
-func main() {
-	var result struct {
-		Files []string `json:"files"`
-		Calls []call   `json:"calls"`
+// module checks its own packages from its folder, even where the toolchain has others of the same path.
+type module struct {
+	folder, path string
+	outside      types.Importer
+	checked      map[string]*types.Package
+	Files        []string `json:"files"`
+	Calls        []call   `json:"calls"`
+}
+
+func (m *module) Import(path string) (*types.Package, error) {
+	if path != m.path && !strings.HasPrefix(path, m.path+"/") {
+		return m.outside.Import(path)
+	}
+	if known := m.checked[path]; known != nil {
+		return known, nil
+	}
+	listed, err := build.ImportDir(m.folder+strings.TrimPrefix(path, m.path), 0)
+	if err != nil {
+		return nil, err
+	}
+	var parsed []*ast.File
+	for _, name := range listed.GoFiles {
+		file, err := parser.ParseFile(files, filepath.Join(listed.Dir, name), nil, 0)
+		if err != nil {
+			return nil, err
+		}
+		parsed, m.Files = append(parsed, file), append(m.Files, filepath.Join(listed.Dir, name))
 	}
 	// A dependency that is not installed leaves the calls into it unknown, and those are not judged.
-	checker := types.Config{Importer: importer.ForCompiler(files, "source", nil), Error: func(error) {}}
-	err := filepath.WalkDir(os.Args[1], func(folder string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return err
+	checker := types.Config{Importer: m, Error: func(error) {}}
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	m.checked[path], _ = checker.Check(path, files, parsed, info)
+	for _, file := range parsed {
+		m.Calls = append(m.Calls, callsIn(file, info)...)
+	}
+	return m.checked[path], nil
+}
+
+func main() {
+	m := &module{folder: os.Args[1], outside: importer.ForCompiler(files, "source", nil), checked: map[string]*types.Package{}}
+	manifest, err := os.ReadFile(filepath.Join(m.folder, "go.mod"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	m.path = string(regexp.MustCompile(`(?m)^module (\S+)`).FindSubmatch(manifest)[1])
+	err = filepath.WalkDir(m.folder, func(folder string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			// A folder that is no package has no calls.
+			m.Import(m.path + strings.TrimPrefix(folder, m.folder))
 		}
-		listed, err := build.ImportDir(folder, 0)
-		if err != nil {
-			return nil
-		}
-		var parsed []*ast.File
-		for _, name := range listed.GoFiles {
-			file, err := parser.ParseFile(files, filepath.Join(folder, name), nil, 0)
-			if err != nil {
-				return err
-			}
-			parsed, result.Files = append(parsed, file), append(result.Files, filepath.Join(folder, name))
-		}
-		info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
-		checker.Check(listed.ImportPath, files, parsed, info)
-		for _, file := range parsed {
-			result.Calls = append(result.Calls, callsIn(file, info)...)
-		}
-		return nil
+		return err
 	})
 	if err == nil {
-		err = json.NewEncoder(os.Stdout).Encode(result)
+		err = json.NewEncoder(os.Stdout).Encode(m)
 	}
 	if err != nil {
 		log.Fatal(err)

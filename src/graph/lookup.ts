@@ -37,7 +37,13 @@ export async function findSymbol(index: CodeIndex, query: string, path?: string)
   const named = (await symbolsNamed(index, query)).filter((one) => path === undefined || one.path === path);
   // Code is often named after the table or the call that it serves, and is what a short name is likely to mean.
   const inCode = named.filter((one) => !sourceReaderOf(one.path)?.language.isData);
-  const [symbol, ...others] = inCode.length > 0 ? inCode : named;
+  const candidates = inCode.length > 0 ? inCode : named;
+  // A constructor may be named as its class, and then the name alone means the class.
+  const addresses = new Set(candidates.map(addressOf));
+  const [symbol, ...others] = candidates.filter(
+    (one) =>
+      one.kind !== "Method" || one.parent === "" || !addresses.has(addressOf({ path: one.path, name: one.parent })),
+  );
   if (symbol && others.length === 0) return symbol;
   const definition = symbol && (await definitionAmong(index, [symbol, ...others]));
   if (definition) return definition;

@@ -92,7 +92,10 @@ async function relativeUses(
   names: ReadonlySet<string> | undefined,
 ): Promise<UnresolvedUse[]> {
   const { follow } = await import("./resolve/links.ts");
-  const mayHold = sieveFor(names);
+  const ignoresCase = sourceReaderOf(path)?.language.ignoresCase;
+  const folded = (name: string): string => (ignoresCase ? name.toLowerCase() : name);
+  const wanted = names && new Set([...names].map(folded));
+  const mayHold = sieveFor(ignoresCase ? undefined : names);
   const [file] = session.catalog.filesAt([path]);
   if (!file) return [];
   const lines = [...readLines(references)].filter(([, packed]) => mayHold(packed));
@@ -100,7 +103,9 @@ async function relativeUses(
     unpack<Reference>(packed).flatMap((reference) => {
       const { role, expr } = reference;
       const isUse = role !== "overrides" && role !== "satisfies";
-      return isUse && "name" in expr && (names?.has(expr.name) ?? true) ? [{ reference, place, name: expr.name }] : [];
+      return isUse && "name" in expr && (wanted?.has(folded(expr.name)) ?? true)
+        ? [{ reference, place, name: expr.name }]
+        : [];
     }),
   );
   const answers = await session.answerAll(

@@ -27,6 +27,7 @@ export const drift = defineOperation({
     checked: z
       .object({ requests: z.number(), queries: z.number(), variables: z.number() })
       .describe("How many uses could be compared with the other layer"),
+    unjudged_requests: z.number().describe("HTTP calls to another host, or of which too little is known"),
   }),
   handler: async ({ rev, check }, caller) => {
     const report = await caller.universe.drift(await queryOf(caller, rev, "all"));

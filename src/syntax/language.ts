@@ -29,6 +29,8 @@ export interface Language<Tree = unknown> {
    * of its file. An edit inside one then needs only that one parsed.
    */
   symbolsStandAlone?: boolean;
+  /** Whether a call may spell a name in other letter case. It then makes no edge, and is listed as unresolved. */
+  ignoresCase?: boolean;
   parser(): Promise<Parser<Tree>>;
   factReader(): Promise<FactReader<Tree>>;
   resolution(): Promise<ResolutionRules>;

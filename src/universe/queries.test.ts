@@ -124,3 +124,22 @@ test("an index that threads parsed and resolved equals one made in a single thre
   expect((await alice.run("graph.export")).edges.filter(({ kind }) => kind === "calls")).toHaveLength(249);
   expect((await alice.run("fsck")).problems).toEqual([]);
 });
+
+test("a short name means the class and not its constructor, and code and not the table that it is named after", async () => {
+  const alice = await repository({
+    "Till.java": "class Till {\n  Till() {}\n  void sales() {}\n}\n",
+    "schema.sql": "CREATE TABLE sales (id int);\n",
+  });
+  const addressOf = async (symbol: string) => (await alice.run("show", { symbol })).address;
+  expect(await addressOf("Till")).toBe("Till.java#Till");
+  expect(await addressOf("Till.Till")).toBe("Till.java#Till.Till");
+  expect(await addressOf("sales")).toBe("Till.java#Till.sales");
+  expect(await addressOf("schema.sql#sales")).toBe("schema.sql#sales");
+});
+
+test("where letter case means nothing, a call in another case is listed as unresolved", async () => {
+  const alice = await repository({
+    "a.php": "<?php\nclass Jar { function hit() {} }\nfunction go(Jar $j) { $j->HIT(); }\n",
+  });
+  expect((await alice.run("impact", { symbol: "Jar.hit" })).unresolved).toMatchObject({ uses: [{ line: 3 }] });
+});

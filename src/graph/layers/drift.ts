@@ -32,6 +32,8 @@ export interface DriftReport {
   drift: Drift[];
   /** How many uses were compared with the other layer. None are where the tree lacks that layer. */
   checked: { requests: number; queries: number; variables: number };
+  /** The calls of an HTTP library that lead to another host, or of which too little is known. */
+  unjudged_requests: number;
 }
 
 type Finding = Pick<Drift, "kind" | "name" | "nearest"> & { below?: number };
@@ -50,10 +52,11 @@ export async function findDrift(index: CodeIndex): Promise<DriftReport> {
     if (facts && !(await isInTests(path))) files.set(path, facts);
   }
   const judge = new Judge(new Linker(tree), files, await index.paths());
-  const report: DriftReport = { drift: [], checked: { requests: 0, queries: 0, variables: 0 } };
+  const report: DriftReport = { drift: [], checked: { requests: 0, queries: 0, variables: 0 }, unjudged_requests: 0 };
   for (const [path, { uses }] of files) {
     for (const use of uses) {
       const findings = await judge.verdictOn(path, use);
+      if (!findings && use.type === "request" && "url" in use.sending && use.sending.isSure) report.unjudged_requests++;
       if (!findings) continue;
       report.checked[use.type === "request" ? "requests" : use.type === "query" ? "queries" : "variables"]++;
       const place = { path, name: use.place };

@@ -266,3 +266,36 @@ describe("clients", () => {
       ["listed uses_api server.py#sites", "guessed uses_api server.py#add?"],
     ));
 });
+
+test("paths that are listed, chosen, grown or followed by a query", () =>
+  checkEdges(
+    `
+    --- server.js
+    const app = require("express")();
+    function list() {}
+    function one() {}
+    app.get(["/api/pets", "/api/animals"], list);
+    app.get("/api/pets/:id", one);
+    --- web.ts
+    export const listed = () => fetch("/api/animals");
+    export const queried = (qs: string) => fetch(\`/api/pets\${qs}\`);
+    export const maybe = (q: string) => fetch(\`/api/pets\${q ? \`?q=\${q}\` : ""}\`);
+    export const chosen = (id: string) => fetch(id ? \`/api/pets/\${id}\` : "/api/pets");
+    export const built = () => fetch(new Request("/api/pets/1"));
+    export function grown() { let url = "/api/pets"; url += "/1"; return fetch(url); }
+    export class Pets { private base = "/api/pets"; find(id: string) { return fetch(\`\${this.base}/\${id}\`); } }
+    --- client.go
+    package main
+    type C struct { base string; h *http.Client }
+    func (c *C) All() { u, _ := url.JoinPath(c.base, "api", "pets"); c.h.Get(u) }
+    --- PetsTest.java
+    class PetsTest { void lists() { mvc.perform(get("/api/pets").param("a", "b")); } }
+    `,
+    [
+      ...["listed", "queried", "maybe", "chosen"].map((name) => `${name} uses_api server.js#list`),
+      ...["chosen", "built", "grown", "Pets.find"].map((name) => `${name} uses_api server.js#one`),
+      "C.All uses_api server.js#list",
+      "PetsTest.lists uses_api server.js#list",
+    ],
+    ["grown uses_api server.js#list"],
+  ));

@@ -28,8 +28,8 @@ export const tagReaderKey = (tag: string): number => keyOf(`r${tag}`);
 /** Has a declaration with a tag. */
 export const tagHolderKey = (tag: string): number => keyOf(`t${tag}`);
 
-/** Has a use of `name` that could not be resolved, and is not known to lead outside the tree. */
-export const unresolvedKey = (name: string): number => keyOf(`u${name}`);
+/** Has a use of `name`, in any letter case, that could not be resolved, and is not known to lead outside the tree. */
+export const unresolvedKey = (name: string): number => keyOf(`u${name.toLowerCase()}`);
 
 /** Asked whether a file or folder exists. All the places that one import may mean share a key, by their last name. */
 export function existenceKey(path: string, folderFiles: readonly string[]): number {

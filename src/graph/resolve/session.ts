@@ -12,6 +12,9 @@ import type { Contract } from "./overrides.ts";
 import { Context, type SourceFile } from "./source-file.ts";
 import type { Meaning, NamedType, Part } from "./values.ts";
 
+/** Each costs a descent to the depth limit, and a generated chain has one for each link. The rest of its place is given up. */
+const MOST_TOO_DEEP = 200;
+
 interface ModuleFiles {
   files: SourceFile[];
   byName: Map<string, SourceFile[]>;
@@ -109,13 +112,16 @@ export class Session {
       this.memo.startRound();
       const context = new Context(file);
       const found: Answer[] = [];
+      let failures = 0;
       for (const question of questions) {
         try {
-          found.push(answer(question, context));
+          found.push(failures < MOST_TOO_DEEP ? answer(question, context) : whenTooDeep(question));
         } catch (error) {
           // The depth limit should come long before the stack ends. If not, one reference is lost, and not the index.
-          if (error === TOO_DEEP || error instanceof RangeError) found.push(whenTooDeep(question));
-          else if (error !== NOT_LOADED) throw error;
+          if (error === NOT_LOADED) continue;
+          if (error !== TOO_DEEP && !(error instanceof RangeError)) throw error;
+          found.push(whenTooDeep(question));
+          failures++;
         }
       }
       answers[at] = found;

@@ -65,6 +65,7 @@ test.each([
   ["A.cs#A", "partial class A {}", /partial/],
   ["A.cs#A.Color", "class A { Color Color { get; } }", /as its type/],
   ["A.php#A", "<?php class A {}", /autoloader/],
+  ["A.cs#B.Size", "class B { int Size => 1; object V() => new { Id = 1, this.Size }; }", "anonymous object"],
 ])("refuses to rename %s in `%s`", async (address, text, reason) => {
   await expect(run(address, "Fresh", { [address.split("#")[0] ?? ""]: text })).rejects.toThrow(reason);
 });

@@ -161,6 +161,10 @@ class Renamer {
     await checkScope(bench, doc, certain, newName);
     if (this.isTopLevel() && this.bindsOldName(doc, certain)) this.respell(doc, rename.listingsIn(doc, oldName));
     for (const site of certain) {
+      if (rename.lendsName?.(doc, site)) {
+        const reason = `${doc.path}:${site.line} gives its name to a member of an anonymous object`;
+        throw bench.refusal(reason, "Write that member's name out, and rename again.");
+      }
       const isPair = site.shorthand && !site.inImport;
       this.respell(doc, [site], (isPair && rename.respellShorthand?.(doc, site, newName)) || newName);
     }

@@ -63,3 +63,21 @@ test.each([
   const doc = await documentOf(path, text);
   expect([doc.outline.errors, namesIn(doc)]).toEqual([[], names]);
 });
+
+test.each([
+  [
+    "E.java",
+    "enum E {\n  P,\n  Q,\n}\n",
+    "int f() { return 1; }",
+    "enum E {\n  P,\n  Q;\n\n  int f() { return 1; }\n}\n",
+  ],
+  [
+    "e.hpp",
+    "class E {\n public:\n  void a();\n\n private:\n  int n;\n};\n",
+    "void b();",
+    "class E {\n public:\n  void a();\n  void b();\n\n private:\n  int n;\n};\n",
+  ],
+])("%s: a member is added where it can be used", async (path, text, source, expected) => {
+  const doc = await documentOf(path, text);
+  expect(await insertSource(doc, source, { where: "into", symbol: symbolOf(doc, "E") })).toBe(expected);
+});

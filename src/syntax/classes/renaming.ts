@@ -6,7 +6,7 @@ import type { OutlineSymbol, Span } from "../outline.ts";
 import { codeOnly } from "../parsing/scan.ts";
 import { textIn } from "../parsing/spans.ts";
 
-export interface RenameTable extends Pick<RenameRules, "whyFixed"> {
+export interface RenameTable extends Pick<RenameRules, "whyFixed" | "lendsName"> {
   isKeyword(name: string, symbol: OutlineSymbol): boolean;
   /** The methods that the language or its library calls by name. */
   calledByName: RegExp;
@@ -40,6 +40,7 @@ export function refactoringOf(editing: EditRules, table: RenameTable): RefactorR
     kind === "Method" && table.calledByName.test(name);
   const rename: RenameRules = {
     isNominal: true,
+    lendsName: table.lendsName,
     faultInName: (name, symbol) => {
       if (!/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name)) return "is not an identifier";
       if (table.isKeyword(name, symbol)) return "is a keyword";

@@ -27,6 +27,8 @@ export interface RenameRules {
   headerFieldsOf?(doc: Document, symbol: OutlineSymbol): string[];
   /** Whether files include one another as text, so that a name's prototypes change with it and macros may use it. */
   isLinked?: boolean;
+  /** Whether this use also names a member of an anonymous object, in a way that cannot be respelled. */
+  lendsName?(doc: Document, span: Span): boolean;
   /** Whether a type fits an interface only by naming it, so that no namesake elsewhere has to agree. */
   isNominal?: boolean;
   /** Whether the type that is named here gives a field its name. */

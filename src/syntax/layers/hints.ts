@@ -7,7 +7,7 @@ export type Layer = (typeof LAYERS)[number];
 const PATTERNS: Record<Layer, RegExp[]> = {
   http: [
     /["'`](?:\/[a-zA-Z{:<$%]|https?:\/\/|(?:GET|POST|PUT|PATCH|DELETE) \/)|\}\/[a-z$]|\[Http|_(?:URL\b|router\()/,
-    /\((?<=(?:\bfetch|\baxios|urlopen|NewRequest\w*|Router|[bB]lueprint|Hono|express|FastAPI|Flask|ServeMux|(?:Get|Post|Put|Patch|Delete|Request)Mapping)\()/,
+    /\((?<=(?:\bfetch|\baxios|urlopen|JoinPath|NewRequest\w*|Router|[bB]lueprint|Hono|express|FastAPI|Flask|ServeMux|(?:Get|Post|Put|Patch|Delete|Request)Mapping)\()/,
     /\.(?:GET|POST|PUT|PATCH|DELETE|Group)\(|\.(?:Router(?:Group)?|Engine|ServeMux)\b|\.(?<=\b(?:axios|httpx|requests)\.)/,
     /\.(?:[gG]et|[pP]ost|[pP]ut|[pP]atch|[dD]elete|[rR]oute|request|use|Handle(?:Func)?|Mount)(?:\(["'`][/"'`]|[(<](?<=(?:[aA]pi|lient|http|app|router)\.\w+.))/,
   ],

@@ -1,5 +1,6 @@
 import type { Document } from "../../document.ts";
 import type { Anchor, EditRules, Placement } from "../../editing/rules.ts";
+import type { OutlineSymbol } from "../../outline.ts";
 import { lineEndAt, skipSpaceBack, withLineFeeds } from "../../parsing/lines.ts";
 import { textIn } from "../../parsing/spans.ts";
 import { imports, layoutOf } from "./include-edits.ts";
@@ -31,9 +32,23 @@ function meaningOf(source: string): string {
   return JSON.stringify([code.match(TOKEN), found.strings.map((span) => textIn(source, span)), directives]);
 }
 
+/** A new member is public, as in every other language, so it follows the last member that is. */
+function endOfPublic({ text, outline: { symbols } }: Document, holder: OutlineSymbol): Anchor | undefined {
+  const code = plainCode(text, scan(text));
+  const members = symbols.filter(({ parent }) => symbols[parent]?.qualifiedName === holder.qualifiedName);
+  let isPublic = holder.kind !== "Class";
+  let last: OutlineSymbol | undefined;
+  for (const [at, member] of [...members, undefined].entries()) {
+    const gap = code.slice(members[at - 1]?.end ?? holder.body?.start, member?.start ?? holder.end);
+    for (const [, access] of gap.matchAll(/\b(public|protected|private)\s*:/g)) isPublic = access === "public";
+    if (isPublic && member) last = member;
+  }
+  return last && !isPublic ? { start: last.start, end: last.end, where: "after" } : undefined;
+}
+
 /** The end of a header is before whatever closes it: its guard, and its `extern "C"`. */
 function anchorFor(doc: Document, _source: string, placement: Placement | undefined): Anchor | undefined {
-  if (placement) return undefined;
+  if (placement) return placement.where === "into" ? endOfPublic(doc, placement.symbol) : undefined;
   const { code, guard } = layoutOf(doc);
   const limit = guard?.[2].start ?? code.length;
   const tailStart = Math.max(0, limit - 400);

@@ -1,4 +1,5 @@
 import { refactoringOf } from "../../classes/renaming.ts";
+import { bracketPairs, codeOnly } from "../../parsing/scan.ts";
 import { editing, NAMESPACE } from "./editing.ts";
 import { CALLED_BY_NAME } from "./testing.ts";
 
@@ -15,6 +16,14 @@ export const refactoring = refactoringOf(editing, {
   calledByName: CALLED_BY_NAME,
   namespace: NAMESPACE,
   hasNamedConstructors: true,
+  lendsName: ({ text }, { start, end }) => {
+    if (!/^\s*[,}]/.test(text.slice(end, end + 200)) || !/\bnew\s*\{/.test(text)) return false;
+    const code = codeOnly(text, editing.scan(text));
+    const around = [...bracketPairs(code)].filter(([open, close]) => open < start && end <= close);
+    const open = around.reduce((innermost, [each]) => Math.max(innermost, each), -1);
+    const isBare = /[{,]\s*[\w.?!]*$/.test(code.slice(open, start));
+    return isBare && /\bnew\s*\{$/.test(code.slice(Math.max(0, open - 200), open + 1));
+  },
   whyFixed: ({ text }, { name, codeStart, nameStart }) => {
     const head = text.slice(codeStart, nameStart);
     if (name === "this" || /^operator\W*$/.test(name)) return "it has no name of its own";

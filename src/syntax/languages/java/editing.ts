@@ -4,6 +4,7 @@ import type { EditRules } from "../../editing/rules.ts";
 import { folderOf } from "../../facts/paths.ts";
 import { lineEndAt, textStart } from "../../parsing/lines.ts";
 import { codeOnly } from "../../parsing/scan.ts";
+import { textIn } from "../../parsing/spans.ts";
 import { scan } from "./scan.ts";
 
 export const PACKAGE = /\bpackage\s+([^\s;]+)\s*;/g;
@@ -30,8 +31,18 @@ function newFileText(path: string, sibling: Document | undefined): string {
   return name ? `package ${name};\n` : "";
 }
 
+/** An enum's members follow a semicolon, which one that has none may leave out. */
+const unfolding: EditRules["unfolding"] = ({ text }, { kind, body }, source) => {
+  if (kind !== "Enum" || !body || !/^[^,=(]*\w\s+\w+\s*[(=;{]/.test(codeOnly(source, scan(source)))) return undefined;
+  const code = textIn(codeOnly(text, scan(text)), body).trimEnd();
+  const end = body.start + code.length;
+  return code === "" || code.includes(";") ? undefined : { start: end - Number(code.endsWith(",")), end, text: ";" };
+};
+
 export const editing: EditRules = {
   ...editRulesOf(scan, imports),
   newFileText,
+  unfolding,
+
   refactoring: async () => (await import("./refactoring.ts")).refactoring,
 };

@@ -7,6 +7,7 @@ export const php: Language<Node> = {
   extensions: { ".php": "PHP" },
   folderIsModule: false,
   lineComment: "//",
+  ignoresCase: true,
   manifestKind: () => undefined,
   parser: once(async () => (await import("./parser.ts")).loadParser()),
   factReader: async () => (await import("./facts.ts")).factReader,

@@ -1,4 +1,5 @@
 import type { LayerFacts, Sending, Text } from "../form.ts";
+import { type Call, callAt, isGroup, isKeyed, isMark, itemsOf, literalOf, splitAt } from "./phrases.ts";
 import { sendingOf, takesPath } from "./requests.ts";
 import { Routers } from "./routers.ts";
 import { comparedRoutes, routesOf } from "./routes.ts";
@@ -7,7 +8,7 @@ import type { Source } from "./source.ts";
 export function readHttp(source: Source, facts: LayerFacts): void {
   const routers = new Routers(source);
   routers.findMounts();
-  for (const call of source.calls()) {
+  for (const call of source.calls().flatMap(readingsOf)) {
     const routes = routesOf(source, routers, call);
     if (routes) facts.routes.push(...routes);
     const sending = routes ? undefined : sendingOf(source, call);
@@ -19,6 +20,19 @@ export function readHttp(source: Source, facts: LayerFacts): void {
   }
   facts.routes.push(...comparedRoutes(source));
   facts.mounts = routers.mounts;
+}
+
+/** One call for each path that its first argument lists or chooses between. */
+function readingsOf(call: Call): Call[] {
+  const [first = [], ...rest] = call.args;
+  const [head] = first;
+  const inner = head?.text === "new" && callAt(first.at(-1));
+  if (inner && inner.name.text === "Request") return [{ ...call, args: [...inner.args, ...rest] }];
+  const listed = first.length === 1 && (isGroup(head, "[") || isGroup(head, "{")) ? itemsOf(head) : [];
+  const chosen = splitAt(first, (token) => isMark(token, "?", ":"));
+  const isList = listed.length > 0 && listed.every((item) => literalOf(item)?.startsWith("/"));
+  const paths = isList ? listed : chosen.length === 3 && !isKeyed(first) ? chosen.slice(1) : [];
+  return paths.length > 0 ? paths.map((path) => ({ ...call, args: [path, ...rest] })) : [call];
 }
 
 function urlsOf(sending: Sending): Text[] {

@@ -1,6 +1,6 @@
 // The calls that send HTTP requests, through a known library or through what may be a wrapper around one.
 import type { Relay, Request, Sending, Text } from "../form.ts";
-import { type Call, callAt, isGroup, isKeyed, literalOf, optionOf, receiverOf } from "./phrases.ts";
+import { type Call, callAt, chainStart, isGroup, isKeyed, literalOf, optionOf, receiverOf } from "./phrases.ts";
 import type { Source } from "./source.ts";
 import { sketchOf, textOf } from "./texts.ts";
 import type { Token } from "./tokens.ts";
@@ -38,7 +38,7 @@ function localClient(source: Source, receiver: Token): Text | undefined {
   for (let steps = 0; token && steps < 300; token = token.previous, steps++) {
     if (token.text === "as" && token.next?.text === receiver.text) return clientMadeBy(source, token.previous);
   }
-  return undefined;
+  return source.typedClients().has(receiver.text) ? [null] : undefined;
 }
 
 export function isClient(source: Source, receiver: Token): boolean {
@@ -75,6 +75,9 @@ function requestOf(source: Source, call: Call): Request | undefined {
   }
   if (name.text === "urlopen") return { url: textOf(source, first), isSure: true };
   const verb = VERB.exec(name.text)?.[1]?.toUpperCase();
+  // Spring's MockMvc.
+  if (verb && callAt(chainStart(name).parent)?.name.text === "perform")
+    return { method: [verb], url: textOf(source, first), isSure: true };
   const isGeneral = name.text === "request" && args.length > 1 && receiver !== undefined && !isKeyed(second ?? []);
   const option = methodText(source, optionOf(args, /^method$/));
   const keyed = verb || option || name.text === "axios" ? optionOf(args, /^url$/) : undefined;

@@ -22,6 +22,8 @@ export interface Binding {
 /** Each link of a chain of calls holds all the earlier ones, so without a limit their facts would be quadratic. */
 const LONGEST_NAME = 1500;
 
+const TYPED_CLIENT = /\b(\w+):? +\*?(?:http\.Client|httpx\.(?:Async)?Client|requests\.Session)\b(?![({])/g;
+
 export class Source extends Places {
   readonly tokens: Token[];
   private readonly uses: readonly Use[];
@@ -43,6 +45,9 @@ export class Source extends Places {
       return { target, isProperty, value: once(() => expressionFrom(token.next)) };
     }),
   );
+
+  /** The fields and parameters that are declared as an HTTP library's client. */
+  readonly typedClients = once(() => new Set([...this.text.matchAll(TYPED_CLIENT)].map(([, name]) => name)));
 
   /** Undefined for a local, which the language does not resolve. */
   nameOf({ start, kind }: Token): Name | undefined {

@@ -2,7 +2,7 @@
 import type { LayerFacts, SchemaStep, Text } from "../form.ts";
 import { definitionsIn } from "../sql/definitions.ts";
 import { statementsOf } from "../sql/tokens.ts";
-import { callAt, expressionFrom, isMark, literalOf } from "./phrases.ts";
+import { callAt, expressionFrom, isMark, literalOf, optionOf } from "./phrases.ts";
 import type { Source } from "./source.ts";
 import { sketchOf, textOf } from "./texts.ts";
 import type { Token } from "./tokens.ts";
@@ -20,7 +20,7 @@ export function readSqlStrings(source: Source, facts: LayerFacts): void {
     const [lead] = token.parts ?? [];
     const word = typeof lead === "string" && token.start >= readUpTo ? FIRST_WORD.exec(lead)?.[1] : undefined;
     // A sentence starts with a capital, and a docstring stands alone.
-    if (!word || /^[A-Z][a-z]/.test(word) || isDocString(token)) continue;
+    if (!word || /^[A-Z][a-z]/.test(word) || isDocString(token) || isOfEntities(token)) continue;
     const { tokens, text } = wholeString(source, token);
     readUpTo = tokens.at(-1)?.end ?? token.end;
     const sketch = sketchOf(text);
@@ -32,6 +32,15 @@ export function readSqlStrings(source: Source, facts: LayerFacts): void {
       facts.uses.push({ ...position, type: "query", sql: text, isSure });
     }
   }
+}
+
+/** JPQL and its like read as SQL, and name classes and fields instead of tables and columns. */
+function isOfEntities({ parent }: Token): boolean {
+  const call = callAt(parent);
+  if (!call || optionOf(call.args, /^nativeQuery$/)?.[0]?.text === "true") return false;
+  const { text, previous } = call.name;
+  const isAnnotation = isMark(previous, "@") && /^(?:Named)?Query$/.test(text);
+  return isAnnotation || text === "createQuery";
 }
 
 function isDocString({ text, startsLine, previous, parent }: Token): boolean {

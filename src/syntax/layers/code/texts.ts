@@ -10,6 +10,10 @@ const LONGEST = 100_000;
 const KEEPS_ITS_RECEIVER = /^(?:[lr]?strip|trim\w*|to_?[sS]tring|String|replace|into|as_str|freeze|squish)$/;
 const KEEPS_ITS_ARGUMENT = /^(?:text|dedent|sql|SQL|str|String|Trim\w+|create|Parse|parse|URI|encodeURI)$/;
 const JOINS_ITS_ARGUMENTS = /^(?:urljoin|JoinPath)$/;
+const ADDS_SEGMENT = /(?<![\w$])([\w$]+)\s*[+.]=\s*f?["'`]\//g;
+const LONGEST_GROWTH = 2000;
+/** A parameter that is one segment or a query string, so that its function is a client and no wrapper. */
+const IS_NO_PATH = /(?:^|_)id$|[a-z]I[dD]$|^(?:qs|query\w*|search\w*|params|slug|name|key)$/;
 const FORMAT_FIELD = /(%(?:\[\d\])?[sdvq]|\{\w*\})/;
 
 export function textOf(source: Source, tokens: readonly Token[] = [], depth = 0): Text {
@@ -72,9 +76,11 @@ function nameText(source: Source, word: Token, depth: number): Text {
   const binding = source.bindingOf(word);
   if (binding) {
     binding.text ??= textOf(source, binding.value(), depth);
-    return binding.text;
+    const since = source.text.slice(binding.target.start, Math.min(word.start, binding.target.start + LONGEST_GROWTH));
+    const grows = [...since.matchAll(ADDS_SEGMENT)].some(([, name]) => name === word.text);
+    return grows ? [...binding.text, "/", null] : binding.text;
   }
-  const parameter = source.parameterOf(word);
+  const parameter = IS_NO_PATH.test(word.text) ? undefined : source.parameterOf(word);
   return [parameter ? { parameter: parameter.position } : null];
 }
 

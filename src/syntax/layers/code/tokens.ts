@@ -177,7 +177,7 @@ function isRawEnd(text: string, at: number): boolean {
 /** In a language without interpolation, its opening is just text, and must not swallow the rest of the file. */
 function closesSoon(text: string, at: number, quote: string): boolean {
   const near = text.slice(at, at + 2000);
-  return quote === "`" ? /^\$\{[^`]*[^,)\s]`|^[^`]*\}/.test(near) : /^[^\r\n]*\}/.test(near);
+  return quote === "`" ? /^\$\{[^`]*(?:[^,)\s]|[?&:] )`|^[^`]*\}/.test(near) : /^[^\r\n]*\}/.test(near);
 }
 
 /** Escaped line ends become spaces, so that only real ones count as lines. */
