@@ -7,19 +7,24 @@ import { newDeferralOf } from "./result-fit.ts";
 /** The files whose uses, as they stand in `before`, may be hurt by what `after` has in `paths`. */
 export async function affectedFiles(before: View, after: View, paths: readonly string[]): Promise<string[]> {
   const [olds, news] = [await before.declarations(paths), await after.declarations(paths)];
-  const changed = paths.filter((path) => olds.has(path) && olds.get(path) !== news.get(path));
+  const now = new Map((await after.symbolsIn(paths)).map((symbol) => [addressOf(symbol), symbol]));
+  const inPaths = await before.symbolsIn(paths);
+  const reshaped = inPaths.filter((symbol) => now.get(addressOf(symbol))?.signatureHash !== symbol.signatureHash);
+  // A modifier such as `private` is in the signature, and need not be among the declarations.
+  const withReshaped = new Set(reshaped.map(({ path }) => path));
+  const changed = paths.filter(
+    (path) => olds.has(path) && (olds.get(path) !== news.get(path) || withReshaped.has(path)),
+  );
   if (changed.length === 0) return [];
   const files = changed.map((path) => ({ path, name: "" }));
-  const symbols = await before.symbolsIn(changed);
-  const now = new Map((await after.symbolsIn(changed)).map((symbol) => [addressOf(symbol), symbol]));
-  const resigned = new Set(
-    symbols.filter((symbol) => now.get(addressOf(symbol))?.signatureHash !== symbol.signatureHash).map(addressOf),
-  );
+  const isChanged = new Set(changed);
+  const symbols = inPaths.filter(({ path }) => isChanged.has(path));
+  const resigned = new Set(reshaped.map(addressOf));
   // A class is called as its constructor is, and an interface is implemented member by member.
   const known = new Set(symbols.map(addressOf));
   const members = [
     ...symbols.filter((each) => resigned.has(addressOf(each))),
-    ...[...now.values()].filter((each) => !known.has(addressOf(each))),
+    ...[...now.values()].filter((each) => isChanged.has(each.path) && !known.has(addressOf(each))),
   ];
   for (const { path, parent } of members) if (parent !== "") resigned.add(addressOf({ path, name: parent }));
 

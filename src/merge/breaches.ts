@@ -22,7 +22,9 @@ export async function breachOf(old: UseAt, fresh: UseAt, rules: ContractRules): 
     return (await isGone()) ? "was removed, renamed or moved" : "is no longer imported, exported or declared";
   }
   if (old.site.confidence !== "exact") return undefined;
-  if (fresh.site.confidence !== "exact") return (await isGone()) ? "was removed, renamed or moved" : undefined;
+  if (fresh.site.confidence !== "exact")
+    return (await isGone()) || (await isLostConstant(old, fresh)) ? "was removed, renamed or moved" : undefined;
+  if ((await isPrivate(fresh, rules)) && !(await isPrivate(old, rules))) return "is now private";
   if (runsTooEarly(fresh, rules) && !runsTooEarly(old, rules))
     return `is now declared below this use${fresh.site.atLoad ? ", which runs on load" : ""}`;
   return (
@@ -35,6 +37,26 @@ export async function breachOf(old: UseAt, fresh: UseAt, rules: ContractRules): 
 async function exists(view: View, place: Place): Promise<boolean> {
   if (place.name === "") return (await view.declarations([place.path])).size > 0;
   return (await view.symbolsAt([place])).length > 0;
+}
+
+/** An enum's constants are no symbols, and one that is gone is looked for in the enum's base outside the tree. */
+async function isLostConstant({ site }: UseAt, { uses }: UseAt): Promise<boolean> {
+  const document = site.viaField && site.target && (await uses.view.document(site.target.path));
+  const holder = document && symbolNamed(document.outline.symbols, site.target?.name ?? "");
+  if (!document || !holder || holder.kind !== "Enum") return false;
+  return !document.text
+    .slice(holder.codeStart, holder.end)
+    .split(/[^\p{L}\p{N}_$]+/u)
+    .includes(site.text);
+}
+
+async function isPrivate({ site: { target, viaField }, uses }: UseAt, rules: ContractRules): Promise<boolean> {
+  if (!rules.isPrivate || !target || viaField || target.path === uses.document.path) return false;
+  const home = await uses.view.document(target.path);
+  const symbol = home && symbolNamed(home.outline.symbols, target.name);
+  return (
+    !!symbol && rules.isPrivate(home.text.slice(symbol.codeStart, symbol.nameStart), symbol, home, uses.document.path)
+  );
 }
 
 function runsTooEarly({ site, uses: { document } }: UseAt, rules: ContractRules): boolean {
@@ -89,7 +111,8 @@ async function unimplementedOf(old: UseAt, fresh: UseAt): Promise<string | undef
   const inherits = uses.sites.some(
     (each) => each !== site && each.kind === "extends" && each.from.name === site.from.name,
   );
-  if (implementer?.kind !== "Class" || inherits) return undefined;
+  // A block that implements an interface for a type declared elsewhere is a namespace.
+  if ((implementer?.kind !== "Class" && implementer?.kind !== "Namespace") || inherits) return undefined;
   const code = uses.document.text.slice(implementer.codeStart, implementer.end);
   const words = new Set(code.match(/[\p{L}\p{N}_$]+/gu));
   if (words.has("abstract")) return undefined;

@@ -19,11 +19,48 @@ const ts = (code: string) => ({ "a.ts": `${code}\n` });
 const tsCaller = { "b.ts": 'import { f } from "./a";\n\nexport const user = (s: string) => f(s);\n' };
 const tsF = ts("export function f(a: string) {}");
 const go = (code: string, path = "a.go") => ({ [path]: `package a\n\n${code}\n` });
+const java = (member: string) => ({ "I.java": `class I {\n  ${member}\n}\n` });
+const javaCaller = { "C.java": "class C {\n  void user(I i) { i.a(); }\n}\n" };
+const rust = (code: string) => ({
+  "Cargo.toml": '[package]\nname = "a"\n',
+  "src/lib.rs": "mod a;\nmod b;\n",
+  "src/a.rs": `${code}\n`,
+});
 const goI = (methods: string) => go(`type I interface{ ${methods} }\n\nfunc Take(i I) {}`);
 const goT = (use: string) =>
   go(`type T int\n\nfunc (T) A() {}\n\nfunc (T) C() {}\n\nfunc New() T { return 0 }\n\nfunc user() { ${use} }`, "b.go");
 
 test.each<[string, Files, Files, Files, string[]]>([
+  ["a Java method made private", java("public void a() {}"), java("private void a() {}"), javaCaller, ["C.user"]],
+  ["a Java method made final", java("public void a() {}"), java("public final void a() {}"), javaCaller, []],
+  [
+    "a Java constant removed",
+    { "I.java": "enum I { A, B }\n" },
+    { "I.java": "enum I { A }\n" },
+    { "C.java": "class C {\n  I user() { return I.B; }\n}\n" },
+    ["C.user"],
+  ],
+  [
+    "a C# method left without a modifier",
+    { "a.cs": "class I {\n  public void A() {}\n}\n" },
+    { "a.cs": "class I {\n  void A() {}\n}\n" },
+    { "b.cs": "class C {\n  void User(I i) { i.A(); }\n}\n" },
+    ["C.User"],
+  ],
+  [
+    "a `pub` dropped",
+    rust("pub fn f() {}"),
+    rust("fn f() {}"),
+    { "src/b.rs": "fn user() { crate::a::f() }\n" },
+    ["user"],
+  ],
+  [
+    "a trait that gained a method",
+    rust("pub trait T {\n    fn a();\n}"),
+    rust("pub trait T {\n    fn a();\n    fn b();\n}"),
+    { "src/b.rs": "struct S;\nimpl crate::a::T for S {\n    fn a() {}\n}\n" },
+    ["impl T for S"],
+  ],
   ["a required parameter", py("f(a, b)"), py("f(a, b, c)"), pyCaller, ["user"]],
   ["a renamed keyword", py("f(a, b)"), py("f(a, c)"), pyCaller, ["user"]],
   ["a renamed function", py("f(a, b)"), py("g(a, b)"), pyCaller, ["user"]],

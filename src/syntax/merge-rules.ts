@@ -1,3 +1,4 @@
+import type { Document } from "./document.ts";
 import type { OutlineSymbol, Span } from "./outline.ts";
 
 /** What the merge must know of a language. Both methods, and all that they return, may use the lent tree. */
@@ -94,6 +95,8 @@ export interface ContractRules {
   isHoisted(symbol: OutlineSymbol, text: string): boolean;
   /** Whether no code at all, at the offset `use` above the symbol, can see it. */
   isHiddenAbove?(symbol: OutlineSymbol, text: string, use: number): boolean;
+  /** Whether the code of the file `user` may not use a symbol of another file, given the symbol's text before its name. */
+  isPrivate?(head: string, symbol: OutlineSymbol, home: Document, user: string): boolean;
   /** The built-in types, each with the literals (`a string`, `a null`, …) and the other built-in types that it takes. */
   primitives: Readonly<Record<string, readonly string[]>>;
   /** Lists, maps and the like. The first group, if there is one, is the type inside. */

@@ -57,7 +57,13 @@ export function closingLines({ unresolved, unparsed, page }: BlindSpots, advice 
   const isSure = page.total === 0 && unresolved.total === 0 && unparsed.length === 0;
   const heading = colours.yellow(`${plural(unresolved.total, "use")} could not be resolved${advice}`);
   return [
-    ...(isSure ? [colours.dim("No unresolved use or unparsed file could hide one.")] : []),
+    ...(isSure
+      ? [
+          colours.dim(
+            "No unresolved use or unparsed file could hide one. Implicit calls and names in strings are not seen.",
+          ),
+        ]
+      : []),
     ...(unresolved.total > 0 ? [heading, ...unresolvedRows(unresolved.uses)] : []),
     ...(unparsed.length > 0 ? [colours.yellow("Not fully parsed, so the answer may lack something")] : []),
     ...columns(

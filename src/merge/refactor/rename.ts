@@ -162,7 +162,7 @@ class Renamer {
     if (this.isTopLevel() && this.bindsOldName(doc, certain)) this.respell(doc, rename.listingsIn(doc, oldName));
     for (const site of certain) {
       if (rename.lendsName?.(doc, site)) {
-        const reason = `${doc.path}:${site.line} gives its name to a member of an anonymous object`;
+        const reason = `${doc.path}:${site.line} gives its name to a member of an anonymous object or a tuple`;
         throw bench.refusal(reason, "Write that member's name out, and rename again.");
       }
       const isPair = site.shorthand && !site.inImport;

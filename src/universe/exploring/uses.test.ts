@@ -35,7 +35,7 @@ describe("callers and callees", () => {
     ]);
     expect(callersLines(await alice.run("callers", { symbol: "start" }))).toEqual([
       "use.ts#start: no callers found",
-      "No unresolved use or unparsed file could hide one.",
+      "No unresolved use or unparsed file could hide one. Implicit calls and names in strings are not seen.",
     ]);
   });
 

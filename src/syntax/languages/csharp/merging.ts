@@ -84,6 +84,11 @@ const rules = mergeRulesOf({
   lexicon: lexiconOf(scan),
   contracts: {
     isHoisted: () => true,
+    // A partial type's other files see its private members.
+    isPrivate: (head, { parent }, { text, outline }) =>
+      /^(?:Class|Struct)$/.test(outline.symbols[parent]?.kind ?? "") &&
+      !/\b(?:public|internal|protected)\b/.test(head) &&
+      !/\bpartial\b/.test(text),
     primitives: {
       ...numberTypes("byte short int long float double"),
       decimal: ["a number", "byte", "short", "int", "long"],

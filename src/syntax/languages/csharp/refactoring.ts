@@ -17,12 +17,14 @@ export const refactoring = refactoringOf(editing, {
   namespace: NAMESPACE,
   hasNamedConstructors: true,
   lendsName: ({ text }, { start, end }) => {
-    if (!/^\s*[,}]/.test(text.slice(end, end + 200)) || !/\bnew\s*\{/.test(text)) return false;
+    if (!/^\s*[,})]/.test(text.slice(end, end + 200))) return false;
     const code = codeOnly(text, editing.scan(text));
     const around = [...bracketPairs(code)].filter(([open, close]) => open < start && end <= close);
     const open = around.reduce((innermost, [each]) => Math.max(innermost, each), -1);
-    const isBare = /[{,]\s*[\w.?!]*$/.test(code.slice(open, start));
-    return isBare && /\bnew\s*\{$/.test(code.slice(Math.max(0, open - 200), open + 1));
+    const isBare = /[{(,]\s*[\w.?!]*$/.test(code.slice(open, start));
+    const opening = code.slice(Math.max(0, open - 200), open + 1);
+    const isTuple = /\bvar\s+\w+\s*=\s*\($/.test(opening) && code.slice(open, end + 1).includes(",");
+    return isBare && (isTuple || /\bnew\s*\{$/.test(opening));
   },
   whyFixed: ({ text }, { name, codeStart, nameStart }) => {
     const head = text.slice(codeStart, nameStart);

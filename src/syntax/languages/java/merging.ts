@@ -71,6 +71,7 @@ export const merging = mergeRulesOf({
   lexicon: lexiconOf(scan),
   contracts: {
     isHoisted: () => true,
+    isPrivate: (head) => /\bprivate\b/.test(head),
     primitives: {
       ...numberTypes("byte short int long float double"),
       boolean: ["a boolean"],

@@ -62,6 +62,7 @@ const rules = mergeRulesOf({
   lexicon: lexiconOf(scan),
   contracts: {
     isHoisted: ({ kind, parent }) => kind !== "Constant" || parent >= 0,
+    isPrivate: (head) => /\bprivate\b/i.test(head),
     primitives: {
       int: ["a number"],
       float: ["a number", "int"],

@@ -10,6 +10,10 @@ const NUMBERS = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64".sp
 
 const contracts: ContractRules = {
   isHoisted: () => true,
+  // What is private to a module is seen by the modules inside it.
+  isPrivate: (head, _symbol, { path }, user) =>
+    !/\b(?:pub|macro_rules)\b/.test(head) &&
+    !user.startsWith(path.replace(/(?<=^|\/)(?:mod|lib|main)\.rs$/, "").replace(/\.rs$/, "/")),
   isHiddenAbove: ({ codeStart }, text) => text.startsWith("macro_rules!", codeStart),
   primitives: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, ["a number"]])),

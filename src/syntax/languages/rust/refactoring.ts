@@ -31,6 +31,9 @@ function whyFixed({ text, outline }: Document, symbol: OutlineSymbol): string | 
   if (symbol.name.startsWith("impl ")) return "an `impl` block has no name of its own";
   if (symbol.kind === "Namespace") return "a module's name may decide where the files of its own modules are";
   if (/\bmacro_rules\b/.test(head)) return "a macro is found by the order of the text, which cosm does not follow";
+  const holder = outline.symbols[symbol.parent];
+  if (symbol.kind === "Type" && (holder?.kind === "Interface" || holder?.name.startsWith("impl ")))
+    return "an associated type is also named in bounds, as in `Iterator<Item = u8>`, which cosm does not follow";
   if (symbol.qualifiedName === "main") return "the program starts there";
   const isForeign = symbol.kind === "Function" && !symbol.body;
   if (isForeign || /\b(?:no_mangle|proc_macro\w*)\b/.test(head)) return "code outside the tree is linked to its name";
