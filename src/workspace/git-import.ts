@@ -24,6 +24,11 @@ export async function importInto(folder: string, repository: Repository, options
   if (!workspace) return importIntoEmpty(location, repository, options);
   try {
     const isOwn = livesIn(workspace.universeFile, repository);
+    const { root, git } = workspace.location;
+    if (isOwn && git && root !== git.top) {
+      const hint = `Git's commits are of the whole repository. Import them in ${git.top}.`;
+      throw new CosmError("invalid", `This universe holds only the folder ${root}`, hint);
+    }
     await workspace.current(async () => {});
     const imported = await importRepository(workspace.universe, repository, { ...options, name: "", isOwn });
     await workspace.current(async () => {});

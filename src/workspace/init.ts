@@ -88,9 +88,8 @@ async function prepareToJoin({ universeFile, git }: Location): Promise<boolean> 
 }
 
 /** Makes a checkout a workspace of its repository's universe, unless another command is first. */
-export async function joinUniverse(location: Location, state: WorkspaceState): Promise<void> {
+export async function joinUniverse(location: Location, state: WorkspaceState, agent: string): Promise<void> {
   if (!(await prepareToJoin(location))) return;
-  const agent = process.env.COSM_AGENT || basename(location.root);
   await state.locked(async () => state.readFacts() ?? initLocked(location, state, { agent }));
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, isAbsolute, relative, resolve, sep } from "node:path";
 import { readHead, sameHead } from "../git/checkout/refs.ts";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { sameEntry } from "../model/files.ts";
@@ -66,15 +66,15 @@ export class Workspace {
     this.universeFile = universeFile;
   }
 
-  /** Opens the workspace that holds `folder`. */
-  static async open(folder: string): Promise<Workspace> {
+  /** Opens the workspace that holds `folder`. A git worktree that is none yet becomes one, of `agent`'s if given. */
+  static async open(folder: string, agent = process.env.COSM_AGENT): Promise<Workspace> {
     const location = findLocation(folder) ?? joinableLocation(folder);
     if (!location) throw noUniverseError(folder);
     if (location.git) mkdirSync(location.stateDir, { recursive: true });
     const state = new WorkspaceState(location.stateDir);
     try {
       if (!state.readFacts() && joinableLocation(folder)?.root === location.root)
-        await (await import("./init.ts")).joinUniverse(location, state);
+        await (await import("./init.ts")).joinUniverse(location, state, agent || basename(location.root));
       const facts = state.readFacts();
       if (!facts) throw noUniverseError(folder);
       const file = universeFileOf(location, facts);

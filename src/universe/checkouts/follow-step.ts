@@ -85,68 +85,84 @@ async function sceneOf(
   return { snapshot, commit, hasMoved, disk: disk.tree, isUntouched, absorptions };
 }
 
+/** The branch that git is on, the one that the checkout has left for it, and the pending revisions that it has had. */
+async function linesOf(
+  { snapshot, branch, revision }: Position,
+  agent: string,
+  action: FollowAction,
+): Promise<{ target: Line; left?: Line; seen: StoredRevision[] }> {
+  const tracked = await allTracked(snapshot.db);
+  const to = tracked.find(({ ref }) => ref === action.ref);
+  const from = action.workspace === undefined ? undefined : tracked.find((one) => one.branch === branch);
+  const target = to ? await lineOf(snapshot, to, action.commit) : await newLine(snapshot, agent, action);
+  const left = from && from !== to ? await lineOf(snapshot, from) : undefined;
+  const pending = from ? (left ?? target).pending : [];
+  return { target, left, seen: pending.splice(0, pending.findIndex(({ hash }) => hash === revision.hash) + 1) };
+}
+
+/** The commits that the branch had and `commit` lacks: those that it has dropped, and those that it may still have. */
+async function commitsLost(
+  { db }: Snapshot,
+  { isGone, isForward }: FollowAction,
+  old: StoredRevision | undefined,
+  commit: StoredRevision,
+): Promise<{ dropped: StoredRevision[]; unlinked: StoredRevision[] }> {
+  if (!old || isGone) return { dropped: [], unlinked: [] };
+  const { onlyOurs, bases } = await divergence(db, old, commit);
+  // After a long pull the commits between the two are not stored.
+  return bases.length === 0 && isForward ? { dropped: [], unlinked: onlyOurs } : { dropped: onlyOurs, unlinked: [] };
+}
+
 export async function followStep(position: Position, request: WriteRequest, action: FollowAction): Promise<Step> {
   const { snapshot } = position;
   const { db } = snapshot;
   const commit = await readRevision(db, action.commit);
-  const tracked = await allTracked(db);
-  const [to, from] = [
-    tracked.find(({ ref }) => ref === action.ref),
-    action.workspace === undefined ? undefined : tracked.find(({ branch }) => branch === position.branch),
-  ];
-  const target = to ? await lineOf(snapshot, to, commit.hash) : await newLine(snapshot, request.agent, action);
-  const left = from && from !== to ? await lineOf(snapshot, from) : undefined;
-  const home = left ?? (from && target);
-  const seen = home?.pending.splice(0, home.pending.findIndex(({ hash }) => hash === position.revision.hash) + 1) ?? [];
-
-  const absorptions = new Absorptions(snapshot, await newCommits(snapshot, action, [target.commit, left?.commit]));
-  const scene = await sceneOf(position, commit, absorptions, { seen, isSwitch: left !== undefined });
-  const rewritten = target.commit && !action.isGone ? await divergence(db, target.commit, commit) : undefined;
-  // Where the two share nothing that is stored, the old commits may as well be behind the new one as dropped.
-  const dropped = rewritten && (rewritten.bases.length > 0 || !action.isForward) ? rewritten.onlyOurs : [];
+  const { target, left, seen } = await linesOf(position, request.agent, action);
+  const { dropped, unlinked } = await commitsLost(snapshot, action, target.commit, commit);
   const reopened = (await absorbedBy(snapshot, dropped)).map((work): Candidate => ({ ...work, origin: "reopened" }));
   const had = [...reopened, ...(await candidatesOf(snapshot, "seen", seen))];
   const unseen = await candidatesOf(snapshot, action.isGone ? "reopened" : "unseen", target.pending);
 
+  const absorptions = new Absorptions(snapshot, await newCommits(snapshot, action, [target.commit, left?.commit]));
+  const scene = await sceneOf(position, commit, absorptions, { seen, isSwitch: left !== undefined });
   const replay = new Replay(snapshot, target.row.name, commit);
   const sorting = new Sorting(action.workspace === undefined ? { ...scene, disk: commit.tree } : scene, replay);
   await sorting.examine([...had, ...unseen]);
   for (const candidate of had) await sorting.sort(candidate);
   if (action.workspace !== undefined) await sorting.unshelve(await shelvedWorks(snapshot));
-  const standsOn = replay.head.hash;
+  const followed = { branch: target.row.name, revision: replay.head.hash, commit: commit.hash, head: action.head };
   for (const candidate of unseen) await sorting.sort(candidate);
   // A commit of the branch that was left may have come along, amended or squashed.
   const behind = left?.commit ? await revisionsSince(db, commit, left.commit) : [];
-  await absorptions.search(
-    await absorbedBy(snapshot, dropped.length > 0 ? behind : [...behind, ...(rewritten?.onlyOurs ?? [])]),
-    true,
-  );
+  await absorptions.search(await absorbedBy(snapshot, [...behind, ...unlinked]), true);
 
-  const following: Following = {
-    replays: [],
-    branches: [],
-    tracking: {
-      branches: [{ branch: target.row.name, ref: action.ref, mirror: commit.hash }],
-      absorptions: absorptions.rows,
-      shelves: [],
-      superseded: [],
-      workspace: action.workspace === undefined ? undefined : { name: action.workspace, branch: target.row.name },
-      gone: action.isGone ? target.row.name : undefined,
-    },
-  };
-  const step: Step = {
-    ...emptyStep(target.row.name, commit, `Follow git's ${action.ref} to ${brief(commit.gitHash ?? commit.hash)}`),
-    heads: new Map([[snapshot.trunk, (await headOf(db, snapshot.trunk)).hash]]),
-    following,
-  };
   const outcomes = [{ line: target, replay, sorting, old: [...dropped, ...(left ? [] : seen), ...target.pending] }];
   if (left?.commit && seen.length > 0)
     outcomes.push({ ...(await without(scene, left, left.commit)), old: [...seen, ...left.pending] });
-  for (const outcome of outcomes) addOutcome(step, following, outcome, home?.row.name);
+  const following = followingOf(action, target.row.name, absorptions);
+  const description = `Follow git's ${action.ref} to ${brief(commit.gitHash ?? commit.hash)}`;
+  const step: Step = { ...emptyStep(target.row.name, commit, description), following };
+  step.heads = new Map([[snapshot.trunk, (await headOf(db, snapshot.trunk)).hash]]);
+  for (const outcome of outcomes) addOutcome(step, following, outcome, (left ?? target).row.name);
   await moveIndex(snapshot, following, outcomes, action.seatsIndex ? replay.head.tree : undefined);
-  step.receipt.followed = { branch: target.row.name, revision: standsOn, commit: commit.hash, head: action.head };
-  step.receipt.warnings = shelvingWarnings(following, [...had, ...unseen]);
+  Object.assign(step.receipt, { followed, warnings: shelvingWarnings(following, [...had, ...unseen]) });
   return step;
+}
+
+function followingOf(
+  { ref, commit, workspace, isGone }: FollowAction,
+  branch: string,
+  { rows }: Absorptions,
+): Following {
+  const tracking = {
+    branches: [{ branch, ref, mirror: commit }],
+    absorptions: rows,
+    shelves: [],
+    superseded: [],
+    workspace: workspace === undefined ? undefined : { name: workspace, branch },
+    gone: isGone ? branch : undefined,
+  };
+  return { replays: [], branches: [], tracking };
 }
 
 interface Outcome {
@@ -168,13 +184,13 @@ async function without(scene: Scene, line: Line, commit: StoredRevision): Promis
   return { line, replay, sorting };
 }
 
-function addOutcome(step: Step, following: Following, { line, replay, sorting, old }: Outcome, home?: string): void {
+function addOutcome(step: Step, following: Following, { line, replay, sorting, old }: Outcome, home: string): void {
   const { row, head } = line;
   const { shelves, superseded } = following.tracking;
   if (head) step.heads.set(row.name, head.hash);
   following.replays.push(...replay.steps);
   following.branches.push({ ...row, revision: replay.head.hash });
-  for (const [revision, paths] of sorting.shelved) shelves.push({ revision, paths, branch: home ?? row.name });
+  for (const [revision, paths] of sorting.shelved) shelves.push({ revision, paths, branch: home });
   for (const { hash } of old) if (!replay.hashes.has(hash)) superseded.push({ revision: hash, branch: row.name });
 }
 

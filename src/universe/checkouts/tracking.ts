@@ -63,8 +63,9 @@ export async function track(snapshot: Snapshot, row: TrackedBranch, renames: boo
     .filter((one) => one.name === old || one.parent === old)
     .map((before) => ({ before, after: { ...before, name: renamed(before.name), parent: renamed(before.parent) } }));
   await applyEffects(snapshot, { moves: [], branches });
-  for (const table of ["git_branches", "unlanded", "workspaces", "shelves"] as const)
+  for (const table of ["git_branches", "unlanded", "workspaces", "shelves", "proposals"] as const)
     await db.updateTable(table).set({ branch: name }).where("branch", "=", old).execute();
+  await db.updateTable("proposals").set({ target: name }).where("target", "=", old).execute();
   if (old === snapshot.trunk) await writeMeta(db, "trunk", name);
 }
 

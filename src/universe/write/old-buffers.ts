@@ -47,6 +47,8 @@ async function assertNotUndoing(db: Db, agent: string, { id, place, from, to }: 
     .innerJoin("revisions", "revisions.sequence", "changes.sequence")
     .select(["old_version", "new_version", "hash", "agent_id", "intent", "time"])
     .where("symbol_id", "=", id)
+    // A git commit of agents' revisions repeats their changes under the committer's name.
+    .where("hash", "not in", db.selectFrom("absorptions").select("mirror"))
     .orderBy("changes.sequence", "desc")
     .limit(MOST_CHANGES)
     .execute();

@@ -22,13 +22,11 @@ async function checkoutsOf({ universe, universeFile }: Place): Promise<(GitCheck
   });
 }
 
-export async function inCheckout<Result>(
-  top: string,
-  work: (workspace: Workspace) => Promise<Result>,
-): Promise<Result> {
-  const workspace = await Workspace.open(top);
+async function followIn(top: string, startsFromGit = false): Promise<void> {
+  // Whoever is asking does not work there.
+  const workspace = await Workspace.open(top, "");
   try {
-    return await work(workspace);
+    await workspace.current(async () => {}, { startsFromGit });
   } finally {
     await workspace.close();
   }
@@ -40,8 +38,7 @@ export async function catchUpWithGit(place: Place, branches: string[] = [], star
   const [any] = checkouts;
   if (!any) return;
   const wanted = [(await place.universe.info()).trunk, ...branches];
-  for (const { top } of checkouts.filter(({ branch }) => wanted.includes(branch)))
-    await inCheckout(top, (workspace) => workspace.current(async () => {}, { startsFromGit }));
+  for (const { top } of checkouts.filter(({ branch }) => wanted.includes(branch))) await followIn(top, startsFromGit);
   const known = new Set((await place.universe.branches()).map(({ branch }) => branch));
   await tidyBranches(
     place.universe,
@@ -59,7 +56,7 @@ export async function noticeWorktrees({ universe, location }: Workspace): Promis
   for (const { id, top, isLocked } of linkedWorktrees(checkout)) {
     const hasState = existsSync(join(checkout.commonDir, "worktrees", id, "cosm", STATE_FILE));
     if (paths.has(top) || !existsSync(join(top, ".git")) || (isLocked && !hasState)) continue;
-    await inCheckout(top, (workspace) => workspace.current(async () => {})).catch((error) => {
+    await followIn(top).catch((error) => {
       // Whoever works there is told by their own next command.
       if (!(error instanceof CosmError)) throw error;
     });
