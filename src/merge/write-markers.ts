@@ -82,14 +82,17 @@ function originsOf(passages: readonly Passage[], base: readonly string[]): strin
     const own = passages.map((passage) => (Array.isArray(passage) ? passage : passage[side]));
     const hunks = hunksBetween(base, own.flat());
     let end = 0;
-    return own.map(({ length }) => {
-      end += length;
-      return { from: lineInBase(hunks, end - length, "from"), to: lineInBase(hunks, end, "to") };
+    return own.map((lines) => {
+      const from = lineInBase(hunks, end, "from");
+      end += lines.length;
+      return { from, to: lineInBase(hunks, end, "to"), isBlank: lines.join("").trim() === "" };
     });
   });
   return passages.map((_, at) => {
     const both = spans.flatMap((side) => side[at] ?? []);
-    return base.slice(Math.max(...both.map(({ from }) => from)), Math.min(...both.map(({ to }) => to)));
+    // A diff may put a removal on either side of the blank lines around it, so a side with text is the better guide.
+    const guides = both.every(({ isBlank }) => isBlank) ? both : both.filter(({ isBlank }) => !isBlank);
+    return base.slice(Math.max(...guides.map(({ from }) => from)), Math.min(...guides.map(({ to }) => to)));
   });
 }
 
