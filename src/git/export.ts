@@ -7,7 +7,7 @@ import type { Universe } from "../universe/universe.ts";
 import { checkoutsOf, updateCheckout } from "./export-files.ts";
 import type { Progress } from "./mirror.ts";
 import { gitLines, tryGit } from "./program.ts";
-import { HEADS, isRefName, listRefs, type RefUpdate, TAGS, updateRefs } from "./refs.ts";
+import { ASIDE, HEADS, isRefName, listRefs, type RefUpdate, TAGS, updateRefs } from "./refs.ts";
 import { asLines, type Repository, readObjects } from "./repository.ts";
 import { writeHistory } from "./write-history.ts";
 
@@ -58,7 +58,7 @@ async function wishesOf(
     first,
     ...branches
       .filter((one) => one.branch !== branch)
-      .map((one) => ({ name: HEADS + one.branch, revision: one.revision })),
+      .map((one) => ({ name: HEADS + (one.branch === as ? ASIDE : "") + one.branch, revision: one.revision })),
     ...(await universe.tags()).map((tag) => ({ name: TAGS + tag.name, revision: tag.revision, tag: tag.git_hash })),
   ];
 }

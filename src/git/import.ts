@@ -6,7 +6,7 @@ import type { Warning } from "../model/shapes.ts";
 import { shellWord } from "../model/text.ts";
 import type { Universe } from "../universe/universe.ts";
 import { mirrorCommits, type Progress } from "./mirror.ts";
-import { findRef, HEADS, listRefs, type Ref, readTagObjects, TAGS } from "./refs.ts";
+import { ASIDE, findRef, HEADS, listRefs, type Ref, readTagObjects, TAGS } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
 export interface ImportOptions {
@@ -29,8 +29,6 @@ export interface Imported {
 }
 
 const DEFAULT_TRUNK = "main";
-/** Before the name of a branch that holds git's side of one which could not take it. */
-const ASIDE = "git/";
 
 const branchOf = ({ name }: Ref): string | undefined => (name.startsWith(HEADS) ? name.slice(HEADS.length) : undefined);
 
@@ -73,6 +71,20 @@ function targetsOf(
   return targets;
 }
 
+/** Whether `start` goes to a trunk that exists, though it is no branch of that name. */
+async function trunkTakes(
+  universe: Universe,
+  start: Ref,
+  refs: readonly Ref[],
+  ref: string | undefined,
+): Promise<boolean> {
+  if (ref !== undefined) return !refs.some(({ name }) => name === start.name);
+  const { trunk } = await universe.info();
+  if (!refs.some((one) => branchOf(one) === trunk)) return true;
+  // It was made from a detached HEAD, which put its namesake aside.
+  return start.name === "" && (await universe.branches()).some(({ branch }) => branch === ASIDE + trunk);
+}
+
 export async function importRepository(
   universe: Universe,
   repository: Repository,
@@ -84,8 +96,7 @@ export async function importRepository(
   const refs = ref === undefined ? all : all.filter(({ name }) => name === start.name);
   const known = (await universe.info()).trunk;
   const trunk = known || (branchOf(start) ?? DEFAULT_TRUNK);
-  const isNamed = all.some((one) => branchOf(one) === trunk) || (ref !== undefined && refs.length > 0);
-  const takesStart = !known || (!options.isOwn && (!isNamed || (ref !== undefined && refs.length === 0)));
+  const takesStart = !known || (!options.isOwn && (await trunkTakes(universe, start, all, ref)));
   const targets = targetsOf(trunk, start, refs, takesStart);
   const tips = unique([...targets.values(), start.commit, ...refs.flatMap(({ commit }) => commit ?? [])]);
   const { revisions, revisionOf } = await mirrorCommits(universe, repository.folder, { tips, onProgress });

@@ -21,8 +21,10 @@ export interface MirrorOptions {
   onProgress?: Progress;
 }
 
-/** Few enough that other writers wait well under a second for the lock. */
-const COMMITS_PER_BATCH = 100;
+/** More would start git less often, and keep other writers waiting for the lock longer. */
+const COMMITS_PER_BATCH = 200;
+/** Remembering an object only saves asking the universe about it. */
+const MOST_REMEMBERED_OBJECTS = 500_000;
 /** One being stored, one being parsed, and one ready for the threads that finish early. */
 const BATCHES_IN_FLIGHT = 3;
 
@@ -94,27 +96,30 @@ async function storeCommits(
   const current = isOne ? undefined : await blobsOf(repository, tips[0] ?? "");
   const seen = new Set<string>();
   let [done, revisions] = [0, 0];
-  let storing: Promise<void> = Promise.resolve();
-  for (const hashes of chunksOf(wanted, COMMITS_PER_BATCH)) {
-    // The threads parse one batch's files while this thread works out what the batch before did to its symbols.
-    const [read, stored] = await Promise.allSettled([
-      readBatch(universe, repository, hashes, seen).then(async (batch) => {
-        await storeBlobs(universe, repository, batch.blobs, current, isOne ? onProgress : undefined);
-        return batch;
-      }),
-      storing,
-    ]);
-    if (stored.status === "rejected") throw stored.reason;
-    if (read.status === "rejected") throw read.reason;
-    const { trees, commits } = read.value;
-    const isLast = hashes.at(-1) === wanted.at(-1);
-    storing = universe.storeGitCommits({ format: repository.format, trees, commits, near, isLast }).then((count) => {
-      revisions += count;
-      done += commits.length;
-      if (!isOne) onProgress?.("Importing commits", done, wanted.length);
-    });
+  const store = async ({ trees, commits }: Batch): Promise<void> => {
+    const isLast = done + commits.length === wanted.length;
+    const count = await universe.storeGitCommits({ format, trees, commits, near, isLast });
+    revisions += count;
+    done += commits.length;
+    if (!isOne) onProgress?.("Importing commits", done, wanted.length);
+  };
+  // The threads parse the next batches' files while this thread works out what a batch did to its symbols.
+  const started: Promise<unknown>[] = [];
+  const stored: Promise<void>[] = [];
+  try {
+    for (const hashes of chunksOf(wanted, COMMITS_PER_BATCH)) {
+      await stored.at(-BATCHES_IN_FLIGHT);
+      if (seen.size > MOST_REMEMBERED_OBJECTS) seen.clear();
+      const batch = await readBatch(universe, repository, hashes, seen);
+      const parsing = storeBlobs(universe, repository, batch.blobs, current, isOne ? onProgress : undefined);
+      const storing = Promise.all([parsing, stored.at(-1)]).then(() => store(batch));
+      stored.push(storing);
+      started.push(Promise.allSettled([parsing, storing]));
+    }
+    await stored.at(-1);
+  } finally {
+    await Promise.all(started);
   }
-  await storing;
   return revisions;
 }
 

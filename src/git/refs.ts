@@ -7,6 +7,9 @@ import { findObjects, type Repository, readObjects } from "./repository.ts";
 export const HEADS = "refs/heads/";
 export const TAGS = "refs/tags/";
 
+/** Goes before a branch's name where that is taken, or where git's side of it must wait to be merged. */
+export const ASIDE = "git/";
+
 export interface Ref {
   /** In full, as `refs/heads/main`. */
   name: string;

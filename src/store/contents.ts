@@ -1,4 +1,5 @@
 import { hash as digest } from "node:crypto";
+import { crc32 } from "node:zlib";
 import { unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { sha256 } from "../model/hash.ts";
@@ -11,7 +12,11 @@ export interface NewContent {
   bytes: Uint8Array;
   /** Ascending byte offsets. Wrong ones would cost space, never bytes. */
   cuts: readonly number[];
+  /** One of many old versions, and so worth the time that it takes to store it small. */
+  isOld?: boolean;
 }
+
+type Piece = Pick<NewContent, "bytes" | "isOld">;
 
 export function damagedError(what: string): CosmError {
   const hint = "Run cosm fsck to see what is damaged, and restore a backup if it cannot be repaired.";
@@ -31,12 +36,12 @@ export async function storeContents(db: Db, contents: readonly NewContent[]): Pr
   for (const hash of (await storedContents(db, [...byHash.keys()])).keys()) byHash.delete(hash);
   if (byHash.size === 0) return;
 
-  const pieces = new Map<string, Uint8Array>();
+  const pieces = new Map<string, Piece>();
   const lists = [...byHash.values()].map((content) => ({
     content,
     hashes: cut(content).map((piece) => {
       const hash = digest("sha256", piece, "base64");
-      pieces.set(hash, piece);
+      pieces.set(hash, { bytes: piece, isOld: content.isOld });
       return hash;
     }),
   }));
@@ -55,10 +60,25 @@ export async function storeContents(db: Db, contents: readonly NewContent[]): Pr
   await readContents(db, [...byHash.keys()]);
 }
 
-function cut({ bytes, cuts }: NewContent): Uint8Array[] {
+const MOST_BYTES_TO_CUT_BY_LINES = 4_000_000;
+const LEAST_PIECE_BYTES = 256;
+const MEAN_PIECE_BYTES = 1024;
+
+/** Cuts text after lines that their own bytes choose, so that two versions share the pieces that no edit touched. */
+function cutsByLines(bytes: Uint8Array): number[] {
+  const cuts: number[] = [];
+  if (bytes.length > MOST_BYTES_TO_CUT_BY_LINES || bytes.includes(0)) return cuts;
+  for (let start = 0, end = bytes.indexOf(10) + 1; end > 0; start = end, end = bytes.indexOf(10, end) + 1) {
+    const isChosen = crc32(bytes.subarray(start, end)) % MEAN_PIECE_BYTES < end - start;
+    if (isChosen && end - (cuts.at(-1) ?? 0) >= LEAST_PIECE_BYTES) cuts.push(end);
+  }
+  return cuts;
+}
+
+function cut({ bytes, cuts, isOld }: NewContent): Uint8Array[] {
   const pieces: Uint8Array[] = [];
   let start = 0;
-  for (const end of [...cuts, bytes.length]) {
+  for (const end of [...(isOld && cuts.length === 0 ? cutsByLines(bytes) : cuts), bytes.length]) {
     if (end <= start || end > bytes.length) continue;
     pieces.push(bytes.subarray(start, end));
     start = end;
@@ -66,7 +86,7 @@ function cut({ bytes, cuts }: NewContent): Uint8Array[] {
   return pieces;
 }
 
-async function storePieces(db: Db, pieces: Map<string, Uint8Array>): Promise<Map<string, number>> {
+async function storePieces(db: Db, pieces: Map<string, Piece>): Promise<Map<string, number>> {
   const known = await forLists([...pieces.keys()], (some) =>
     db
       .selectFrom("pieces")
@@ -81,9 +101,9 @@ async function storePieces(db: Db, pieces: Map<string, Uint8Array>): Promise<Map
   const ids = new Map(known.map(({ id, hash }) => [Buffer.from(hash).toString("base64"), id]));
   const fresh = [...pieces].filter(([hash]) => !ids.has(hash));
   const first = await takeNumbers(db, "piece", fresh.length);
-  const rows = fresh.map(([hash, bytes], at) => {
+  const rows = fresh.map(([hash, { bytes, isOld }], at) => {
     ids.set(hash, first + at);
-    return { id: first + at, hash: Buffer.from(hash, "base64"), ...pack(bytes) };
+    return { id: first + at, hash: Buffer.from(hash, "base64"), ...pack(bytes, isOld) };
   });
   await insertRows(db, "pieces", rows);
   return ids;

@@ -83,8 +83,12 @@ const DEFLATE = 1;
 // Setting zlib up costs as much as storing several small pieces.
 const WORTH_COMPRESSING_BYTES = 4096;
 
-export function pack(bytes: Uint8Array): { codec: number; bytes: Uint8Array } {
-  const deflated = bytes.length >= WORTH_COMPRESSING_BYTES && deflateRawSync(bytes, { level: 1 });
+const SHRINKS_FROM_BYTES = 200;
+
+/** `tightly` spends time to save space, for what there is much of and is seldom read. */
+export function pack(bytes: Uint8Array, tightly = false): { codec: number; bytes: Uint8Array } {
+  const least = tightly ? SHRINKS_FROM_BYTES : WORTH_COMPRESSING_BYTES;
+  const deflated = bytes.length >= least && deflateRawSync(bytes, { level: tightly ? 6 : 1 });
   return deflated && deflated.length < bytes.length ? { codec: DEFLATE, bytes: deflated } : { codec: RAW, bytes };
 }
 

@@ -37,9 +37,9 @@ export async function readIntactFolder(db: Db, tree: string): Promise<Folder | u
 }
 
 /** Stores folders by their hashes, and reads each back. */
-export async function storeFolders(db: Db, folders: ReadonlyMap<string, Folder>): Promise<void> {
+export async function storeFolders(db: Db, folders: ReadonlyMap<string, Folder>, tightly = false): Promise<void> {
   const rows = [...folders].flatMap(([hash, folder]) => {
-    const { codec, bytes } = pack(Buffer.from(encode(folder)));
+    const { codec, bytes } = pack(Buffer.from(encode(folder)), tightly);
     return folder.size === 0 ? [] : [{ hash, codec, entries: bytes }];
   });
   await insertRows(db, "trees", rows, "skip");

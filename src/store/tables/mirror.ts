@@ -5,7 +5,7 @@ export interface MirrorTables {
   absorptions: { mirror: string; revision: string };
   /** A parent of the commit that `revision` mirrors, which has not been imported. */
   absent_parents: { git_hash: string; revision: string };
-  /** The symbol that is `symbol_id` in `revision` is `former_id` in `parent`. */
+  /** The symbol that is `symbol_id` in `revision` is `former_id` in `parent`, or, where that is empty, is not in it. */
   former_ids: { symbol_id: string; revision: string; parent: string; former_id: string };
   /** The content, tree or revision that a git object stands for. */
   git_names: { git_hash: Uint8Array; type: string; hash: Uint8Array };

@@ -5,6 +5,7 @@ import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { pruneWordLists } from "../../store/word-lists.ts";
+import { checkoutRoots } from "../checkouts/tracked.ts";
 import { operationOf } from "../operation-log.ts";
 import { proposalRoots } from "../proposals/rows.ts";
 import { allBranches } from "../refs.ts";
@@ -27,7 +28,7 @@ export async function gc(
   const horizon = now - keepDays * DAY_MS;
   const live = new Set([...roots, ...(await allBranches(db)).map(({ revision }) => revision)]);
   for (const root of await proposalRoots(db)) live.add(root);
-  for (const revision of await mirrorRoots(db)) live.add(revision);
+  for (const revision of [...(await mirrorRoots(db)), ...(await checkoutRoots(db))]) live.add(revision);
   const recent = await db
     .selectFrom("operations")
     .selectAll()

@@ -8,6 +8,7 @@ import { StoredIndex } from "../../store/index-reader.ts";
 import { forLists } from "../../store/rows.ts";
 import { analysisKeyOf } from "../analyses.ts";
 import { analyseAll } from "../analysis-pool.ts";
+import { allTracked } from "../checkouts/tracked.ts";
 import { headOf } from "../refs.ts";
 import type { Snapshot } from "../snapshot.ts";
 
@@ -31,7 +32,8 @@ export async function indexProblems(snapshot: Snapshot): Promise<Problem[]> {
   const index = new StoredIndex(db);
   const problems: Problem[] = [];
   const differs = (message: string): void => void problems.push({ kind: "index", message, repairable: true });
-  const { tree } = await headOf(db, snapshot.trunk);
+  // Beside git the index may have moved to the branch that is checked out.
+  const tree = (await allTracked(db)).length > 0 ? snapshot.indexTree : (await headOf(db, snapshot.trunk)).tree;
   if (snapshot.indexTree !== tree) differs("The index describes another tree than the trunk's");
 
   const facts = new Map<string, Facts>();

@@ -53,7 +53,7 @@ export async function storeBlobs(
   await run.store.write(async (db) => {
     await storeContents(
       db,
-      files.map(({ hash, bytes }) => ({ hash, bytes, cuts: cuts.get(hash) ?? [] })),
+      files.map(({ hash, bytes, isCurrent }) => ({ hash, bytes, cuts: cuts.get(hash) ?? [], isOld: !isCurrent })),
     );
     await storeAnalyses(
       db,
@@ -74,7 +74,7 @@ export async function storeBlobs(
 
 /** An outline that is dropped is parsed again if a later commit changes its file; a content is only read again. */
 const MOST_OUTLINE_BYTES = 128_000_000;
-const MOST_CONTENT_BYTES = 32_000_000;
+const MOST_CONTENT_BYTES = 48_000_000;
 
 function dropOldest<Value>(values: Map<string, Value>, most: number, sizeOf: (value: Value) => number): void {
   let size = 0;
@@ -123,7 +123,7 @@ export async function storeTrees(db: Db, format: ObjectFormat, trees: readonly U
     names.push(name);
     if (type === "odd") odd.push({ type: "tree", bytes });
   }
-  await storeFolders(db, folders);
+  await storeFolders(db, folders, true);
   await storeGitNames(db, names);
   await keepObjects(db, format, odd);
 }

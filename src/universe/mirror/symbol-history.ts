@@ -35,11 +35,18 @@ export async function historyOfNew(
   const newcomers = others[0] && new Identities(snapshot, others[0].identities);
   const difference = await compare(Code.of(snapshot, base), tree, { renames, newcomers });
   const paths = difference.files.map(({ path }) => path);
-  return {
-    identities: difference.after.identities,
-    rows: changeRows(await ownPart(difference, others), false),
-    formerIds: await formerIdsIn(others, difference.after, paths),
-  };
+  const formerIds: FormerId[][] = [];
+  for (const other of others) {
+    // Ids that descend from the same ones seldom differ, and comparing with every parent would double an import's time.
+    const isCutOff = other.parents.length === 0;
+    formerIds.push(
+      await (isCutOff
+        ? formerIdsByComparing(difference.after, other)
+        : formerIdsIn(other.hash, difference.after, Code.of(snapshot, other), paths)),
+    );
+  }
+  const rows = changeRows(await ownPart(difference, others), false);
+  return { identities: difference.after.identities, rows, formerIds: formerIds.flat() };
 }
 
 /** For a revision that was stored before its parents. It keeps its ids, since leases and later revisions use them. */
@@ -52,13 +59,9 @@ export async function historyOfStored(
   const difference = await ownPart(await compare(Code.of(snapshot, first), code.tree), others);
   for (const change of difference.symbols)
     if (change.after) change.id = await code.identities.idIn(change.after.document, change.after.symbol);
-  const paths = (await snapshot.trees.list(code.tree)).map(({ path }) => path);
-  const ofFirst = await differingIds(code, difference.after, paths);
-  return {
-    identities: code.identities,
-    rows: changeRows(difference, false),
-    formerIds: [...ofFirst.map((ids) => ({ ...ids, parent: first.hash })), ...(await formerIdsIn(others, code, paths))],
-  };
+  const formerIds: FormerId[][] = [];
+  for (const parent of [first, ...others]) formerIds.push(await formerIdsByComparing(code, parent));
+  return { identities: code.identities, rows: changeRows(difference, false), formerIds: formerIds.flat() };
 }
 
 async function parentWithIdsInUse({ db, meta }: Snapshot, parents: Parents): Promise<StoredRevision> {
@@ -85,17 +88,16 @@ async function ownPart(difference: Difference, others: readonly StoredRevision[]
   return { ...difference, files, symbols };
 }
 
-async function formerIdsIn(parents: readonly StoredRevision[], code: Code, paths: string[]): Promise<FormerId[]> {
-  const found: FormerId[] = [];
-  for (const parent of parents)
-    for (const ids of await differingIds(code, Code.of(code.snapshot, parent), paths))
-      found.push({ ...ids, parent: parent.hash });
-  return found;
+async function formerIdsByComparing(code: Code, parent: StoredRevision): Promise<FormerId[]> {
+  const { snapshot, tree } = code;
+  const { after } = await compare(Code.of(snapshot, parent), tree);
+  const paths = (await snapshot.trees.list(tree)).map(({ path }) => path);
+  return formerIdsIn(parent.hash, code, after, paths);
 }
 
-/** The symbols in `paths` that are in both, under different ids. */
-async function differingIds(code: Code, former: Code, paths: string[]): Promise<Omit<FormerId, "parent">[]> {
-  const found: Omit<FormerId, "parent">[] = [];
+/** The symbols in `paths` that are at the same place in both, under different ids. */
+async function formerIdsIn(parent: string, code: Code, former: Code, paths: string[]): Promise<FormerId[]> {
+  const found: FormerId[] = [];
   for (const path of paths) {
     const document = !(await code.identities.agreesWith(former.identities, path)) && (await code.document(path));
     if (!document) continue;
@@ -106,8 +108,11 @@ async function differingIds(code: Code, former: Code, paths: string[]): Promise<
       const id = old && (await former.identities.idIn(old.document, old.symbol));
       // A symbol that was renamed may have left its name to a new one.
       if (id && (old.symbol.version === symbol.version || !ids.includes(id)))
-        found.push({ symbol_id: ids[at] ?? "", former_id: id });
+        found.push({ symbol_id: ids[at] ?? "", parent, former_id: id });
     }
   }
-  return found;
+  // Whatever else has one of those former ids here is not what had it there.
+  const translated = new Set(found.map(({ symbol_id }) => symbol_id));
+  const taken = found.filter(({ former_id }) => !translated.has(former_id));
+  return [...found, ...taken.map(({ former_id }) => ({ symbol_id: former_id, parent, former_id: "" }))];
 }

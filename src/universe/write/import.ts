@@ -1,10 +1,10 @@
 // Moving a branch to a revision that is stored already, as an import and a push do.
 import { CosmError } from "../../model/errors.ts";
 import { brief } from "../../model/text.ts";
-import { divergence } from "../../store/ancestry.ts";
+import { divergence, revisionsSince } from "../../store/ancestry.ts";
 import { queueEvent } from "../../store/events.ts";
 import { readRevision, type StoredRevision } from "../../store/revisions.ts";
-import { forLists, writeMeta } from "../../store/rows.ts";
+import { forLists, insertRows, writeMeta } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { EMPTY_TREE } from "../../store/trees.ts";
@@ -18,7 +18,7 @@ import { activeLeases, putLease } from "../leases/table.ts";
 import type { Advance, AdvanceRequest } from "../mirror/index.ts";
 import { findRequest, logOperation } from "../operation-log.ts";
 import { Code } from "../position.ts";
-import { findBranch } from "../refs.ts";
+import { findBranch, headOf } from "../refs.ts";
 import type { WriteRequest } from "../requests.ts";
 import { Draft, Snapshot } from "../snapshot.ts";
 import type { Acting, Census } from "../universe.ts";
@@ -89,7 +89,7 @@ async function prepare(snapshot: Snapshot, request: AdvanceRequest, now: number)
 }
 
 async function forkOf({ db, trunk }: Snapshot, target: StoredRevision): Promise<StoredRevision> {
-  const head = await readRevision(db, (await findBranch(db, trunk))?.revision ?? "");
+  const head = await headOf(db, trunk);
   return (await divergence(db, head, target)).bases[0] ?? head;
 }
 
@@ -119,8 +119,17 @@ async function apply(snapshot: Snapshot, request: AdvanceRequest, plan: Plan, no
   const { db } = snapshot;
   const { agent, branch, revision } = request;
   const { outcome, move } = plan;
+  const target = await readRevision(db, revision);
+  if (move && request.mode === "proposal" && branch !== snapshot.trunk) {
+    const waiting = await revisionsSince(db, await headOf(db, snapshot.trunk), target);
+    await insertRows(
+      db,
+      "unlanded",
+      waiting.map(({ sequence }) => ({ sequence, branch })),
+      "skip",
+    );
+  }
   if (outcome === "created") {
-    await readRevision(db, revision);
     const { branches = [] } = await newBranch(snapshot, agent, branch, snapshot.trunk);
     const made = branches.map(({ after }) => ({ after: after && { ...after, revision } }));
     const effects = await applyEffects(snapshot, { moves: [], branches: made });
@@ -140,10 +149,10 @@ async function apply(snapshot: Snapshot, request: AdvanceRequest, plan: Plan, no
     );
   }
   for (const lease of await activeLeases(db, now)) {
-    const target = move.relocated.find(({ id }) => id === lease.id);
-    if (target) await putLease(db, { ...lease, ...target });
+    const place = move.relocated.find(({ id }) => id === lease.id);
+    if (place) await putLease(db, { ...lease, ...place });
   }
-  const { intent } = await readRevision(db, revision);
+  const { intent } = target;
   await queueEvent(db, "revision.recorded", agent, { universe: snapshot.name, branch, revision, intent, changes: [] });
   return { outcome, warnings };
 }
