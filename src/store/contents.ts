@@ -109,8 +109,8 @@ async function storePieces(db: Db, pieces: Map<string, Piece>): Promise<Map<stri
   return ids;
 }
 
-/** The contents that are present and match their hash. */
-export async function readIntactContents(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array>> {
+/** Each content that is present, as its pieces. Nothing here is checked against a hash. */
+export async function readPieces(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array[]>> {
   const rows = await forLists(unique(hashes), (some) =>
     db.selectFrom("contents").select(["hash", "pieces"]).where("hash", "in", some).execute(),
   );
@@ -119,9 +119,19 @@ export async function readIntactContents(db: Db, hashes: readonly string[]): Pro
     db.selectFrom("pieces").select(["id", "codec", "bytes"]).where("id", "in", some).execute(),
   );
   const pieces = new Map(stored.map(({ id, codec, bytes }) => [id, unpack(codec, bytes)]));
+  return new Map(
+    lists.map(({ hash, ids }) => [
+      hash,
+      ids.map((id) => pieces.get(id)).filter((piece) => piece instanceof Uint8Array),
+    ]),
+  );
+}
+
+/** The contents that are present and match their hash. */
+export async function readIntactContents(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array>> {
   const contents = new Map<string, Uint8Array>();
-  for (const { hash, ids } of lists) {
-    const bytes = Buffer.concat(ids.map((id) => pieces.get(id)).filter((piece) => piece instanceof Uint8Array));
+  for (const [hash, pieces] of await readPieces(db, hashes)) {
+    const bytes = Buffer.concat(pieces);
     if (sha256(bytes) === hash) contents.set(hash, bytes);
   }
   return contents;

@@ -1,9 +1,11 @@
 // Which revision wrote each line of a symbol. Each line is traced through the innermost symbol that holds it.
+import { createHash } from "node:crypto";
 import { diffArrays } from "diff";
-import type { Place } from "../../model/code.ts";
+import { leafOf, type Place } from "../../model/code.ts";
 import { linesOf } from "../../model/text.ts";
-import { pieceWithPrefix } from "../../store/contents.ts";
+import { pieceWithPrefix, readPieces } from "../../store/contents.ts";
 import { readRevision, type StoredRevision } from "../../store/revisions.ts";
+import { withLineFeeds } from "../../syntax/parsing/lines.ts";
 import { Code, type Located, type Position, placeOf } from "../position.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { ChangeRow } from "./changes.ts";
@@ -16,15 +18,25 @@ export const textLines = (located: Located | undefined): string[] =>
 
 /** For each line of `lines`, the index of the same line in `other`, if it is there. Indentation is not authorship. */
 function align(lines: string[], other: string[]): (number | undefined)[] {
-  let next = 0;
-  return diffArrays(
-    lines.map((line) => line.trim()),
-    other.map((line) => line.trim()),
-  ).flatMap(({ added, removed, count }) => {
-    const start = next;
-    if (!removed) next += count;
-    return added ? [] : Array.from({ length: count }, (_, at) => (removed ? undefined : start + at));
-  });
+  // A diff takes time by the square of what differs, and a line that one side lacks can match nothing.
+  const sharedWith = (own: string[], others: string[]): { text: string; at: number }[] => {
+    const texts = new Set(others.map((line) => line.trim()));
+    return own.map((line, at) => ({ text: line.trim(), at })).filter(({ text }) => texts.has(text));
+  };
+  const [left, right] = [sharedWith(lines, other), sharedWith(other, lines)];
+  const aligned: (number | undefined)[] = lines.map(() => undefined);
+  let [inLeft, inRight] = [0, 0];
+  for (const { added, removed, count } of diffArrays(
+    left.map(({ text }) => text),
+    right.map(({ text }) => text),
+  )) {
+    if (!added && !removed)
+      for (const [step, { at }] of left.slice(inLeft, inLeft + count).entries())
+        aligned[at] = right[inRight + step]?.at;
+    if (!added) inLeft += count;
+    if (!removed) inRight += count;
+  }
+  return aligned;
 }
 
 /** One symbol, on the way back through its history. */
@@ -63,17 +75,29 @@ async function tracesOf({ disk, recorded }: Position, outer: Located): Promise<T
   return traces;
 }
 
-/** A symbol without members is stored as a piece whose hash starts with its version, and so needs no parsing. */
-async function linesAt(
-  snapshot: Snapshot,
-  revision: string | undefined,
-  place: Place,
-  version?: string | null,
-): Promise<string[]> {
-  if (version === null || revision === undefined) return [];
+/** A file is stored cut at its symbols, and a version is a hash of text, so parsing is only the last resort. */
+async function linesAt(snapshot: Snapshot, revision: string, place: Place, version?: string | null): Promise<string[]> {
+  if (version === null) return [];
   const piece = version && (await pieceWithPrefix(snapshot.db, version));
   if (piece) return split(Buffer.from(piece).toString());
-  return textLines(await Code.of(snapshot, await readRevision(snapshot.db, revision)).at(place));
+  const code = Code.of(snapshot, await readRevision(snapshot.db, revision));
+  const entry = await snapshot.trees.entry(code.tree, place.path);
+  const [pieces = []] = version && entry ? (await readPieces(snapshot.db, [entry.hash])).values() : [];
+  const run = version && runWithVersion(pieces, leafOf(place.name), version);
+  return run ? split(run) : textLines(await code.at(place));
+}
+
+/** The text of a symbol with members: consecutive pieces, of which the first has its name. */
+function runWithVersion(pieces: readonly Uint8Array[], name: string, version: string): string | undefined {
+  const texts = pieces.map((piece) => withLineFeeds(Buffer.from(piece).toString()));
+  for (const [first, opening] of texts.entries()) {
+    const hash = opening.includes(name) && createHash("sha256");
+    for (let last = first; hash && last < texts.length; last++) {
+      hash.update(texts[last] ?? "");
+      if (hash.copy().digest("hex").startsWith(version)) return texts.slice(first, last + 1).join("");
+    }
+  }
+  return undefined;
 }
 
 const placeBefore = ({ path, name, old_path, old_name }: ChangeRow): Place => ({
