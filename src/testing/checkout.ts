@@ -16,6 +16,13 @@ export function withPlainGit() {
   });
 }
 
+/** Without git, cosm records a checkout and follows the trunk just as it did before it knew of commits. */
+export async function withoutGit<Result>(work: () => Promise<Result>) {
+  const path = process.env.PATH;
+  vi.stubEnv("PATH", scratch());
+  return work().finally(() => vi.stubEnv("PATH", path));
+}
+
 export const gitIn =
   (cwd: string) =>
   (...words: string[]) =>

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:f
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { initUniverse } from "../../index.ts";
-import { checkout, clean, gitRepository, seatInCheckout, withPlainGit } from "../../testing/checkout.ts";
+import { checkout, clean, gitRepository, seatInCheckout, withoutGit, withPlainGit } from "../../testing/checkout.ts";
 import { deleteWorkingFiles } from "../../testing/folders.ts";
 import { member, PRICES, SHOP, taxOf } from "../../testing/repository.ts";
 
@@ -57,6 +57,16 @@ test("a file that was committed with CRLF keeps it under text=auto, as in git", 
   alice.write({ ".gitattributes": "* text=auto\n", [PATH]: crlf(FIVE) });
   await alice.commit();
   expect(await alice.recorded(PATH)).toBe(crlf(FIVE));
+});
+
+test("a file that an older cosm stored with CRLF is no change once git has committed it", async () => {
+  const { root } = gitRepository({ ...SHOP, [PATH]: crlf(PRICES) }, { "core.autocrlf": "true" });
+  await withoutGit(() => initUniverse(root));
+  const alice = await seatInCheckout(root);
+  await alice.edit("tax", taxOf(5));
+  await alice.run("git.commit");
+  expect(await alice.standing()).toEqual(clean);
+  expect([alice.git("show", `HEAD:${PATH}`), alice.read(PATH)]).toEqual([FIVE.trimEnd(), crlf(FIVE)]);
 });
 
 describe("bytes that a conversion hides", () => {

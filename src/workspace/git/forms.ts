@@ -13,7 +13,7 @@ import { diskPath } from "../disk-names.ts";
 
 /** A larger file is not searched for line ends: git takes nearly all such for binary. */
 const MOST_TEXT_BYTES = 100_000_000;
-const CARRIAGE_RETURN = 0x0d;
+export const CARRIAGE_RETURN = 0x0d;
 
 /** Other workspaces look into this one without its lock, so a file of its cache is never seen half written. */
 function writeWhole(file: string, bytes: Uint8Array | string): void {

@@ -65,7 +65,8 @@ test.each(Array.from({ length: RUNS }, (_, at) => at + 1))(
         made.set(intent, (await alice.edit(action.symbol, sourceOf(action.symbol, 1000 + at), { intent })).revision);
       } else if ("commits" in action)
         await alice.run("git.commit").catch((error) => expect(error.code).toBe("conflict"));
-      else if (!succeeds(action.command) || alice.git("ls-files", "--unmerged") !== "") {
+      else {
+        succeeds(action.command);
         if (alice.git("ls-files", "--unmerged") !== "") {
           if (looks) await alice.run("status");
           ["rebase --abort", "merge --abort", "reset -q --hard"].some(succeeds);

@@ -9,7 +9,7 @@ import { readDiskFile } from "../disk.ts";
 import { diskPath } from "../disk-names.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Replacement } from "../replace-files.ts";
-import type { Forms } from "./forms.ts";
+import { CARRIAGE_RETURN, type Forms } from "./forms.ts";
 
 const isSame = (left: Uint8Array, right: Uint8Array): boolean => Buffer.compare(left, right) === 0;
 
@@ -53,7 +53,8 @@ export async function inWorkingForm(
     const usual = befores.get(path) ?? clean;
     if (raw && clean && usual && !isSame(raw, clean) && !isSame(raw, usual))
       bytes = await keepingHidden(ledger, path, { raw, usual, next: isRegular(after) ? bytes : undefined });
-    else if (afters.has(path) && bytes && write.bytes)
+    // Git would give back what it was given, unless that has line ends of its own for it to change.
+    else if (afters.has(path) && bytes && write.bytes && !write.bytes.includes(CARRIAGE_RETURN))
       forms.remember(path, { kind: "file", hash: sha256(bytes) }, write.bytes);
     const isPlainFile = after?.kind === "link" && !forms.settings.hasLinks;
     converted.push({ ...write, before, bytes: bytes ?? write.bytes, isPlainFile });

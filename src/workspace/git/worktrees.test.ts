@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { initUniverse } from "../../index.ts";
-import { checkout, clean, gitRepository, seatInCheckout, withPlainGit } from "../../testing/checkout.ts";
+import { checkout, clean, gitRepository, seatInCheckout, withoutGit, withPlainGit } from "../../testing/checkout.ts";
 import { member, PRICES, refusal, scratch, taxOf, writeFiles } from "../../testing/repository.ts";
 
 withPlainGit();
@@ -126,15 +126,9 @@ describe("a private workspace", () => {
 });
 
 describe("a universe that began with a revision of its own", () => {
-  /** Without git, cosm records a checkout and follows the trunk just as it did before it knew of commits. */
   async function older() {
     const { root, git } = gitRepository();
     git("branch", "-m", "master");
-    const path = process.env.PATH;
-    const withoutGit = async <Result>(work: () => Promise<Result>) => {
-      vi.stubEnv("PATH", scratch());
-      return work().finally(() => vi.stubEnv("PATH", path));
-    };
     await withoutGit(() => initUniverse(root, { name: "shop" }));
     const alice = await seatInCheckout(root);
     await withoutGit(() => alice.edit("tax", taxOf(5)));
