@@ -64,7 +64,7 @@ function assertParses({ path, documents: { before, after } }: FileDifference): v
   });
 }
 
-async function assertNoSecret(where: string, before: string, after: string): Promise<void> {
+export async function assertNoSecret(where: string, before: string, after: string): Promise<void> {
   const [secret] = await (await import("./secrets.ts")).newSecrets(where, before, after);
   if (!secret) return;
   const hint =
