@@ -5,6 +5,7 @@ import { accuracyOn } from "./accuracy.mjs";
 import { crowd } from "./crowd.mjs";
 import { effectCommands } from "./effect-commands.mjs";
 import { fairness } from "./fairness.mjs";
+import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { memory } from "./memory.mjs";
@@ -36,6 +37,8 @@ const BENCHMARKS = {
   throughput,
   fairness,
   history,
+  "git-import": gitImport,
+
   ...onEachProject("accuracy", accuracyOn),
   ...onEachProject("tokens", tokensOn),
 };

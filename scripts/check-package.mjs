@@ -74,7 +74,7 @@ function checkMainJob(cosm, project) {
   // Each language's parser is loaded in its own way, so each can be missing from a package.
   for (const symbol of ["quote_stay", "bookAnySite"]) assert.ok(ask(["show", symbol]).dependencies.length > 0, symbol);
 
-    // These load files and libraries that nothing else does.
+  // These load files and libraries that nothing else does.
   assert.ok(ask(["search", "weekend", "price"]).results.length > 0);
   assert.match(cosm(["-C", app, "visualize", "--format", "html"]), /^<!doctype html>/i);
   assert.ok(ask(["impact", "bookings.total_cents"]).impact.some(({ path }) => path.startsWith("web/")));

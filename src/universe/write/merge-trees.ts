@@ -38,7 +38,7 @@ export async function mergeTrees(
 }
 
 async function mergeEntry(
-  { contents }: Snapshot,
+  { contents, settings }: Snapshot,
   { path, before: base, after: theirs }: FileChange,
   ours: Entry | undefined,
   labels: Labels,
@@ -58,7 +58,14 @@ async function mergeEntry(
     contents.read(ours),
     contents.read(theirs),
   ]);
-  const merged = await mergeFile({ path, base: baseBytes, ours: oursBytes, theirs: theirsBytes, labels });
+  const merged = await mergeFile({
+    path,
+    base: baseBytes,
+    ours: oursBytes,
+    theirs: theirsBytes,
+    labels,
+    mostParsedBytes: settings["limits.parse_bytes"],
+  });
   const entry = contents.draft(merged.bytes, ours.kind === (base?.kind ?? "file") ? theirs.kind : ours.kind);
   if (merged.conflicts.length === 0) return { entry };
   const conflicts = merged.conflicts.map(({ symbol, reason }) => ({
