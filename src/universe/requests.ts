@@ -70,6 +70,8 @@ export interface FollowAction {
   isForward?: boolean;
   /** Git has deleted the branch, and `commit` is the trunk's. */
   isGone?: boolean;
+  /** The worktree that had the branch's revisions on disk is gone, and they with it. */
+  isAbandoned?: boolean;
   /** The index may move here. */
   seatsIndex?: boolean;
 }

@@ -68,6 +68,11 @@ async function broughtBy(db: Db, merge: StoredRevision): Promise<string[]> {
   return hashes.filter((hash) => !superseded.has(hash));
 }
 
+export async function isAbsorbed(db: Db, revision: string): Promise<boolean> {
+  const row = await db.selectFrom("absorptions").select("mirror").where("revision", "=", revision).executeTakeFirst();
+  return row !== undefined;
+}
+
 /** What these commits have absorbed, oldest first. */
 export async function absorbedBy(snapshot: Snapshot, commits: readonly StoredRevision[]): Promise<Work[]> {
   const { db } = snapshot;

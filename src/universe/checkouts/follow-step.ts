@@ -1,7 +1,7 @@
 // Moving a branch to where git's is. It is a record: neither a lease nor a check can refuse it.
 import { sameEntry } from "../../model/files.ts";
 import { brief, plural } from "../../model/text.ts";
-import { divergence, revisionsSince } from "../../store/ancestry.ts";
+import { descendsFrom, divergence, revisionsSince } from "../../store/ancestry.ts";
 import { readRevision, type StoredRevision } from "../../store/revisions.ts";
 import { EMPTY_TREE } from "../../store/trees.ts";
 import { indexUpdate } from "../indexing.ts";
@@ -10,11 +10,11 @@ import { type BranchRow, findBranch, headOf, readBranch } from "../refs.ts";
 import type { FollowAction, WriteRequest } from "../requests.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { emptyStep, type Following, type Step } from "../write/step.ts";
-import { Absorptions, absorbedBy } from "./absorb.ts";
+import { Absorptions, absorbedBy, isAbsorbed } from "./absorb.ts";
 import { Replay } from "./replay.ts";
 import { shelvedWorks } from "./shelf.ts";
 import { type Candidate, type Origin, type Scene, Sorting } from "./sorting.ts";
-import { allTracked, parentOf, pendingUpTo, type TrackedBranch, worksOf } from "./tracked.ts";
+import { allTracked, findTracked, parentOf, pendingUpTo, type TrackedBranch, worksOf } from "./tracked.ts";
 
 /** Of the commits that one move brings, only the newest are searched one by one. */
 const MOST_SEARCHED = 100;
@@ -50,6 +50,21 @@ async function candidatesOf(snapshot: Snapshot, origin: Origin, revisions: Store
   return (await worksOf(snapshot, revisions)).map((work) => ({ ...work, origin }));
 }
 
+/** What is pending on a branch and not on this disk. If it went with a worktree or the branch, it is on none. */
+async function unseenOn(snapshot: Snapshot, { head, pending }: Line, action: FollowAction): Promise<Candidate[]> {
+  if (!head || (!action.isGone && !action.isAbandoned)) return candidatesOf(snapshot, "unseen", pending);
+  const { db, trunk } = snapshot;
+  const unlanded = new Set((await revisionsSince(db, await headOf(db, trunk), head)).map(({ hash }) => hash));
+  const isTrunk = (await findTracked(db, trunk))?.ref === action.ref;
+  const candidates: Candidate[] = [];
+  for (const work of await worksOf(snapshot, pending)) {
+    const { hash, operation } = work.revision;
+    const isSafe = operation === "sync" || (!isTrunk && (!unlanded.has(hash) || (await isAbsorbed(db, hash))));
+    if (!isSafe) candidates.push({ ...work, origin: operation === "land" && !action.isGone ? "unseen" : "reopened" });
+  }
+  return candidates;
+}
+
 /** The commits that may have absorbed something, oldest first. */
 async function newCommits(
   { db }: Snapshot,
@@ -70,7 +85,7 @@ async function sceneOf(
   { snapshot, disk, recorded, revision }: Position,
   commit: StoredRevision,
   absorptions: Absorptions,
-  { seen, isSwitch }: { seen: StoredRevision[]; isSwitch: boolean },
+  { seen, old, isSwitch }: { seen: StoredRevision[]; old?: StoredRevision; isSwitch: boolean },
 ): Promise<Scene> {
   const { db, trees } = snapshot;
   const start = seen[0] && (await parentOf(db, seen[0]));
@@ -82,7 +97,8 @@ async function sceneOf(
     const cancelsOut = hasMoved && !isSwitch && (await is(revision.tree));
     return (await is(start?.tree ?? EMPTY_TREE)) && !wentBack && !cancelsOut;
   };
-  return { snapshot, commit, hasMoved, disk: disk.tree, isUntouched, absorptions };
+  const earliest = seen.length > 0 && !start && old && (await descendsFrom(db, commit, old)) ? old : commit;
+  return { snapshot, commit, earliest, hasMoved, disk: disk.tree, isUntouched, absorptions };
 }
 
 /** The branch that git is on, the one that the checkout has left for it, and the pending revisions that it has had. */
@@ -121,10 +137,14 @@ export async function followStep(position: Position, request: WriteRequest, acti
   const { dropped, unlinked } = await commitsLost(snapshot, action, target.commit, commit);
   const reopened = (await absorbedBy(snapshot, dropped)).map((work): Candidate => ({ ...work, origin: "reopened" }));
   const had = [...reopened, ...(await candidatesOf(snapshot, "seen", seen))];
-  const unseen = await candidatesOf(snapshot, action.isGone ? "reopened" : "unseen", target.pending);
+  const unseen = await unseenOn(snapshot, target, action);
 
   const absorptions = new Absorptions(snapshot, await newCommits(snapshot, action, [target.commit, left?.commit]));
-  const scene = await sceneOf(position, commit, absorptions, { seen, isSwitch: left !== undefined });
+  const scene = await sceneOf(position, commit, absorptions, {
+    seen,
+    old: (left ?? target).commit,
+    isSwitch: left !== undefined,
+  });
   const replay = new Replay(snapshot, target.row.name, commit);
   const sorting = new Sorting(action.workspace === undefined ? { ...scene, disk: commit.tree } : scene, replay);
   await sorting.examine([...had, ...unseen]);

@@ -23,6 +23,8 @@ export interface Candidate extends Work {
 export interface Scene {
   snapshot: Snapshot;
   commit: StoredRevision;
+  /** Absorbs what `commit` has and no new commit brought: for revisions from before cosm followed git, an older one. */
+  earliest: StoredRevision;
   /** False while the pending revisions still start from `commit`, and only files have changed. */
   hasMoved: boolean;
   disk: string;
@@ -71,7 +73,7 @@ export class Sorting {
   }
 
   async sort({ revision, changes, origin }: Candidate): Promise<void> {
-    const { absorptions, commit, hasMoved } = this.scene;
+    const { absorptions, earliest, hasMoved } = this.scene;
     const { untouched, inCommit, onDisk } = this.evidence;
     const [moves, lost, committed]: [Move[], FileChange[], FileChange[]] = [[], [], []];
     for (const change of changes) {
@@ -92,7 +94,7 @@ export class Sorting {
     const unplaced = committed.filter((change) => !absorptions.changes.has(change));
     // A first revision is all that a folder once held. It is history, and not work to be had back.
     const isFirst = revision.parents.length === 0;
-    if (isFirst || (hasMoved && unplaced.length > 0)) await absorptions.add(commit, revision, unplaced);
+    if (isFirst || (hasMoved && unplaced.length > 0)) await absorptions.add(earliest, revision, unplaced);
     const paths = [...lost, ...unplaced].filter((change) => !absorptions.changes.has(change)).map(({ path }) => path);
     if (paths.length > 0 && !isFirst) this.shelved.set(revision.hash, paths);
   }

@@ -1,9 +1,11 @@
 // Keeping up with the branches of git's that no checkout is on.
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { branchTip, type GitCheckout, linkedWorktrees } from "../../git/checkout/refs.ts";
 import { askGit } from "../../git/checkout/run.ts";
 import type { MirrorOptions } from "../../git/mirror.ts";
+import type { WorkspaceRecord } from "../../model/shapes.ts";
 import type { GitBranch } from "../../universe/checkouts/index.ts";
 import type { FollowAction } from "../../universe/requests.ts";
 import type { Universe } from "../../universe/universe.ts";
@@ -38,12 +40,62 @@ export async function destinationOf(
   return { type: "follow", ref, commit: await mirrorOf(universe, checkout, hash, { near }), isForward };
 }
 
-async function forgetRemovedWorktrees(universe: Universe, checkout: GitCheckout): Promise<void> {
+function send(universe: Universe, action: FollowAction): Promise<unknown> {
+  return universe.write({ agent: GIT_AGENT, requestId: randomUUID(), operation: "follow", action });
+}
+
+/** Deletes a branch that git has deleted. What was pending there is shelved, unless the trunk has it. */
+async function dropBranch(
+  universe: Universe,
+  checkout: GitCheckout,
+  { branch, ref, mirror }: GitBranch,
+): Promise<void> {
+  const { trunk } = await universe.info();
+  const isUsed = (await universe.workspaces()).some((one) => one.branch === branch);
+  if (branch === trunk || isUsed || !mirror || branchTip(checkout, ref)) return;
+  const ofTrunk = (await universe.gitBranches()).find((one) => one.branch === trunk);
+  const tip = ofTrunk && branchTip(checkout, ofTrunk.ref);
+  await send(universe, {
+    type: "follow",
+    ref,
+    commit: tip ? await mirrorOf(universe, checkout, tip) : mirror,
+    isGone: true,
+  });
+}
+
+/** Shelves what was pending in a worktree that is gone, so that it is not written into the next one on that branch. */
+async function abandon(
+  universe: Universe,
+  checkout: GitCheckout,
+  { workspace, branch }: WorkspaceRecord,
+): Promise<void> {
+  const tracked = await universe.gitBranches();
+  const own = tracked.find((one) => one.branch === branch);
+  const hash = own && branchTip(checkout, own.ref);
+  const isShared = (await universe.workspaces()).some((one) => one.branch === branch && one.workspace !== workspace);
+  if (hash && !isShared)
+    await send(universe, {
+      ...(await destinationOf(universe, checkout, { ref: own.ref, hash }, tracked)),
+      isAbandoned: true,
+    });
+  await universe.forgetWorkspace({ name: workspace });
+  if (own) await dropBranch(universe, checkout, own);
+}
+
+/** `replaced` is the name of a new worktree: one that is known by it is a removed one. */
+export async function forgetRemovedWorktrees(
+  universe: Universe,
+  checkout: GitCheckout,
+  replaced?: string,
+): Promise<void> {
   const worktrees = new Map(linkedWorktrees(checkout).map((one) => [WORKTREE_PREFIX + one.id, one]));
   for (const record of (await universe.workspaces()).filter(({ workspace }) => workspace.startsWith(WORKTREE_PREFIX))) {
-    const worktree = worktrees.get(record.workspace);
-    if (!worktree || (!worktree.isLocked && !existsSync(worktree.top)))
-      await universe.forgetWorkspace({ name: record.workspace });
+    const worktree = record.workspace === replaced ? undefined : worktrees.get(record.workspace);
+    // One that was moved by hand is known to git at its old place until it is repaired, and may be asking.
+    const isAsking = worktree && join(checkout.commonDir, "worktrees", worktree.id) === checkout.gitDir;
+    if (isAsking) continue;
+    if (!worktree || (!worktree.isLocked && !existsSync(worktree.top) && !existsSync(record.path)))
+      await abandon(universe, checkout, record);
     else if (!existsSync(record.path)) await universe.noteWorkspace({ ...record, path: worktree.top });
   }
 }
@@ -54,22 +106,15 @@ async function forgetRemovedWorktrees(universe: Universe, checkout: GitCheckout)
  */
 export async function tidyBranches(universe: Universe, checkout: GitCheckout, wanted: string[] = []): Promise<void> {
   await forgetRemovedWorktrees(universe, checkout);
-  const { trunk } = await universe.info();
   const tracked = await universe.gitBranches();
   const used = new Set((await universe.workspaces()).map(({ branch }) => branch));
   const idle = tracked.filter(({ branch }) => !used.has(branch));
-  const send = (action: FollowAction): Promise<unknown> =>
-    universe.write({ agent: GIT_AGENT, requestId: randomUUID(), operation: "follow", action });
   const untracked = wanted.filter((ref) => !tracked.some((one) => one.ref === ref));
   for (const { ref, mirror } of [...idle, ...untracked.map((one) => ({ ref: one, mirror: null }))]) {
     const hash = branchTip(checkout, ref);
     if (hash && (await universe.knownGitObjects({ hashes: [hash] }))[hash] !== mirror)
-      await send(await destinationOf(universe, checkout, { ref, hash }, tracked));
+      await send(universe, await destinationOf(universe, checkout, { ref, hash }, tracked));
   }
-  const ofTrunk = tracked.find(({ branch }) => branch === trunk);
-  const tip = ofTrunk && branchTip(checkout, ofTrunk.ref);
-  for (const { branch, ref, mirror } of idle) {
-    if (branch === trunk || !mirror || branchTip(checkout, ref)) continue;
-    await send({ type: "follow", ref, commit: tip ? await mirrorOf(universe, checkout, tip) : mirror, isGone: true });
-  }
+  for (const branch of idle.filter(({ ref }) => !branchTip(checkout, ref)))
+    await dropBranch(universe, checkout, branch);
 }

@@ -9,7 +9,7 @@ import type { Universe } from "../../universe/universe.ts";
 import { actOnReceipt, isRevisionKnown, standOnBranch } from "../follow.ts";
 import type { Ledger } from "../ledger.ts";
 import { unrecordedFile } from "../workspace.ts";
-import { destinationOf, GIT_AGENT, mirrorOf, tidyBranches } from "./branches.ts";
+import { destinationOf, forgetRemovedWorktrees, GIT_AGENT, mirrorOf, tidyBranches } from "./branches.ts";
 import type { Forms } from "./forms.ts";
 import { followsGit, needsFollowing, shelfSuspects } from "./noticing.ts";
 
@@ -36,6 +36,7 @@ export async function followGit(
     await link(ledger, universe, checkout, head);
     if (!followsGit(facts) || (!isForced && !(await needsFollowing(ledger, universe, head)))) return;
   }
+  await forgetRemovedWorktrees(universe, checkout);
   await renameWithGit(ledger, universe, checkout, head);
   if (facts.git && head.hash === undefined) facts.git.head = head;
   if (head.hash !== undefined) await moveTo(ledger, universe, checkout, { ...head, hash: head.hash });

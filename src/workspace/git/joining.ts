@@ -9,7 +9,7 @@ import type { Universe } from "../../universe/universe.ts";
 import { standOnBranch } from "../follow.ts";
 import type { Progress } from "../init.ts";
 import type { Ledger } from "../ledger.ts";
-import { mirrorOf, WORKTREE_PREFIX } from "./branches.ts";
+import { forgetRemovedWorktrees, mirrorOf, WORKTREE_PREFIX } from "./branches.ts";
 
 /** Undefined before the first commit, and where git cannot be run. */
 export function headCommit(checkout: GitCheckout): string | undefined {
@@ -45,6 +45,7 @@ export async function standOnHead(
   const [{ trunk }, records, { ref }] = [await universe.info(), await universe.workspaces(), readHead(checkout)];
   const isLinked = checkout.gitDir !== checkout.commonDir;
   const known = records.find(({ workspace, path }) => path === facts.root && !workspace.startsWith(WORKTREE_PREFIX));
+  if (isLinked) await forgetRemovedWorktrees(universe, checkout, WORKTREE_PREFIX + basename(checkout.gitDir));
   const tracked = await universe.gitBranches();
   const isTaken = !isRestore && records.some(({ workspace, path }) => workspace === trunk && existsSync(path));
   const ownName = isTaken ? `checkout:${basename(facts.root)}` : trunk;

@@ -11,6 +11,8 @@ export async function standingOf(
   universe: Universe,
 ): Promise<{ git?: z.infer<typeof checkoutSchema>; shelved: Shelved[] }> {
   if (!forms || !followsGit(facts)) return { shelved: [] };
+  if ((await universe.workspaces()).length > 1)
+    await (await import("./branches.ts")).forgetRemovedWorktrees(universe, forms.checkout);
   const line = await universe.pendingRevisions({ branch: facts.branch });
   const pending = line.findIndex(({ revision }) => revision === facts.revision) + 1;
   const shelved = await universe.shelved();

@@ -37,11 +37,36 @@ describe("a linked worktree", () => {
     expect(await paths()).toEqual([alice.root, moved]);
     rmSync(moved, { recursive: true });
     expect(await paths()).toEqual([alice.root]);
-    expect(await alice.recorded("shop/prices.py", "fix")).toBe(withTax(5));
     alice.git("worktree", "prune");
     alice.git("branch", "-qD", "fix");
     await alice.run("gc", { keepDays: 0 });
     expect(await alice.standing()).toEqual({ ...clean, shelved: ["Change tax"] });
+  });
+
+  test.each([[["-B", "fix"]], [["--detach"]]])(
+    "made again with %j does not get what was thrown away",
+    async (flags) => {
+      const alice = await checkout();
+      const path = join(scratch(), "attempt");
+      alice.git("worktree", "add", "-q", ...flags, path);
+      await (await seatInCheckout(path, "bob")).edit("tax", taxOf(5));
+      alice.git("worktree", "remove", "--force", path);
+      alice.git("worktree", "add", "-q", ...flags, path);
+      const carol = await seatInCheckout(path, "carol");
+      await carol.edit("pay", PAY);
+      expect(carol.git("diff", "--name-only")).toBe("shop/checkout.py");
+      expect((await carol.standing()).shelved).toEqual(["Change tax"]);
+    },
+  );
+
+  test("that has landed leaves nothing on the shelf when it is removed", async () => {
+    const alice = await checkout();
+    const bob = await seatInCheckout(alice.worktree("fix"), "bob");
+    await bob.edit("tax", taxOf(5));
+    await bob.run("land");
+    alice.git("worktree", "remove", "--force", bob.root);
+    await alice.run("sync");
+    expect([alice.read("shop/prices.py"), await alice.run("git.shelf")]).toEqual([withTax(5), { shelved: [] }]);
   });
 
   test("lands on the trunk, whose checkout takes it in on sync and commits a merge", async () => {
@@ -157,6 +182,13 @@ describe("a universe that began with a revision of its own", () => {
     const { alice } = await older();
     await alice.run("git.commit");
     expect(alice.git("log", "--format=%s")).toBe("Change pay\nWork\nStart");
+  });
+
+  test("keeps its history on the trunk, behind the commits made since", async () => {
+    const { alice } = await older();
+    alice.git("switch", "-qc", "fix");
+    alice.gitCommit("Later");
+    expect(await alice.intents()).toEqual(["Later", "Change pay", "Work", "Change tax", "Record shop"]);
   });
 
   test("takes a worktree", async () => {
