@@ -57,7 +57,8 @@ async function wishesOf(
   return [
     first,
     ...branches
-      .filter((one) => one.branch !== branch)
+      // Only cosm's own branches, such as that of a detached HEAD, have a colon.
+      .filter((one) => one.branch !== branch && !one.branch.includes(":"))
       .map((one) => ({ name: HEADS + (one.branch === as ? ASIDE : "") + one.branch, revision: one.revision })),
     ...(await universe.tags()).map((tag) => ({ name: TAGS + tag.name, revision: tag.revision, tag: tag.git_hash })),
   ];

@@ -75,7 +75,7 @@ export async function updateRefs({ folder }: Repository, updates: readonly RefUp
   if (input.length > 0) await git(folder, ["update-ref", "-m", reason, "-z", "--stdin"], { input: input.join("") });
 }
 
-/** Whether git would take this for a ref's name, given that it has only the characters that a branch's may. */
+/** Whether git would take this for a ref's name. A branch that stands for a detached HEAD has one that it would not. */
 export function isRefName(name: string): boolean {
-  return !/\.\.|\/[./]|\.lock(\/|$)|[./]$/.test(name);
+  return !/[\p{Cc} ~^:?*[\\]|@\{|\.\.|(^|\/)[./]|\.lock(\/|$)|[./]$/u.test(name);
 }

@@ -357,3 +357,12 @@ test("a history of several batches comes back, and a long text's versions share 
   );
   expect(stored).toBeLessThan(commits.join("").length / 10);
 });
+
+test("a checkout on a detached HEAD exports its branches, and not cosm's own", async () => {
+  const source = small();
+  await importIn(source.folder, ".");
+  source.git("checkout", "-q", "--detach");
+  const alice = await seatAt(source.folder);
+  await alice.edit("tax", taxOf(5));
+  expect((await exported(alice)).refs()).toBe(source.refs());
+});
