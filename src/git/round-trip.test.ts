@@ -366,3 +366,9 @@ test("a checkout on a detached HEAD exports its branches, and not cosm's own", a
   await alice.edit("tax", taxOf(5));
   expect((await exported(alice)).refs()).toBe(source.refs());
 });
+
+test("a branch keeps any name that git allows", async () => {
+  const source = small();
+  for (const name of ["fix#123", "a,b=c", "(ü)"]) source.git("branch", name);
+  expect((await exported(await imported(source))).refs()).toBe(source.refs());
+});

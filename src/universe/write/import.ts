@@ -8,7 +8,7 @@ import { forLists, insertRows, writeMeta } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { EMPTY_TREE } from "../../store/trees.ts";
-import { applyEffects, newBranch } from "../administration.ts";
+import { applyEffects } from "../administration.ts";
 import { census } from "../create.ts";
 import { compare } from "../difference.ts";
 import { renamesIn } from "../history/changes.ts";
@@ -130,9 +130,11 @@ async function apply(snapshot: Snapshot, request: AdvanceRequest, plan: Plan, no
     );
   }
   if (outcome === "created") {
-    const { branches = [] } = await newBranch(snapshot, agent, branch, snapshot.trunk);
-    const made = branches.map(({ after }) => ({ after: after && { ...after, revision } }));
-    const effects = await applyEffects(snapshot, { moves: [], branches: made });
+    // Git allows more names than `cosm branch` does. Only those that would be read as something else are refused.
+    if (/^(HEAD)?$|[\p{Cc}~:]/iu.test(branch))
+      throw new CosmError("usage", `${JSON.stringify(branch)} cannot be a branch's name`, "Rename it in git.");
+    const after = { name: branch, revision, parent: snapshot.trunk, agent_id: agent, unsettled: "[]" };
+    const effects = await applyEffects(snapshot, { moves: [], branches: [{ after }] });
     await logOperation(db, { ...request, description: `Create branch ${branch} from git` }, effects);
     return preview(db, request, plan, now);
   }
