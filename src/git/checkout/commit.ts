@@ -1,4 +1,6 @@
 // Adding commits to a branch of git's. The user's staged work stays staged, and no working file is touched.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { mergeFile } from "../../merge/merge-file.ts";
 import { remember } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
@@ -10,8 +12,8 @@ import { askGit, pathFromGit, runGit } from "./run.ts";
 export interface NewCommit {
   tree: string;
   message: string;
-  /** A second parent. */
-  merged?: string;
+  /** Its other parents. */
+  merged: string[];
 }
 
 const textOf = (output: Buffer): string => output.toString().trim();
@@ -22,7 +24,7 @@ export async function makeCommits(top: string, start: string | undefined, commit
   const signing = askGit(top, ["config", "--type=bool", "commit.gpgSign"])?.trim() === "true" ? ["-S"] : [];
   const hashes: string[] = [];
   for (const { tree, message, merged } of commits) {
-    const parents = [hashes.at(-1) ?? start, merged].flatMap((parent) => (parent ? ["-p", parent] : []));
+    const parents = [hashes.at(-1) ?? start, ...merged].flatMap((parent) => (parent ? ["-p", parent] : []));
     const args = ["-c", "i18n.commitEncoding=UTF-8", "commit-tree", ...signing, ...parents, tree];
     const { status, stdout, stderr } = await tryGit(top, args, { input: message });
     if (status !== 0)
@@ -60,6 +62,7 @@ export async function planStaging(
   if (unmerged.length > 0)
     throw new CosmError("conflict", `git has conflicts in ${someOf(unmerged)}`, "Settle them and git add them first.");
   const [olds, news] = [blobsIn(top, old), blobsIn(top, tip)];
+  assertNonePrivate(top, (path) => olds.get(path) !== news.get(path));
   const listings = new Map<string, Map<string, Blob>>();
   const [before, after] = [new Map<string, Blob>(), new Map<string, Blob>()];
   for (const path of new Set([...olds.keys(), ...news.keys()])) {
@@ -77,6 +80,18 @@ export async function planStaging(
       return textOf(index.git(["write-tree"]));
     });
   return { before: treeOf(before), after: treeOf(after) };
+}
+
+/** People mark a file so to keep their own settings out of commits. One that a sparse checkout left out is not on disk. */
+function assertNonePrivate(top: string, isChanged: (path: string) => boolean): void {
+  const listing = runGit(top, ["ls-files", "-z", "-v"]).toString("latin1");
+  const marked = listing.split("\0").flatMap((line) => (/^[Sa-z] /.test(line) ? [pathFromGit(line.slice(2))] : []));
+  const paths = marked.filter((path) => isChanged(path) && existsSync(join(top, path)));
+  if (paths.length === 0) return;
+  const message = `The revisions change ${someOf(paths)}, which git is told to skip (skip-worktree or assume-unchanged)`;
+  const hint =
+    "Nothing was changed. Use git commit -a, which leaves that out, or take the mark off with git update-index.";
+  throw new CosmError("invalid", message, hint, { paths });
 }
 
 async function mergedBlob(

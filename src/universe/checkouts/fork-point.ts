@@ -1,6 +1,6 @@
 // Following git rewrites a branch. A private branch that forked before then still has the old revisions behind it.
 import { type Divergence, divergence, revisionsSince } from "../../store/ancestry.ts";
-import type { StoredRevision } from "../../store/revisions.ts";
+import { readRevision, type StoredRevision } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { findTracked } from "./tracked.ts";
@@ -36,4 +36,32 @@ export async function divergenceOf(
     onlyTheirs: plain.onlyTheirs,
     bases: hasSynced ? plain.bases : [fork],
   };
+}
+
+/** These revisions, and those that the commits among them have absorbed. One with a part on the shelf is not whole. */
+async function withAbsorbed(db: Db, revisions: readonly StoredRevision[]): Promise<Map<string, StoredRevision>> {
+  const all = new Map(revisions.map((revision) => [revision.hash, revision]));
+  const rows = await forLists(
+    revisions.flatMap(({ hash, gitHash }) => (gitHash ? [hash] : [])),
+    (some) =>
+      db
+        .selectFrom("absorptions")
+        .select("revision")
+        .where("mirror", "in", some)
+        .where("revision", "not in", db.selectFrom("shelves").select("revision"))
+        .execute(),
+  );
+  for (const { revision } of rows) all.set(revision, await readRevision(db, revision));
+  return all;
+}
+
+/** A plain `git commit` of a landing or a sync has one parent. The sides have met there all the same. */
+export async function basesOf(db: Db, { onlyOurs, onlyTheirs, bases }: Divergence): Promise<StoredRevision[]> {
+  const [ours, theirs] = [await withAbsorbed(db, onlyOurs), await withAbsorbed(db, onlyTheirs)];
+  const mergedFrom = (side: typeof ours, other: typeof ours): StoredRevision[] =>
+    [...side.values()].flatMap(({ parents: [, merged = ""] }) => other.get(merged) ?? []);
+  const [newest] = [...mergedFrom(ours, theirs), ...mergedFrom(theirs, ours)].sort(
+    (left, right) => right.sequence - left.sequence,
+  );
+  return newest && bases.every(({ sequence }) => sequence < newest.sequence) ? [newest] : bases;
 }

@@ -9,8 +9,11 @@ import { allTracked, findTracked, pendingUpTo, shelfRows, type TrackedBranch } f
 
 export type GitBranch = TrackedBranch & { gitHash?: string };
 
-/** `merged` is the git commit that a sync or a landing brought in, if what it brought was one. */
-export type PendingRevision = Revision & { tree: string; treeBefore?: string; merged?: string };
+/**
+ * `gitHash` is set for a commit that was pushed here.
+ * `merged` is the git commit that a sync or a landing brought in, if what it brought was one.
+ */
+export type PendingRevision = Revision & { tree: string; treeBefore?: string; gitHash?: string; merged?: string };
 
 export interface CheckoutRequests {
   gitBranches(): Promise<GitBranch[]>;
@@ -47,7 +50,7 @@ export function checkoutRequests(run: Transactions): CheckoutRequests {
           const [parent, other] = revision.parents;
           const merged = other === undefined ? undefined : (await readRevision(db, other)).gitHash;
           const treeBefore = parent && (line[at - 1] ?? (await readRevision(db, parent))).tree;
-          pending.push({ ...revision, tree: line[at]?.tree ?? "", treeBefore, merged });
+          pending.push({ ...revision, tree: line[at]?.tree ?? "", treeBefore, gitHash: line[at]?.gitHash, merged });
         }
         return pending;
       }),

@@ -52,7 +52,11 @@ export class Replay {
       throw error;
     });
     if (tree === undefined) return { conflicting: [...moves], made: [] };
-    if (tree !== head.tree) await this.record(original, tree);
+    // A commit that was pushed here keeps its hash for as long as it can.
+    if (original.gitHash && original.parents[0] === head.hash && original.tree === tree) {
+      this.head = original;
+      this.hashes.add(original.hash);
+    } else if (tree !== head.tree) await this.record(original, tree);
     return { conflicting, made };
   }
 

@@ -32,7 +32,7 @@ export async function unshelveStep({ snapshot, branch }: Position, hash: string)
   const shelves = [{ revision: hash, branch, paths: [] }];
   return {
     ...step,
-    moveTo: replayed && replay.head.hash,
+    moveTo: replay.head === head ? undefined : replay.head.hash,
     claims: replayed?.step.claims ?? [],
     receipt: replayed?.step.receipt ?? step.receipt,
     following: {

@@ -5,7 +5,7 @@ import { divergence } from "../../store/ancestry.ts";
 import type { StoredRevision } from "../../store/revisions.ts";
 import { EMPTY_TREE, type TreeEdit } from "../../store/trees.ts";
 import { homeOf, unlandedBelow } from "../branches.ts";
-import { divergenceOf } from "../checkouts/fork-point.ts";
+import { basesOf, divergenceOf } from "../checkouts/fork-point.ts";
 import { findTracked } from "../checkouts/tracked.ts";
 import { describeChanges } from "../describe-changes.ts";
 import { compare } from "../difference.ts";
@@ -57,7 +57,7 @@ async function meet(
   const found = await (isLanding
     ? divergenceOf(snapshot.db, label, theirs, ours)
     : divergenceOf(snapshot.db, branch, ours, theirs));
-  const { bases } = found;
+  const bases = await basesOf(snapshot.db, found);
   const [onlyOurs, onlyTheirs] = isLanding ? [found.onlyTheirs, found.onlyOurs] : [found.onlyOurs, found.onlyTheirs];
   if (bases.length === 0 && (await findTracked(snapshot.db, snapshot.trunk))) {
     const hint = "Bring in the history that joins them, and try again: cosm git import .";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initUniverse } from "../../index.ts";
 import { checkout, clean, gitIn, seatInCheckout, withPlainGit } from "../../testing/checkout.ts";
-import { refusal, SHOP, scratch, taxOf } from "../../testing/repository.ts";
+import { refusal, SHOP, scratch, taxOf, writeFiles } from "../../testing/repository.ts";
 
 withPlainGit();
 
@@ -115,4 +115,27 @@ test("a locked index or ref changes nothing", async () => {
     await refusal(alice.run("git.commit"), "conflict");
     expect([alice.git("log", "--format=%s"), alice.git("diff", "--cached")]).toEqual(["Start", ""]);
   }
+});
+
+test.each(["--skip-worktree", "--assume-unchanged"])("never commits a file that is marked %s", async (mark) => {
+  const alice = await checkout();
+  alice.git("update-index", mark, "README.md");
+  alice.type("README.md", "Prices", "Private");
+  await alice.commit();
+  await refusal(alice.run("git.commit"), "invalid");
+  expect(alice.git("log", "--format=%s")).toBe("Start");
+});
+
+test("a commit that came from elsewhere keeps its hash", async () => {
+  const alice = await checkout();
+  const other = scratch();
+  alice.git("clone", "-q", ".", other);
+  writeFiles(other, { "new.txt": "" });
+  gitIn(other)("add", "-A");
+  gitIn(other)("commit", "-qm", "Theirs", "--author", "Eli <eli@example.com>");
+  await alice.run("git.import", { repo: other });
+  await alice.edit("tax", taxOf(5));
+  await alice.run("git.commit");
+  expect(alice.git("rev-parse", "HEAD^")).toBe(gitIn(other)("rev-parse", "HEAD"));
+  expect([alice.git("status", "--porcelain"), await alice.standing()]).toEqual(["", clean]);
 });

@@ -8,9 +8,13 @@ import {
   planStaging,
 } from "../../git/checkout/commit.ts";
 import { branchTip, type GitCheckout, readHead, sameHead } from "../../git/checkout/refs.ts";
+import { askGit } from "../../git/checkout/run.ts";
+import { openRepository } from "../../git/repository.ts";
+import { writeHistory } from "../../git/write-history.ts";
 import { writeTree } from "../../git/write-objects.ts";
+import { unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
-import { shellWord, someOf } from "../../model/text.ts";
+import { brief, shellWord, someOf } from "../../model/text.ts";
 import type { PendingRevision } from "../../universe/checkouts/index.ts";
 import { commitMessageOf } from "../../universe/mirror/trailers.ts";
 import type { Universe } from "../../universe/universe.ts";
@@ -40,30 +44,58 @@ export interface Committed {
 interface Planned {
   message: string;
   revisions: PendingRevision[];
+  /** It ends in a commit that was pushed here, which others have, and which is therefore not made anew. */
+  pushed?: string;
 }
 
 /** Runs that took turns give a commit for each turn: a commit is a state that the branch really had. */
 function planOf(pending: readonly PendingRevision[], { per, message, prompts }: CommitOptions): Planned[] {
+  const pushed = pending.slice(0, pending.findLastIndex(({ gitHash }) => gitHash) + 1);
+  const last = pushed.at(-1);
   const groups: PendingRevision[][] = [];
   const runOf = (one: PendingRevision | undefined): string => JSON.stringify(one?.run_id ?? [one?.agent_id]);
-  for (const revision of pending) {
+  for (const revision of pending.slice(pushed.length)) {
     const group = groups.at(-1);
     const joins = per === "all" || (per === "run" && runOf(group?.at(-1)) === runOf(revision));
     if (group && joins) group.push(revision);
     else groups.push([revision]);
   }
-  return groups
+  const made = groups
     .filter((group) => group.some(({ merged }) => merged) || group[0]?.treeBefore !== group.at(-1)?.tree)
     .map((revisions) => ({ revisions, message: commitMessageOf(revisions, { prompts, message }) }));
+  return last ? [{ revisions: pushed, message: last.intent, pushed: last.gitHash }, ...made] : made;
+}
+
+async function writePushed(
+  universe: Universe,
+  top: string,
+  old: string | undefined,
+  { revisions, pushed = "" }: Planned,
+): Promise<string> {
+  const repository = await openRepository(top);
+  const tips = revisions.slice(-1).map(({ revision }) => revision);
+  await writeHistory(
+    universe,
+    repository,
+    await universe.planGitCommits({ format: repository.format, revisions: tips }),
+    [],
+  );
+  if (old === undefined || askGit(top, ["merge-base", "--is-ancestor", old, pushed]) !== undefined) return pushed;
+  throw new CosmError(
+    "conflict",
+    `The pushed commit ${brief(pushed)} does not follow git's`,
+    `Merge it with git: git merge ${pushed}`,
+  );
 }
 
 async function commitsOf(universe: Universe, top: string, old: string | undefined, plan: Planned[]): Promise<string[]> {
+  const kept = plan[0]?.pushed ? [await writePushed(universe, top, old, plan[0])] : [];
   const commits: NewCommit[] = [];
-  for (const { revisions, message } of plan) {
+  for (const { revisions, message } of plan.slice(kept.length)) {
     const tree = await writeTree(universe, top, revisions.at(-1)?.revision ?? "");
-    commits.push({ tree, message, merged: revisions.findLast(({ merged }) => merged)?.merged });
+    commits.push({ tree, message, merged: unique(revisions.flatMap(({ merged }) => merged ?? [])) });
   }
-  return makeCommits(top, old, commits);
+  return [...kept, ...(await makeCommits(top, kept[0] ?? old, commits))];
 }
 
 function answerOf(branch: string, plan: readonly Planned[], hashes: readonly string[]): Committed {

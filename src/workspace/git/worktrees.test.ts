@@ -88,6 +88,39 @@ describe("a linked worktree", () => {
     expect(await alice.standing()).toEqual(clean);
   });
 
+  test.each([true, false])(
+    "lands again after plain git commits on both sides (committed first: %s)",
+    async (isCommitted) => {
+      const alice = await checkout();
+      const bob = await seatInCheckout(alice.worktree("fix"), "bob");
+      for (const divisor of [5, 6, 7]) {
+        await bob.edit("tax", taxOf(divisor));
+        if (isCommitted) bob.gitCommit();
+        await bob.run("land");
+        if (!isCommitted) bob.gitCommit();
+        await alice.run("sync");
+        alice.gitCommit("By git");
+        expect(alice.read("shop/prices.py")).toBe(withTax(divisor));
+      }
+    },
+  );
+
+  test("is a parent of the commit that squashes its landing with another's", async () => {
+    const alice = await checkout();
+    for (const [symbol, source] of [
+      ["tax", taxOf(5)],
+      ["pay", PAY],
+    ] as const) {
+      const bob = await seatInCheckout(alice.worktree(symbol), "bob");
+      await bob.edit(symbol, source);
+      bob.gitCommit();
+      await bob.run("land");
+    }
+    await alice.run("sync");
+    await alice.run("git.commit", { per: "all" });
+    expect(alice.git("branch", "--no-merged")).toBe("");
+  });
+
   test("may hold the first cosm command of all, and the main checkout then joins", async () => {
     const { root, git } = gitRepository();
     const path = join(scratch(), "fix");
