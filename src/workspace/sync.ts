@@ -1,4 +1,5 @@
 // Taking other work into a workspace, and the conflicts that this leaves on disk.
+import { readHead } from "../git/checkout/refs.ts";
 import { unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { sameEntry } from "../model/files.ts";
@@ -135,6 +136,17 @@ export function abortSync(workspace: Workspace, caller: Caller): Promise<Synced>
   });
 }
 
+/** Refuses a branch of git's other than the one that git is on, which it first brings to where git has it. */
+async function isGitsBranch({ facts, forms }: Ledger, universe: Universe, branch: string): Promise<boolean> {
+  if (!forms || !facts.git) return false;
+  const { ref } = readHead(forms.checkout);
+  await (await import("./git/branches.ts")).tidyBranches(universe, forms.checkout, ref === branch ? [ref] : []);
+  const ofGit = (await universe.gitBranches()).find((one) => one.branch === branch);
+  if (!ofGit || (ref === undefined ? branch === facts.git.branch : ofGit.ref === ref)) return ofGit !== undefined;
+  const hint = `Switch with git, and cosm follows: git switch ${shellWord(ofGit.ref)}`;
+  throw new CosmError("invalid", `${branch} is a branch of git's, and git is on another`, hint);
+}
+
 /** Puts the workspace on another branch. Unrecorded work comes along, unless it conflicts with that branch. */
 export async function switchBranch(workspace: Workspace, agent: string, branch: string): Promise<string> {
   const { universe } = workspace;
@@ -145,11 +157,7 @@ export async function switchBranch(workspace: Workspace, agent: string, branch: 
     const { facts } = ledger;
     assertNotSyncing(ledger);
     assertGitIsIdle(ledger);
-    const ofGit = facts.git && (await universe.gitBranches()).find((one) => one.branch === branch);
-    if (ofGit && branch !== facts.git?.branch) {
-      const hint = `Switch with git, and cosm follows: git switch ${shellWord(ofGit.ref)}`;
-      throw new CosmError("invalid", `${branch} is a branch of git's, and git is on another`, hint);
-    }
+    const isOfGit = await isGitsBranch(ledger, universe, branch);
     const head = await universe.revisionOf({ revision: "HEAD", branch });
     ledger.scan();
     const unrecorded = new Set(ledger.unrecorded().map(({ path }) => path));
@@ -167,6 +175,7 @@ export async function switchBranch(workspace: Workspace, agent: string, branch: 
       });
     }
     await universe.noteWorkspace({ workspace: facts.name, branch, path: facts.root, agent_id: agent });
+    if (isOfGit && facts.git) facts.git.branch = branch;
     Object.assign(facts, { branch, since: undefined, takesIn: true });
     await followBranch(ledger, universe);
     return facts.revision;

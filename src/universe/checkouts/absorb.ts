@@ -1,7 +1,7 @@
 // Finding the commits that revisions went into.
-import { unique } from "../../model/collections.ts";
+import { remember, unique } from "../../model/collections.ts";
 import type { FileChange } from "../../model/files.ts";
-import { revisionsSince } from "../../store/ancestry.ts";
+import { descendsFrom, revisionsSince } from "../../store/ancestry.ts";
 import { readRevision, type StoredRevision } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db, Tables } from "../../store/schema.ts";
@@ -15,8 +15,8 @@ const RANKS: Record<Presence["extent"], number> = { none: 0, part: 1, reworked: 
 
 export class Absorptions {
   readonly rows: Tables["absorptions"][] = [];
-  /** The changes that some commit has all of. */
-  readonly changes = new Set<FileChange>();
+  /** By change, the commits that have all of it. */
+  readonly changes = new Map<FileChange, StoredRevision[]>();
   private readonly snapshot: Snapshot;
   private readonly commits: readonly StoredRevision[];
   private committed?: Work[];
@@ -51,8 +51,15 @@ export class Absorptions {
     }
   }
 
+  /** Whether `tip`, or a commit behind it, has absorbed all of a change. */
+  async isBehind(change: FileChange, tip: StoredRevision): Promise<boolean> {
+    for (const commit of this.changes.get(change) ?? [])
+      if (await descendsFrom(this.snapshot.db, tip, commit)) return true;
+    return false;
+  }
+
   async add(commit: StoredRevision, revision: StoredRevision, changes: readonly FileChange[]): Promise<void> {
-    for (const change of changes) this.changes.add(change);
+    for (const change of changes) remember(this.changes, change, () => []).push(commit);
     if (revision.gitHash) return;
     const all = [revision.hash, ...(await broughtBy(this.snapshot.db, revision))];
     this.rows.push(...all.map((hash) => ({ mirror: commit.hash, revision: hash })));

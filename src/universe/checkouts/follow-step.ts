@@ -158,7 +158,7 @@ export async function followStep(position: Position, request: WriteRequest, acti
 
   const outcomes = [{ line: target, replay, sorting, old: [...dropped, ...(left ? [] : seen), ...target.pending] }];
   if (left?.commit && seen.length > 0)
-    outcomes.push({ ...(await without(scene, left, left.commit)), old: [...seen, ...left.pending] });
+    outcomes.push({ ...(await without(scene, left, left.commit, seen)), old: [...seen, ...left.pending] });
   const following = followingOf(action, target.row.name, absorptions);
   const description = `Follow git's ${action.ref} to ${brief(commit.gitHash ?? commit.hash)}`;
   const step: Step = { ...emptyStep(target.row.name, commit, description), following };
@@ -193,12 +193,18 @@ interface Outcome {
   old: StoredRevision[];
 }
 
-/** The branch that a checkout has left keeps only the revisions that the checkout had not taken in. */
-async function without(scene: Scene, line: Line, commit: StoredRevision): Promise<Omit<Outcome, "old">> {
+/** A checkout takes its own revisions along. What others landed on or pushed to the branch that it has left stays. */
+async function without(
+  scene: Scene,
+  line: Line,
+  commit: StoredRevision,
+  seen: StoredRevision[],
+): Promise<Omit<Outcome, "old">> {
   const replay = new Replay(scene.snapshot, line.row.name, commit);
   const absorptions = new Absorptions(scene.snapshot, []);
   const sorting = new Sorting({ ...scene, commit, absorptions, hasMoved: false }, replay);
-  const unseen = await candidatesOf(scene.snapshot, "unseen", line.pending);
+  const ofOthers = seen.filter(({ operation, gitHash }) => operation === "land" || gitHash);
+  const unseen = await candidatesOf(scene.snapshot, "unseen", [...ofOthers, ...line.pending]);
   await sorting.examine(unseen);
   for (const candidate of unseen) await sorting.sort(candidate);
   return { line, replay, sorting };

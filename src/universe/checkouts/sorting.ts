@@ -73,14 +73,14 @@ export class Sorting {
   }
 
   async sort({ revision, changes, origin }: Candidate): Promise<void> {
-    const { absorptions, earliest, hasMoved } = this.scene;
+    const { absorptions, commit, earliest, hasMoved } = this.scene;
     const { untouched, inCommit, onDisk } = this.evidence;
     const [moves, lost, committed]: [Move[], FileChange[], FileChange[]] = [[], [], []];
     for (const change of changes) {
       const found = onDisk.get(change);
       if (origin === "seen" && untouched.has(change.path)) moves.push({ change, insists: true });
       else if (isAllThere(inCommit.get(change))) committed.push(change);
-      else if (origin === "unseen" && !absorptions.changes.has(change)) moves.push({ change });
+      else if (origin === "unseen" && !(await absorptions.isBehind(change, commit))) moves.push({ change });
       else if (isAllThere(found)) moves.push({ change, insists: true });
       else {
         if (found?.extent === "part") moves.push({ change: found.part, insists: true });

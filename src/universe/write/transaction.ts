@@ -50,7 +50,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   const head = revision?.hash ?? step.moveTo;
   const followed = step.following ? await follow(snapshot, step.following) : [];
   const moves = [...followed, ...(await moveBranches(snapshot, step, head))];
-  await followProposals(snapshot, request, moves);
+  await followProposals(snapshot, request, withoutCarried(moves, step.following));
   const reversed =
     step.reverses && (await (await import("../administration.ts")).reverseEffects(snapshot, step.reverses));
 
@@ -75,6 +75,12 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
     );
   }
   return receipt;
+}
+
+/** Revisions that git took along from one branch to another have not landed there. */
+function withoutCarried(moves: BranchMove[], following: Following | undefined): BranchMove[] {
+  const [entered] = following && following.branches.length > 1 ? following.tracking.branches : [];
+  return moves.map((move) => (move.branch === entered?.branch ? { ...move, to: entered.mirror } : move));
 }
 
 async function follow(snapshot: Snapshot, { replays, branches, index, tracking }: Following): Promise<BranchMove[]> {

@@ -143,6 +143,12 @@ async function parentToReturnTo(
 ): Promise<StoredRevision> {
   const name = brief(revision.hash);
   const [parent] = revision.parents;
+  if (!parent && revision.gitHash)
+    throw new CosmError(
+      "invalid",
+      `The universe has nothing from before ${name}`,
+      "If git has, bring it in: cosm git import .",
+    );
   if (!parent)
     throw new CosmError(
       "invalid",

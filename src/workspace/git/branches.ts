@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { branchTip, type GitCheckout, linkedWorktrees } from "../../git/checkout/refs.ts";
+import { branchTip, type GitCheckout, linkedWorktrees, readHead } from "../../git/checkout/refs.ts";
 import { askGit } from "../../git/checkout/run.ts";
 import type { MirrorOptions } from "../../git/mirror.ts";
 import type { WorkspaceRecord } from "../../model/shapes.ts";
@@ -13,6 +13,9 @@ import type { Universe } from "../../universe/universe.ts";
 /** Following is nobody's doing, and so is never what an agent's `op undo` finds. */
 export const GIT_AGENT = "git";
 export const WORKTREE_PREFIX = "worktree:";
+
+/** Stands for a detached HEAD. No branch of git's can have a colon in its name. */
+export const detachedRef = (workspace: string): string => `detached:${workspace.replace(WORKTREE_PREFIX, "")}`;
 
 /** A command that finds more new commits than this takes only the newest, so as not to keep an agent waiting. */
 const MOST_COMMITS = 200;
@@ -115,6 +118,9 @@ export async function tidyBranches(universe: Universe, checkout: GitCheckout, wa
     if (hash && (await universe.knownGitObjects({ hashes: [hash] }))[hash] !== mirror)
       await send(universe, await destinationOf(universe, checkout, { ref, hash }, tracked));
   }
-  for (const branch of idle.filter(({ ref }) => !branchTip(checkout, ref)))
+  // A checkout that is away on a private branch may yet come back to its detached HEAD.
+  const kept = (await universe.workspaces()).map(({ workspace }) => detachedRef(workspace));
+  const isAway = (ref: string): boolean => kept.includes(ref) && readHead(checkout).ref === undefined;
+  for (const branch of idle.filter(({ ref }) => !branchTip(checkout, ref) && !isAway(ref)))
     await dropBranch(universe, checkout, branch);
 }

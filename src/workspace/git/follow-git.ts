@@ -9,7 +9,7 @@ import type { Universe } from "../../universe/universe.ts";
 import { actOnReceipt, isRevisionKnown, standOnBranch } from "../follow.ts";
 import type { Ledger } from "../ledger.ts";
 import { unrecordedFile } from "../workspace.ts";
-import { destinationOf, forgetRemovedWorktrees, GIT_AGENT, mirrorOf, tidyBranches } from "./branches.ts";
+import { destinationOf, detachedRef, forgetRemovedWorktrees, GIT_AGENT, mirrorOf, tidyBranches } from "./branches.ts";
 import type { Forms } from "./forms.ts";
 import { followsGit, needsFollowing, shelfSuspects } from "./noticing.ts";
 
@@ -58,13 +58,19 @@ async function link(ledger: Ledger, universe: Universe, checkout: GitCheckout, h
   facts.git = { branch: trunk, head: { ref, hash: tip }, commit, logBytes };
 }
 
-/** A checkout that has left a branch which is gone, for one which is new, has seen `git branch -m`. */
+/** Before the first commit a branch is nothing but HEAD's name for it. After that, its reflog tells of `git branch -m`. */
+function wasRenamed(checkout: GitCheckout, { ref: old, mirror }: GitBranch, ref: string): boolean {
+  if (branchTip(checkout, old)) return false;
+  const reflog = askGit(checkout.top, ["reflog", "show", "--format=%gs", `refs/heads/${ref}`, "--"]);
+  return mirror === null || (reflog ?? "").includes(`renamed refs/heads/${old} to `);
+}
+
 async function renameWithGit(ledger: Ledger, universe: Universe, checkout: GitCheckout, head: GitHead): Promise<void> {
   const { facts } = ledger;
   const [old, ref] = [facts.git?.head?.ref, head.ref];
   let tracked = await universe.gitBranches();
   const left = tracked.find((one) => one.ref === old);
-  if (left && ref && !tracked.some((one) => one.ref === ref) && !branchTip(checkout, left.ref)) {
+  if (left && ref && !tracked.some((one) => one.ref === ref) && wasRenamed(checkout, left, ref)) {
     await universe.trackBranch({ branch: left.branch, ref, mirror: left.mirror, renames: true });
     tracked = await universe.gitBranches();
   }
@@ -83,8 +89,7 @@ async function moveTo(
   if (!(await isRevisionKnown(ledger, universe))) await standOnBranch(ledger, universe, { writesMissing: false });
   const logBytes = reflogBytes(checkout);
   const tracked = await universe.gitBranches();
-  // No branch of git's can have a colon in its name.
-  const ref = head.ref ?? `detached:${facts.name.replace(/^worktree:/, "")}`;
+  const ref = head.ref ?? detachedRef(facts.name);
   const visited = await visitedCommits(ledger, universe, checkout, tracked);
   const action: FollowAction = {
     ...(await destinationOf(universe, checkout, { ref, hash: head.hash, near: facts.revision }, tracked)),

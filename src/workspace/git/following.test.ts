@@ -218,6 +218,59 @@ describe("branches", () => {
     expect((await alice.run("fsck")).problems).toEqual([]);
   });
 
+  test("a renamed trunk is still the trunk, and so is one that is deleted and made again", async () => {
+    const alice = await checkout();
+    alice.git("branch", "-m", "trunk");
+    expect(await alice.standing()).toEqual({ ...clean, branch: "trunk" });
+    alice.git("switch", "-qc", "fix");
+    alice.git("branch", "-qD", "trunk");
+    expect(await alice.run("status")).toMatchObject({ branch: "fix", parent: "trunk" });
+  });
+
+  test("coming back from a private branch finds what git committed meanwhile", async () => {
+    const alice = await checkout();
+    await alice.run("switch", { branch: "private", create: true });
+    await alice.edit("tax", taxOf(5));
+    alice.gitCommit();
+    await alice.run("switch", { branch: "main" });
+    expect([await alice.standing(), alice.git("status", "--porcelain")]).toEqual([clean, ""]);
+  });
+
+  test("git reset ends a sync that met conflicts", async () => {
+    const alice = await checkout();
+    alice.git("branch", "fix");
+    alice.write({ "shop/prices.py": PRICES.replace("// 10", "// 5"), "README.md": "New" });
+    alice.gitCommit();
+    alice.git("switch", "-q", "fix");
+    await alice.edit("tax", taxOf(6));
+    await refusal(alice.run("sync"), "conflict");
+    alice.git("reset", "-q", "--hard");
+    expect(await alice.run("status")).toMatchObject({
+      syncing: false,
+      changes: [],
+      shelved: [{ intent: "Change tax" }],
+    });
+  });
+
+  test("carrying a proposal's revisions to its target does not land it", async () => {
+    const alice = await checkout();
+    alice.git("switch", "-qc", "fix");
+    await alice.edit("tax", taxOf(5));
+    await alice.run("proposal.create", { title: "Five" });
+    alice.git("switch", "-q", "main");
+    expect((await alice.standing()).pending).toBe(1);
+    expect(await alice.universe.proposal({ proposal: "1" })).toMatchObject({ state: "open" });
+  });
+
+  test("nothing is recorded on an orphan branch until it has a commit", async () => {
+    const alice = await checkout();
+    alice.git("switch", "-q", "--orphan", "pages");
+    alice.write({ "index.html": "" });
+    await refusal(alice.commit(), "conflict");
+    alice.gitCommit();
+    expect(await alice.standing()).toEqual({ ...clean, branch: "pages" });
+  });
+
   test("a pull with --autostash carries them onto the other side's change to the same file", async () => {
     const alice = await checkout();
     const other = scratch();

@@ -1,7 +1,7 @@
 // What every command in a checkout asks first: has git done anything? It starts no program.
 import { commandUnderWay, sameHead } from "../../git/checkout/refs.ts";
 import { CosmError } from "../../model/errors.ts";
-import { sameEntry } from "../../model/files.ts";
+import { type FileChange, sameEntry } from "../../model/files.ts";
 import { sha256 } from "../../model/hash.ts";
 import type { GitHead } from "../../universe/requests.ts";
 import type { Universe } from "../../universe/universe.ts";
@@ -20,11 +20,23 @@ export async function needsFollowing(ledger: Ledger, universe: Universe, head: G
   if (!sameHead(facts.git.head, head)) return true;
   const { commit, examined } = facts.git;
   const unrecorded = new Map(ledger.unrecorded().map(({ path, disk }) => [path, disk]));
-  if (commit === undefined || head.hash === undefined || facts.merging || unrecorded.size === 0) return false;
+  if (commit === undefined || head.hash === undefined || (!facts.merging && unrecorded.size === 0)) return false;
   const pending = commit === facts.revision ? [] : await universe.changedFiles({ from: commit, to: facts.revision });
+  if (facts.merging && !endsSyncIfReset(ledger, pending)) return false;
   if (pending.some(({ path, before }) => unrecorded.has(path) && sameEntry(unrecorded.get(path), before))) return true;
   const suspects = await shelfSuspects(ledger, universe);
   return suspects !== undefined && suspects !== examined;
+}
+
+/** A sync that waits on conflicts is over once git has taken all that it brought off the disk again. */
+function endsSyncIfReset(ledger: Ledger, pending: readonly FileChange[]): boolean {
+  const { incoming = [], conflicts = [] } = ledger.facts;
+  const isReset = ({ path, before }: FileChange): boolean =>
+    sameEntry(ledger.file(path).disk, (pending.find((one) => one.path === path) ?? { before }).before);
+  // With nothing but conflicts, the same files could be someone's choice of our side.
+  const broughtMore = incoming.some(({ path }) => !conflicts.some((one) => one.path === path));
+  if (broughtMore && incoming.every(isReset)) ledger.endSync();
+  return ledger.facts.merging === undefined;
 }
 
 /** A hash of the unrecorded files that shelved revisions changed too. While it stays the same, none has come back. */
@@ -39,7 +51,9 @@ export async function shelfSuspects(ledger: Ledger, universe: Universe): Promise
 }
 
 /** Why no file may be written now, if none may. */
-export function pauseOf({ location: { git } }: Ledger): string | undefined {
+export function pauseOf({ location: { git }, facts }: Ledger): string | undefined {
+  // The workspace is still on the branch before, which must not get this one's work.
+  if (facts.git?.commit && facts.git.head && !facts.git.head.hash) return "git's new branch has no commit yet";
   const command = git && commandUnderWay(git);
   return command && `git ${command} is under way`;
 }
@@ -47,6 +61,6 @@ export function pauseOf({ location: { git } }: Ledger): string | undefined {
 export function assertGitIsIdle(ledger: Ledger): void {
   const pause = pauseOf(ledger);
   if (!pause) return;
-  const hint = "Finish it or give it up, as git status says. Until then edit the files by hand; queries work as usual.";
+  const hint = "See git status for how to go on. Until then edit the files by hand; queries work as usual.";
   throw new CosmError("conflict", `${pause}, so cosm changes nothing here`, hint);
 }

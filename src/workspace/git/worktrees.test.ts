@@ -121,6 +121,20 @@ describe("a linked worktree", () => {
     expect(alice.git("branch", "--no-merged")).toBe("");
   });
 
+  test("has landed for good, though the trunk's checkout takes the files to another branch", async () => {
+    const alice = await checkout();
+    const bob = await seatInCheckout(alice.worktree("fix"), "bob");
+    await bob.edit("tax", taxOf(5));
+    await bob.run("land");
+    await alice.edit("pay", PAY);
+    alice.git("switch", "-qc", "mine");
+    expect(await alice.standing()).toEqual({ ...clean, branch: "mine", pending: 2 });
+    alice.gitCommit();
+    alice.git("switch", "-q", "main");
+    await alice.run("sync");
+    expect([alice.read("shop/prices.py"), alice.git("diff", "--name-only")]).toEqual([withTax(5), "shop/prices.py"]);
+  });
+
   test("may hold the first cosm command of all, and the main checkout then joins", async () => {
     const { root, git } = gitRepository();
     const path = join(scratch(), "fix");
