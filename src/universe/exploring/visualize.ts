@@ -1,5 +1,6 @@
 import { isDependency, reach, relianceOf, type Step, usersOf, withMembersOf } from "../../graph/blast-radius.ts";
 import { type Grain, pictureOf, type Selection, trimmed } from "../../graph/drawing/picture.ts";
+import { depthAcrossLayers } from "../../graph/layers/depth.ts";
 import type { View } from "../../graph/view.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import type { IndexedEdge } from "../../model/index-tables.ts";
@@ -52,7 +53,11 @@ async function select(code: Code, { target = "", by, depth }: DrawingRequest): P
   const found = await findTarget(code, target);
   if (!("paths" in found)) {
     const focus = await withMembersOf(view, [found]);
-    const near = await neighbourhood(view, focus, allowedDepth(code, depth ?? (focus.length > 1 ? 1 : undefined)));
+    const near = await neighbourhood(
+      view,
+      focus,
+      allowedDepth(code, depth ?? (focus.length > 1 ? 1 : depthAcrossLayers(focus))),
+    );
     return { title: addressOf(found), grain: by ?? "symbol", ...near };
   }
   const outer = found.paths.map(topLevelOf);
