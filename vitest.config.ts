@@ -6,6 +6,8 @@ export default defineConfig({
   define: { INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
   test: {
     include: ["src/**/*.test.ts"],
+    // By default one core is left idle, which on a machine with two is half of it.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
