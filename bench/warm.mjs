@@ -51,7 +51,7 @@ async function editTimes(open, pairs, change) {
   return times;
 }
 
-export async function measureWarm(folder, count) {
+async function measureWarm(folder, count) {
   const graph = JSON.parse(run(cosm(folder, "graph", "export")));
   const [targets, pairs] = [seededSample(calledSymbols(graph), 3 * count), seededSample(newCalls(graph), count)];
   const open = await openUniverse(folder, { agent: "bench", watch: true });

@@ -192,6 +192,7 @@ async function follow(
   const advance = (name: string): ReturnType<Universe["advanceBranch"]> =>
     universe.advanceBranch({ ...acting(), branch: name, revision, mode: "record" });
   const { outcome, warnings } = await advance(branch);
+  if (outcome === "contained") return { moved: false, warnings: await ofDropped(universe, agent, branch, revision) };
   if (outcome !== "diverged" || isOwn) return { moved: outcome === "created" || outcome === "moved", warnings };
 
   const aside = ASIDE + branch;
@@ -222,4 +223,12 @@ async function follow(
   if (!(await universe.workspaces()).some((one) => one.branch === aside))
     await universe.deleteBranch({ ...acting(), name: aside, force: true });
   return { moved: receipt.changed, warnings: receipt.warnings };
+}
+
+/** People rewind a branch to be rid of a commit, and an export would bring it back. */
+async function ofDropped(universe: Universe, agent: string, branch: string, revision: string): Promise<Warning[]> {
+  const [head] = await universe.log({ agent, at: { branch }, limit: 1 });
+  if (head?.operation !== "git" || head.revision === revision) return [];
+  const message = `${branch} keeps commits that git's ${branch} does not have, and an export will include them. See cosm log`;
+  return [{ code: "kept", message }];
 }

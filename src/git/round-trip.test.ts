@@ -231,7 +231,7 @@ describe("when both sides have moved", () => {
     source.commit("Dropped", { "dropped.txt": "kept\n" });
     const alice = await imported(source);
     source.git("reset", "-q", "--hard", "HEAD~1");
-    await importIn(alice.root, source.folder);
+    expect((await importIn(alice.root, source.folder)).warnings).toMatchObject([{ code: "kept" }]);
     expect(await intentsOf(alice)).toEqual(["Dropped", "Start"]);
   });
 });

@@ -56,7 +56,7 @@ export const latestReviews = (notes: readonly Note[]): Note[] => [
 export const lineCount = async ({ files }: PullRequest, kind: "additions" | "deletions"): Promise<number> =>
   (await files()).reduce((sum, file) => sum + file[kind], 0);
 
-export const userOf = (login: string): object => ({ id: login, is_bot: false, login, name: "" });
+const userOf = (login: string): object => ({ id: login, is_bot: false, login, name: "" });
 
 /** A universe's name is `owner/name`, or has no owner. */
 export function nameParts(full: string): { owner: string; name: string } {

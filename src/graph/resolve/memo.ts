@@ -18,6 +18,7 @@ export interface Entry<Answer = unknown> {
 export type Table<Question, Answer> = Map<Question, Entry<Answer>>;
 
 const DEEPEST = 300;
+const DEEPEST_WHEN_IMPATIENT = 24;
 const DEEPEST_STEPS = 3;
 
 /** Gives up on one reference as a whole. A cut further down would leave answers that depend on who asked first. */
@@ -30,12 +31,19 @@ function entryOf<Answer>(answer: Answer): Entry<Answer> {
 export class Memo {
   private current: Entry = entryOf(undefined);
   private depth = 0;
+  private deepest = DEEPEST;
   private round = 1;
   private collections = 0;
 
   /** Where a cycle is cut depends on where it was entered, so each place starts without the answers that had one. */
   startRound(): void {
     this.round++;
+    this.deepest = DEEPEST;
+  }
+
+  /** Gives up much sooner for the rest of this round. */
+  losePatience(): void {
+    this.deepest = DEEPEST_WHEN_IMPATIENT;
   }
 
   note(key: number): void {
@@ -57,9 +65,9 @@ export class Memo {
         asker.round = this.round;
         return inCycle;
       }
-      if (this.depth + entry.height >= DEEPEST) throw TOO_DEEP;
+      if (this.depth + entry.height >= this.deepest) throw TOO_DEEP;
     } else {
-      if (this.depth >= DEEPEST) throw TOO_DEEP;
+      if (this.depth >= this.deepest) throw TOO_DEEP;
       entry = entryOf(inCycle);
       table.set(question, entry);
       asker.needs.push(entry);

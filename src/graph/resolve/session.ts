@@ -12,7 +12,7 @@ import type { Contract } from "./overrides.ts";
 import { Context, type SourceFile } from "./source-file.ts";
 import type { Meaning, NamedType, Part } from "./values.ts";
 
-/** Each costs a descent to the depth limit, and a generated chain has one for each link. The rest of its place is given up. */
+/** Each costs a descent to the depth limit, and a generated chain has one for each link.  */
 const MOST_TOO_DEEP = 200;
 
 interface ModuleFiles {
@@ -115,13 +115,13 @@ export class Session {
       let failures = 0;
       for (const question of questions) {
         try {
-          found.push(failures < MOST_TOO_DEEP ? answer(question, context) : whenTooDeep(question));
+          found.push(answer(question, context));
         } catch (error) {
           // The depth limit should come long before the stack ends. If not, one reference is lost, and not the index.
           if (error === NOT_LOADED) continue;
           if (error !== TOO_DEEP && !(error instanceof RangeError)) throw error;
           found.push(whenTooDeep(question));
-          failures++;
+          if (++failures === MOST_TOO_DEEP) this.memo.losePatience();
         }
       }
       answers[at] = found;

@@ -27,7 +27,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The text of each place without that of the symbols inside it. The file's own code has the name "". */
-export function ownTexts({ text, outline: { symbols } }: Document): Map<string, string> {
+function ownTexts({ text, outline: { symbols } }: Document): Map<string, string> {
   const texts = new Map<string, string>();
   const resumeAt = new Map<number, number>();
   const take = (holder: number, end: number): void => {

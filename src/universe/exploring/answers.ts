@@ -23,7 +23,7 @@ const unresolvedUse = z.object({
 });
 export type UnresolvedSite = z.infer<typeof unresolvedUse>;
 
-export const blindSpotsSchema = z.object({
+const blindSpotsSchema = z.object({
   unresolved: z
     .object({ total: z.number(), uses: z.array(unresolvedUse) })
     .describe("Lines that use the same name and could not be resolved: any of them may be a user that is not listed"),

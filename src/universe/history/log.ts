@@ -12,22 +12,18 @@ import { sightingsOf } from "../sightings.ts";
 import type { ChangeRow } from "./changes.ts";
 import { type SymbolVisit, story, storyOf, type Visit } from "./walk.ts";
 
+/** Without its prompt. */
+export function describeRevision({ hash, parents, agent, intent, time, operation, lineage }: StoredRevision): Revision {
+  return { revision: hash, parents, agent_id: agent, intent, time, operation, ...lineage };
+}
+
 export async function describeRevisions(db: Db, revisions: readonly StoredRevision[]): Promise<Revision[]> {
   const rows = await forLists(
     revisions.map(({ hash }) => hash),
     (some) => db.selectFrom("prompts").selectAll().where("revision", "in", some).execute(),
   );
   const prompts = new Map(rows.map(({ revision, prompt }) => [revision, prompt]));
-  return revisions.map(({ hash, parents, agent, intent, time, operation, lineage }) => ({
-    revision: hash,
-    parents,
-    agent_id: agent,
-    intent,
-    time,
-    operation,
-    ...lineage,
-    prompt: prompts.get(hash),
-  }));
+  return revisions.map((revision) => ({ ...describeRevision(revision), prompt: prompts.get(revision.hash) }));
 }
 
 export async function matcherOf(db: Db, filter: RevisionFilter = {}): Promise<(revision: StoredRevision) => boolean> {

@@ -1,5 +1,6 @@
 import { readRevision } from "../../store/revisions.ts";
 import type { Db, Tables } from "../../store/schema.ts";
+import { describeRevision } from "../history/log.ts";
 import { Code } from "../position.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Note, Proposal, ProposalDetail } from "./answers.ts";
@@ -78,15 +79,6 @@ export async function detailOf(snapshot: Snapshot, { proposal }: Selector): Prom
   const code = Code.of(snapshot, head);
   const notes: Note[] = [];
   for (const note of await notesOf(snapshot.db, row.number)) notes.push(await describeNote(code, note));
-  const revisions = own.map(({ hash, parents, agent, intent, time, operation, lineage, gitHash }) => ({
-    revision: hash,
-    git_commit: gitHash,
-    parents,
-    agent_id: agent,
-    intent,
-    time,
-    operation,
-    ...lineage,
-  }));
+  const revisions = own.map((revision) => ({ ...describeRevision(revision), git_commit: revision.gitHash }));
   return { ...(await describeProposal(snapshot, row)), base: base.hash, revisions, notes };
 }

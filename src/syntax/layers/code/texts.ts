@@ -34,7 +34,7 @@ function isConcatenation(token: Token): boolean {
   return token.next?.kind === "string" || token.next?.text.startsWith("$") === true;
 }
 
-export function joined(pieces: Text): Text {
+function joined(pieces: Text): Text {
   const text: Text = [];
   for (const piece of pieces) {
     const last = text.at(-1);

@@ -31,7 +31,7 @@ export interface Walk {
   macroDepth: number;
 }
 
-export const STANDARD_CRATE = /^(?:std|core|alloc)$/;
+const STANDARD_CRATE = /^(?:std|core|alloc)$/;
 
 export const isCapital = (name: string): boolean => /^_*\p{Lu}/u.test(name);
 
@@ -79,7 +79,7 @@ export function segmentsOf(path: PlainNode | undefined): PlainNode[] {
 }
 
 /** What the segments before a path's last name stand for: a module, or a value of a type. */
-export function qualifierOf(walk: Walk, segments: readonly PlainNode[]): Expr | undefined {
+function qualifierOf(walk: Walk, segments: readonly PlainNode[]): Expr | undefined {
   const { facts } = walk;
   let owner: Expr | undefined;
   let levels = 0;
