@@ -38,6 +38,7 @@ export default defineConfig([
         groups: [
           { name: "base", test: /src.model.(?!sqlite-file)|node_modules.(commander|picocolors|zod)./, priority: 3 },
           { name: "core", test: /src.(workspace.workspace|operations.common)\.ts/, priority: 2 },
+          { name: "impact", test: /src.(universe.exploring.impact|operations.reading)\.ts/, priority: 1.5 },
           { name: "write", test: /src.(universe.(write.(write|edits)|stacks)|graph.resolve.index)\.ts/, priority: 1 },
         ],
       },

@@ -10,6 +10,7 @@ import { resolveInBatches, resolveShares, type Take } from "./resolve-in-threads
 
 /** Below this, starting threads and loading a grammar in each costs more than it saves. */
 const WORTH_THREADS_BYTES = 500_000;
+const WORTH_OPTIMISING_BYTES = 150_000;
 /** Each thread that resolves keeps its own copy of the declarations, so more would cost memory and save little. */
 const MOST_RESOLVING_THREADS = 2;
 const WORTH_RESOLVING_THREADS_FILES = 200;
@@ -46,6 +47,7 @@ export async function stopAnalysisThreads(): Promise<void> {
 /** Analyses files, on every core when there is enough to share. */
 export async function analyseAll(files: readonly FileToAnalyse[]): Promise<(AnalysedContent | undefined)[]> {
   const size = files.reduce((total, { bytes }) => total + bytes.length, 0);
+  if (size > WORTH_OPTIMISING_BYTES) useOptimiser();
   if (!pool && (files.length < 4 || size < WORTH_THREADS_BYTES)) {
     const results: (AnalysedContent | undefined)[] = [];
     for (const file of files) results.push(await analyseContent(file));

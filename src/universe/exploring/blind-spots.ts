@@ -1,9 +1,10 @@
 // What an answer about some names may have missed.
 import { nameOf, namesUsableIn, type UnresolvedUse } from "../../graph/unresolved.ts";
 import { addressOf, type Place } from "../../model/code.ts";
-import { remember } from "../../model/collections.ts";
+import { remember, unique } from "../../model/collections.ts";
 import type { FileEntry } from "../../model/files.ts";
 import { cut, type Paging, pageOf } from "../../model/paging.ts";
+import { wordListAt } from "../../store/word-lists.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import type { Code } from "../position.ts";
 import type { BlindSpots, UnresolvedSite } from "./answers.ts";
@@ -18,21 +19,19 @@ export async function describeUnresolved(code: Code, uses: readonly UnresolvedUs
   return sites;
 }
 
-const KEPT_TEXT_LENGTH = 32_000_000;
-/** The texts of flawed files by hash, since a running process searches the same ones for every answer. */
-const kept = { texts: new Map<string, string>(), length: 0 };
+/** What a flawed file's words are cached under, beside the lists of `search`. */
+const AS_WRITTEN = "as written";
 
-/** Undefined for a large file that is not recorded, which is not sent with a query. */
-async function searchableText({ snapshot: { contents } }: Code, entry: FileEntry): Promise<string | undefined> {
-  const known = kept.texts.get(entry.hash);
-  if (known !== undefined || !(await contents.sizes([entry.hash])).has(entry.hash)) return known;
+/** Each distinct word once. Undefined for a large file that is not recorded, which is not sent with a query. */
+async function searchableText({ snapshot }: Code, entry: FileEntry): Promise<string | undefined> {
+  const key = { content: entry.hash, reader: AS_WRITTEN };
+  const known = await wordListAt(snapshot.db, key);
+  if (known !== undefined || !(await snapshot.contents.sizes([entry.hash])).has(entry.hash)) return known;
   // Without its zero bytes, UTF-16 text spells ASCII names as UTF-8 does.
-  const text = new TextDecoder().decode(await contents.read(entry)).replaceAll("\0", "");
-  if (kept.length + text.length <= KEPT_TEXT_LENGTH) {
-    kept.texts.set(entry.hash, text);
-    kept.length += text.length;
-  }
-  return text;
+  const text = new TextDecoder().decode(await snapshot.contents.read(entry)).replaceAll("\0", "");
+  const words = unique(text.match(/\p{ID_Continue}+/gu) ?? []).join(" ");
+  snapshot.draft.wordLists.push({ ...key, words });
+  return words;
 }
 
 /** Matches any of `names` as a whole word. Signs are dropped, since languages differ on which are part of a name. */
