@@ -99,3 +99,14 @@ test("ten thousand brackets in a query or a schema cost no neighbour", async () 
   const files = { "s.sql": `SELECT ${deep};\n${SCHEMA}`, "q.py": `q = "SELECT id, ${deep} FROM posts"` };
   expect(await edgesIn(files, ["uses_table"])).toContain("q uses_table s.sql#posts.id");
 });
+
+test("a column's name may have combining accents", () =>
+  checkEdges(
+    `
+    --- schema.sql
+    CREATE TABLE sites (cafe\u0301 int, cafe int);
+    --- a.py
+    def f(c): c.execute("SELECT cafe\u0301 FROM sites")
+    `,
+    ["f uses_table schema.sql#sites", "f uses_table schema.sql#sites.cafe\u0301"],
+  ));

@@ -15,7 +15,7 @@ const TOKEN = new RegExp(
     String.raw`(?<hole>[\w.]*(?:\0|%[a-z_]{2,}%|%[vd]|[#$]?\{+[\w. ]*\}+)[\w\0]*)`,
     String.raw`(?<value>[eEnNxXbB]?'(?:[^']|'')*'|\$(?<tag>[A-Za-z_]*)\$[\s\S]*?\$\k<tag>\$|%(?:\(\w+\))?s|(?<!:):\w+|[@$?]+\w*|\d[\w.]*)`,
     '(?<quoted>"[^"\\r\\n]*"|`[^`\\r\\n]*`|(?<![\\w\\])])\\[[A-Za-z_][\\w ]*\\])',
-    String.raw`(?<word>[\p{L}_][\p{L}\p{N}_$]*)`,
+    String.raw`(?<word>[\p{L}_][\p{L}\p{M}\p{N}_$]*)`,
     String.raw`(?<mark>::|[^\s\uFEFF])`,
   ].join("|"),
   "gmu",
