@@ -22,13 +22,16 @@ export async function history({ quick }) {
     return { label: at, unit: "ms", value: ms.old, against: [`at ${few}`, ms.young], atMost: SAME };
   };
   try {
-    return [
-      await compare("an edit through the library", 31, ({ universe }, round) => recordStep(universe, 0, many + round)),
-      await compare("cosm edit", quick ? 1 : 11, ({ folder }, round) => {
-        const { symbol, source } = stepEdit(0, 2 * many + round);
-        editByCommand(folder, symbol, source);
-      }),
-    ];
+    const direct = await compare("an edit through the library", 31, ({ universe }, round) =>
+      recordStep(universe, 0, many + round),
+    );
+    // These edits wrote no file, and a git checkout takes them in only when asked.
+    for (const { run } of [young, old]) await run("sync", {});
+    const byCommand = await compare("cosm edit", quick ? 1 : 11, ({ folder }, round) => {
+      const { symbol, source } = stepEdit(0, 2 * many + round);
+      editByCommand(folder, symbol, source);
+    });
+    return [direct, byCommand];
   } finally {
     await Promise.all([young.close(), old.close()]);
   }
