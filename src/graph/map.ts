@@ -20,7 +20,7 @@ export interface RepositoryMap {
 
 const CLOSING_TOKENS = 20;
 const FOLDERS_SHARE = 0.15;
-/** So many symbols in a row that do not fit mean that the page is full. */
+/** So many symbols that do not fit mean that the page is full. */
 const MOST_MISSES = 10;
 const UNUSED = 0.5;
 const MINOR_KINDS = ["Constant", "Variable"];
@@ -30,6 +30,8 @@ export async function mapOf(view: View, paths: readonly string[], budget: number
   const wanted = new Set(paths);
   const symbols = (await view.allSymbols()).filter(({ path }) => wanted.has(path));
   const byAddress = new Map(symbols.map((symbol) => [addressOf(symbol), symbol]));
+  const parentOf = ({ path, parent }: IndexedSymbol): IndexedSymbol | undefined =>
+    byAddress.get(addressOf({ path, name: parent }));
   const folders = folderLine(paths, Math.floor(budget * FOLDERS_SHARE));
   const lines = new Map<IndexedSymbol, string>();
   const files = new Set<string>();
@@ -37,11 +39,7 @@ export async function mapOf(view: View, paths: readonly string[], budget: number
   let misses = 0;
   for (const symbol of await byImportance(view, symbols)) {
     const holders = [symbol];
-    for (let one: IndexedSymbol | undefined = symbol; one; one = holders[0]) {
-      const parent = byAddress.get(addressOf({ path: one.path, name: one.parent }));
-      if (!parent) break;
-      holders.unshift(parent);
-    }
+    for (let parent = parentOf(symbol); parent; parent = parentOf(parent)) holders.unshift(parent);
     const added = new Map<IndexedSymbol, string>();
     for (const [depth, one] of holders.entries()) if (!lines.has(one)) added.set(one, await lineOf(view, one, depth));
     const cost = countTokens((files.has(symbol.path) ? "" : `${symbol.path}\n`) + [...added.values()].join(""));

@@ -25,12 +25,6 @@ export function listsHolding(db: Db, marks: readonly string[]): Promise<WordList
     .execute();
 }
 
-/** Drops the lists of contents that the trunk no longer has. */
-export async function pruneWordLists(db: Db): Promise<void> {
-  const indexed = db.selectFrom("index_files").select("content").where("content", "is not", null);
-  await db.deleteFrom("word_lists").where("content", "not in", indexed.$castTo<{ content: string }>()).execute();
-}
-
 export async function storeWordLists(db: Db, lists: readonly WordList[]): Promise<void> {
-  if (lists.length > 0) await insertRows(db, "word_lists", lists, "skip");
+  await insertRows(db, "word_lists", lists, "skip");
 }

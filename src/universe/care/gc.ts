@@ -4,7 +4,6 @@ import { newestFirst } from "../../store/revisions.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
-import { pruneWordLists } from "../../store/word-lists.ts";
 import { checkoutRoots } from "../checkouts/tracked.ts";
 import { operationOf } from "../operation-log.ts";
 import { proposalRoots } from "../proposals/rows.ts";
@@ -138,7 +137,7 @@ async function sweepRest(db: Db, horizon: number, now: number): Promise<Record<s
     .where("content", "is not", null)
     .$castTo<{ content: string }>();
   const analyses = await db.deleteFrom("analyses").where("content", "not in", indexed).executeTakeFirst();
-  await pruneWordLists(db);
+  await db.deleteFrom("word_lists").where("content", "not in", indexed).execute();
   const events = await db.deleteFrom("events").where("time", "<", new Date(horizon).toISOString()).executeTakeFirst();
   for (const table of ["leases", "lease_waiters"] as const)
     await db.deleteFrom(table).where("expires_at", "<=", now).execute();

@@ -1,3 +1,4 @@
+import { isWithin } from "../../model/files.ts";
 import type { Code } from "../position.ts";
 
 /** Gives a test of whether a file is one of `paths`, or in one. With no paths, every file is. */
@@ -8,6 +9,5 @@ export async function scopeOf(code: Code, paths: readonly string[]): Promise<(pa
     const isKnown = path === "" || (await code.snapshot.trees.has(code.tree, path));
     roots.push(isKnown ? path : await code.findPath(path));
   }
-  if (roots.length === 0 || roots.includes("")) return () => true;
-  return (path) => roots.some((root) => path === root || path.startsWith(`${root}/`));
+  return (path) => roots.length === 0 || roots.some((root) => isWithin(path, root));
 }
