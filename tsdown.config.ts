@@ -18,6 +18,7 @@ export default defineConfig([
     entry: {
       cosm: "src/cli/cosm.ts",
       "git-remote-cosm": "src/cli/git-remote-cosm.ts",
+            topocosm: "src/cli/topocosm.ts",
       index: "src/index.ts",
       "analysis-worker": "src/universe/analysis-worker.ts",
     },
@@ -47,7 +48,7 @@ export default defineConfig([
     alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
     deps: {
       alwaysBundle: [
-        /^(better-sqlite3|commander|d3-hierarchy|diff|fastest-levenshtein|ignore|kysely|picocolors|smol-toml|stemmer|ulid|web-tree-sitter|zod|@secretlint\/.+)$/,
+        /^(better-sqlite3|commander|d3-hierarchy|diff|fastest-levenshtein|ignore|kysely|picocolors|smol-toml|stemmer|ulid|web-tree-sitter|zod|@msgpack\/msgpack|@secretlint\/.+)$/,
       ],
       onlyBundle: false,
     },

@@ -11,6 +11,9 @@ export const GROUPS = [
   "Work together",
   "History",
   "Beside git",
+  "Agents and editors",
+  "With a server",
+
   "Look after it",
 ] as const;
 
@@ -29,6 +32,8 @@ export interface Invocation {
   /** Arguments and flags, by their names in camel case. */
   given: Record<string, unknown>;
   agent: string;
+  /** Whether `--agent` or COSM_AGENT gave that name. */
+  isNamed: boolean;
   cwd: string;
   json: boolean;
 }

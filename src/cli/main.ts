@@ -16,6 +16,7 @@ const run: Run = async (spec, { json, C: folder = ".", agent, ...given }) => {
   const invocation = {
     given,
     agent: agentName(agent as string | undefined),
+    isNamed: agent !== undefined || Boolean(process.env.COSM_AGENT),
     cwd: resolve(String(folder)),
     json: wantsJson,
   };

@@ -21,6 +21,11 @@ export type ErrorCode =
   | "newer_format"
   | "damaged"
   | "busy"
+  | "unauthenticated"
+  | "forbidden"
+  | "protected"
+  | "rate_limited"
+  | "unreachable"
   | "io"
   | "internal";
 

@@ -8,8 +8,11 @@ import { gitDriverOperations } from "./git-driver.ts";
 import { gitHistoryOperations } from "./git-history.ts";
 import * as history from "./history.ts";
 import * as leases from "./leases.ts";
+import { linkOperations } from "./links.ts";
+import { overviewOperations } from "./overview.ts";
 import { proposalOperations } from "./proposals.ts";
 import * as reading from "./reading.ts";
+import { remoteOperations } from "./remote.ts";
 import { status } from "./status.ts";
 import * as teamwork from "./teamwork.ts";
 import * as writing from "./writing.ts";
@@ -63,6 +66,10 @@ export const operations = {
   ...gitCheckoutOperations,
   ...gitDriverOperations,
   ...proposalOperations,
+  ...remoteOperations,
+  ...overviewOperations,
+  ...linkOperations,
+
   materialize: care.materialize,
   config: care.config,
   fsck: care.fsck,

@@ -9,6 +9,35 @@ function newUlid(): string {
   return ulid(undefined, () => (bytes.next().value ?? 0) / 256);
 }
 
+/** An event of a universe, as a Signal. `snapshot` has its name, such as `lease.granted`, and its facts. */
+export interface EventSignal {
+  v: "1";
+  id: string;
+  trace_id: string;
+  parent_id: null;
+  type: "CONTEXT_SYNC";
+  /** `id` is the agent who acted. */
+  directed: { id: string; type: null; capabilities: string[] };
+  ts: string;
+  payload: { snapshot: { event: string } & Record<string, unknown>; version: string };
+  meta: Record<string, unknown>;
+}
+
+export interface QueuedEvent {
+  cursor: number;
+  signal: EventSignal;
+}
+
+/** Cursors are taken under the write lock, so an event never appears behind one that has been read. */
+export async function readEvents(db: Db, after: number, limit: number): Promise<QueuedEvent[]> {
+  const rows = await db.selectFrom("events").selectAll().where("id", ">", after).orderBy("id").limit(limit).execute();
+  return rows.map(({ id, signal }) => ({ cursor: id, signal: JSON.parse(signal) }));
+}
+
+export async function newestEvent(db: Db): Promise<number> {
+  return (await db.selectFrom("events").select("id").orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+}
+
 /** Queues an event as a Signal, in the transaction that makes it true. */
 export async function queueEvent(
   db: Db,
@@ -19,7 +48,7 @@ export async function queueEvent(
 ): Promise<void> {
   const id = await takeNumbers(db, "event");
   const time = new Date().toISOString();
-  const signal = {
+  const signal: EventSignal = {
     v: "1",
     id: `evt_${newUlid()}`,
     trace_id: traceId?.startsWith("trc_") ? traceId : `trc_${newUlid()}`,

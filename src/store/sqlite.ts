@@ -9,6 +9,7 @@ import type { Store } from "./store.ts";
 
 /** "cosm" in ASCII, in the header field that SQLite keeps for telling applications' files apart. */
 const APPLICATION_ID = 0x636f736d;
+const POLL_MS = 100;
 
 /** Opens a universe's file, making it if `create` is set, and brings it to the current format. */
 export async function openSqliteStore(
@@ -68,6 +69,11 @@ function storeOver(database: Database): Store {
     read: (work) => db.transaction().setAccessMode("read only").execute(work),
     write: (work) => db.transaction().execute(work),
     now: async () => Date.now(),
+    onEvents(listener): () => void {
+      // SQLite tells no other process of a commit.
+      const timer = setInterval(listener, POLL_MS);
+      return () => clearInterval(timer);
+    },
     async integrityProblems(): Promise<string[]> {
       const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check`.execute(db);
       return rows.map((row) => row.integrity_check).filter((line) => line !== "ok");

@@ -8,6 +8,8 @@ export interface Store {
   write<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
   /** The time that leases go by, in milliseconds. */
   now(db: Db): Promise<number>;
+  /** Calls `listener` soon after any process may have queued an event, until the function that it gives is called. */
+  onEvents(listener: () => void): () => void;
   /** What the engine itself finds wrong with its files. */
   integrityProblems(): Promise<string[]>;
   /** Gives freed space back, and leaves no deleted bytes behind. */

@@ -10,6 +10,7 @@ import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
 import { activeLeases, describeLease } from "./leases/table.ts";
 import { mirrorRequests } from "./mirror/index.ts";
 import { findReceipt, listOperations } from "./operation-log.ts";
+import { overviewQueries } from "./overview/index.ts";
 import { proposalRequests } from "./proposals/index.ts";
 import * as queries from "./queries.ts";
 import { findRevision } from "./refs.ts";
@@ -32,6 +33,7 @@ export async function universeOver(store: Store): Promise<Universe> {
   const info: Universe["info"] = () => run.read(async ({ name, trunk, settings }) => ({ name, trunk, settings }));
   const holding = (): Promise<typeof import("./leases/holding.ts")> => import("./leases/holding.ts");
   const lineage = (): Promise<typeof import("./history/lineage.ts")> => import("./history/lineage.ts");
+  const closing = new AbortController();
   return {
     info,
     revisionOf: ({ revision, branch }) =>
@@ -73,6 +75,7 @@ export async function universeOver(store: Store): Promise<Universe> {
     impactOfChanges: (input) =>
       run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),
     ...exploringQueries(run),
+    ...overviewQueries(run),
     ...mirrorRequests(run),
     ...checkoutRequests(run),
     ...proposalRequests(run),
@@ -85,6 +88,7 @@ export async function universeOver(store: Store): Promise<Universe> {
     log: (input) => run.query(input, async (position) => (await import("./history/log.ts")).log(position, input)),
     blame: (input) =>
       run.query(input, async (position) => (await import("./history/blame.ts")).blame(position, input.target)),
+    events: async (input) => (await import("./events.ts")).nextEvents(store, input, closing.signal),
     operations: ({ limit }) => store.read((db) => listOperations(db, limit)),
     erasePrompts: async (input) => {
       const erased = await run.change(input, async (position) => (await lineage()).erasePrompts(position, input));
@@ -147,6 +151,7 @@ export async function universeOver(store: Store): Promise<Universe> {
     },
     backup: ({ file }) => store.backup(file),
     close: async () => {
+      closing.abort();
       await stopAnalysisThreads();
       await store.close();
     },

@@ -15,8 +15,10 @@ import type {
   WorkspaceRecord,
 } from "../model/shapes.ts";
 import type { CheckoutRequests } from "./checkouts/index.ts";
+import type { EventsAnswer, EventsRequest } from "./events.ts";
 import type { ExploringQueries } from "./exploring/index.ts";
 import type { MirrorRequests } from "./mirror/index.ts";
+import type { OverviewQueries } from "./overview/index.ts";
 import type { ProposalRequests } from "./proposals/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
 import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
@@ -88,7 +90,12 @@ export interface Acting {
  * The seam between a workspace and the database. Each method takes and gives plain data and knows nothing of working
  * files, so it can as well be a route on a server.
  */
-export interface Universe extends ExploringQueries, MirrorRequests, CheckoutRequests, ProposalRequests {
+export interface Universe
+  extends ExploringQueries,
+    OverviewQueries,
+    MirrorRequests,
+    CheckoutRequests,
+    ProposalRequests {
   info(): Promise<UniverseInfo>;
   /** The hash of a revision, given a hash, the start of one or a branch. `HEAD` is the head of `branch`. */
   revisionOf(input: { revision: string; branch?: string }): Promise<string>;
@@ -129,6 +136,8 @@ export interface Universe extends ExploringQueries, MirrorRequests, CheckoutRequ
     input: Query & { target?: string; filter?: RevisionFilter; limit?: number },
   ): Promise<(Revision & { changes?: Change[] })[]>;
   blame(input: Query & { target: string }): Promise<BlameEntry[]>;
+  /** The events after a cursor, oldest first. If there are none it waits up to `waitMs` for one. */
+  events(input: EventsRequest): Promise<EventsAnswer>;
   operations(input: { limit: number }): Promise<LoggedOperation[]>;
   /** Gives the revisions whose prompts were erased. */
   erasePrompts(input: Query & { revisions: string[]; filter?: RevisionFilter }): Promise<string[]>;

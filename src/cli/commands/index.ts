@@ -7,9 +7,16 @@ import { gitCheckoutCommands } from "./git-checkout.ts";
 import { gitDriverCommands } from "./git-driver.ts";
 import { gitHistoryCommands } from "./git-history.ts";
 import { historyCommands } from "./history.ts";
+import { hostCommands } from "./hosts.ts";
 import { leaseCommands } from "./leases.ts";
+import { linkCommands } from "./links.ts";
+import { lspCommands } from "./lsp.ts";
+import { mcpCommands } from "./mcp.ts";
 import { proposalCommands } from "./proposals.ts";
 import { readingCommands } from "./reading.ts";
+import { remoteCommands } from "./remote.ts";
+import { serveCommands } from "./serve.ts";
+import { shellCommands } from "./shell.ts";
 import { teamworkCommands } from "./teamwork.ts";
 import { writingCommands } from "./writing.ts";
 
@@ -28,4 +35,11 @@ export const commands: readonly CommandSpec[] = [
   ...gitDriverCommands,
   ...gitCheckoutCommands,
   ...gitHistoryCommands,
+  ...hostCommands,
+  ...mcpCommands,
+  ...lspCommands,
+  ...shellCommands,
+  ...remoteCommands,
+  ...linkCommands,
+  ...serveCommands,
 ].sort((left, right) => GROUPS.indexOf(left.group) - GROUPS.indexOf(right.group));
