@@ -146,14 +146,19 @@ async function createTable(db: Db, dialect: TableDialect, name: string, table: T
 
 export type Migration = (db: Db, dialect: TableDialect) => Promise<void>;
 
-function adding(tables: NewTables<Tables>): Migration {
+export function adding(tables: Partial<Record<string, Table>>): Migration {
   return async (db, dialect) => {
-    for (const [name, table] of Object.entries(tables)) await createTable(db, dialect, name, table);
+    for (const [name, table] of Object.entries(tables)) if (table) await createTable(db, dialect, name, table);
   };
 }
 
-/** Migration N takes format N to N + 1. A released one is never edited. */
-export const MIGRATIONS: readonly Migration[] = [adding(FORMAT_1), adding(FORMAT_2)];
+/** Entry N takes format N to N + 1. A released one is never edited. */
+const FORMATS = [FORMAT_1, FORMAT_2];
+
+export const MIGRATIONS: readonly Migration[] = FORMATS.map(adding);
+
+/** Every table of the current format. */
+export const TABLES = new Map(FORMATS.flatMap((tables) => Object.entries(tables) as [keyof Tables, Table][]));
 
 /** Runs `fill` with the index's secondary indexes dropped, since sorting once is far quicker than inserting in order. */
 export async function withoutLookups(db: Db, fill: () => Promise<void>): Promise<void> {

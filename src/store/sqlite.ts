@@ -11,14 +11,20 @@ import type { Store } from "./store.ts";
 const APPLICATION_ID = 0x636f736d;
 const POLL_MS = 100;
 
+interface Layout {
+  migrations: readonly Migration[];
+  applicationId: number;
+}
+
 /** Opens a universe's file, making it if `create` is set, and brings it to the current format. */
-export async function openSqliteStore(
+export async function openSqliteStore<Rows = Tables>(
   file: string,
-  { create = false, migrations = MIGRATIONS }: { create?: boolean; migrations?: readonly Migration[] } = {},
-): Promise<Store> {
+  { create = false, ...given }: { create?: boolean } & Partial<Layout> = {},
+): Promise<Store<Rows>> {
+  const layout = { migrations: MIGRATIONS, applicationId: APPLICATION_ID, ...given };
   const database = openSqlite(file, { mustExist: !create });
   try {
-    const format = formatOf(database, migrations.length);
+    const format = formatOf(database, layout);
     const isBlank = (): boolean => database.pragma("schema_version", { simple: true }) === 0;
     if (format === 0 && !(create && isBlank())) throw notAUniverse(file);
     database.pragma("journal_mode = WAL");
@@ -27,8 +33,8 @@ export async function openSqliteStore(
     database.pragma("fullfsync = ON");
     database.pragma("cache_size = -32000");
     database.pragma("journal_size_limit = 16000000");
-    const store = storeOver(database);
-    if (format < migrations.length) await store.write((db) => migrate(db, database, migrations));
+    const store = storeOver<Rows>(database);
+    if (format < layout.migrations.length) await store.write((db) => migrate(db as unknown as Db, database, layout));
     return store;
   } catch (error) {
     database.close();
@@ -40,9 +46,10 @@ function notAUniverse(file: string): CosmError {
   return new CosmError("damaged", `${file} is not a cosm universe`, "Use a file that cosm init or cosm backup made.");
 }
 
-function formatOf(database: Database, newest: number): number {
+function formatOf(database: Database, { migrations, applicationId }: Layout): number {
+  const newest = migrations.length;
   const format = Number(database.pragma("user_version", { simple: true }));
-  if (format > 0 && database.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
+  if (format > 0 && database.pragma("application_id", { simple: true }) !== applicationId) {
     throw notAUniverse(database.name);
   }
   if (format <= newest) return format;
@@ -54,17 +61,18 @@ function formatOf(database: Database, newest: number): number {
   );
 }
 
-async function migrate(db: Db, database: Database, migrations: readonly Migration[]): Promise<void> {
+async function migrate(db: Db, database: Database, layout: Layout): Promise<void> {
+  const { migrations, applicationId } = layout;
   // Read again under the lock: another process may have migrated meanwhile.
-  for (const migration of migrations.slice(formatOf(database, migrations.length))) {
+  for (const migration of migrations.slice(formatOf(database, layout))) {
     await migration(db, { bytesType: "blob", clustered: "without rowid" });
   }
-  database.pragma(`application_id = ${APPLICATION_ID}`);
+  database.pragma(`application_id = ${applicationId}`);
   database.pragma(`user_version = ${migrations.length}`);
 }
 
-function storeOver(database: Database): Store {
-  const db = new Kysely<Tables>({ dialect: sqliteDialect(database) });
+function storeOver<Rows>(database: Database): Store<Rows> {
+  const db = new Kysely<Rows>({ dialect: sqliteDialect(database) });
   return {
     read: (work) => db.transaction().setAccessMode("read only").execute(work),
     write: (work) => db.transaction().execute(work),
