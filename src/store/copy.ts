@@ -39,7 +39,7 @@ async function rowsAfter(
     size: number;
   }>`select ${sql.join(lengths, sql` + `)} as size ${source} limit ${PAGE_ROWS}`.execute(db);
   let count = 0;
-  for (let bytes = 0; count < sizes.rows.length && bytes < PAGE_BYTES; count++) bytes += sizes.rows[count].size;
+  for (let bytes = 0; count < sizes.rows.length && bytes < PAGE_BYTES; count++) bytes += sizes.rows[count]?.size ?? 0;
   if (count === 0) return [];
   const columns = list(Object.keys(table.columns));
   return (await sql<Record<string, Cell>>`select ${columns} ${source} limit ${count}`.execute(db)).rows;
@@ -63,7 +63,7 @@ export function readPages(
         rows.length > 0;
         rows = await rowsAfter(db, name, table, rows.at(-1))
       )
-        await take({ table: name, columns, rows: rows.map((row) => columns.map((column) => row[column])) });
+        await take({ table: name, columns, rows: rows.map((row) => columns.map((column) => row[column] ?? null)) });
     }
   });
 }
@@ -79,7 +79,7 @@ function badPage(reason: string): CosmError {
   return new CosmError("invalid", `These are not rows of a universe: ${reason}`, hint);
 }
 
-function checkedRows({ table: name, columns, rows }: Page): Record<string, Cell>[] {
+function checkedRows({ table: name, columns, rows }: Page): Record<string, unknown>[] {
   const table = TABLES.get(name as keyof Tables);
   if (!table) throw badPage(`there is no table ${name}`);
   const expected = Object.keys(table.columns);
@@ -88,9 +88,10 @@ function checkedRows({ table: name, columns, rows }: Page): Record<string, Cell>
   if (!Array.isArray(rows)) throw badPage(`${name} has no list of rows`);
   return rows.map((row) => {
     if (!Array.isArray(row) || row.length !== columns.length) throw badPage(`a row of ${name} has the wrong length`);
-    const wrong = columns.find((column, at) => !fits(row[at], table.columns[column]));
-    if (wrong) throw badPage(`${name}.${wrong} must be ${table.columns[wrong].replace("?", " or null")}`);
-    return Object.fromEntries(columns.map((column, at) => [column, row[at]]));
+    const cells = Object.fromEntries(columns.map((column, at) => [column, row[at]]));
+    for (const [column, type] of Object.entries(table.columns))
+      if (!fits(cells[column], type)) throw badPage(`${name}.${column} must be ${type.replace("?", " or null")}`);
+    return cells;
   });
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Depot } from "./depot.ts";
 import { CATALOG_MIGRATIONS, checkedId, noStoreError, storeExistsError } from "./depot-rules.ts";
 import { openSqliteStore } from "./sqlite.ts";
+import type { Store } from "./store.ts";
 import type { CatalogTables } from "./tables/catalog.ts";
 
 /** "topo" in ASCII. */
@@ -21,15 +22,15 @@ export async function openSqliteDepot(folder: string): Promise<Depot> {
     dialect: "sqlite",
     read: catalog.read,
     write: catalog.write,
-    async createStore(id) {
+    async createStore(id): Promise<Store> {
       if (existsSync(fileOf(id))) throw storeExistsError(id);
       return openSqliteStore(fileOf(id), { create: true });
     },
-    async openStore(id) {
+    async openStore(id): Promise<Store> {
       if (!existsSync(fileOf(id))) throw noStoreError(id);
       return openSqliteStore(fileOf(id));
     },
-    async dropStore(id) {
+    async dropStore(id): Promise<void> {
       for (const suffix of ["", "-wal", "-shm"]) rmSync(fileOf(id) + suffix, { force: true });
     },
     close: catalog.close,
