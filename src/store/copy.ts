@@ -5,7 +5,7 @@ import { TABLES } from "./migrations.ts";
 import { insertRows } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 import type { Store } from "./store.ts";
-import type { Table } from "./tables/definition.ts";
+import type { Column, Table } from "./tables/definition.ts";
 
 export type Cell = string | number | Uint8Array | null;
 
@@ -32,7 +32,7 @@ async function rowsAfter(
   const after = last ? sql`where (${key}) > (${sql.join(table.key.map((column) => last[column]))})` : sql``;
   const source = sql`from ${sql.table(name)} ${after} order by ${key}`;
   const lengths = Object.entries(table.columns).map(([column, type]) =>
-    type === "integer" ? sql`8` : sql`coalesce(octet_length(${sql.id(column)}), 0)`,
+    type === "integer" || type === "number" ? sql`8` : sql`coalesce(octet_length(${sql.id(column)}), 0)`,
   );
   // Sizes come first, since a few rows may hold more than memory does.
   const sizes = await sql<{
@@ -68,8 +68,9 @@ export function readPages(
   });
 }
 
-function fits(cell: unknown, type: Table["columns"][string]): boolean {
+function fits(cell: unknown, type: Column): boolean {
   if (cell === null) return type.endsWith("?");
+  if (type === "number") return Number.isFinite(cell);
   if (type === "integer") return Number.isSafeInteger(cell);
   return type.startsWith("bytes") ? cell instanceof Uint8Array : typeof cell === "string";
 }

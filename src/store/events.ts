@@ -1,7 +1,8 @@
 import { randomFillSync } from "node:crypto";
 import { ulid } from "ulid";
-import { takeNumbers } from "./rows.ts";
+import { insertRows, takeNumbers } from "./rows.ts";
 import type { Db } from "./schema.ts";
+import { announce } from "./writing.ts";
 
 /** The library's default source asks the system for each character's randomness separately. */
 function newUlid(): string {
@@ -59,8 +60,6 @@ export async function queueEvent(
     payload: { snapshot: { event, ...facts }, version: String(id) },
     meta: {},
   };
-  await db
-    .insertInto("events")
-    .values({ id, time, signal: JSON.stringify(signal) })
-    .execute();
+  await insertRows(db, "events", [{ id, time, signal: JSON.stringify(signal) }]);
+  announce(db);
 }

@@ -1,16 +1,10 @@
-import { type ColumnDataType, type CreateTableBuilder, sql } from "kysely";
+import { CosmError } from "../model/errors.ts";
+import { engineOf } from "./engine.ts";
 import type { Db, Tables } from "./schema.ts";
 import { CHECKOUT_TABLES } from "./tables/checkouts.ts";
 import { type NewTables, type Table, texts } from "./tables/definition.ts";
 import { MIRROR_TABLES } from "./tables/mirror.ts";
 import { PROPOSAL_TABLES } from "./tables/proposals.ts";
-
-/** What differs between engines when a table is made. */
-export interface TableDialect {
-  bytesType: ColumnDataType;
-  /** Ends the definition of a table whose rows are small enough to live in its primary key. */
-  clustered: string;
-}
 
 const FORMAT_1: NewTables<Tables> = {
   meta: { columns: texts("key", "value"), key: ["key"] },
@@ -62,7 +56,7 @@ const FORMAT_1: NewTables<Tables> = {
     columns: {
       ...texts("symbol_id", "path", "name", "enclosing", "agent_id", "version", "intent"),
       token: "integer",
-      ttl_seconds: "integer",
+      ttl_seconds: "number",
       expires_at: "integer",
       blast_radius: "text",
     },
@@ -82,6 +76,7 @@ const FORMAT_1: NewTables<Tables> = {
     key: ["id"],
     unique: [["path"]],
     indexes: [["content"]],
+    unbounded: ["path"],
   },
   index_symbols: {
     columns: {
@@ -93,6 +88,7 @@ const FORMAT_1: NewTables<Tables> = {
     key: ["file", "name"],
     clustered: true,
     indexes: [["leaf"]],
+    unbounded: ["name", "leaf"],
   },
   index_edges: {
     columns: {
@@ -108,6 +104,7 @@ const FORMAT_1: NewTables<Tables> = {
     key: ["from_file", "from_name", "to_file", "to_name", "kind"],
     clustered: true,
     indexes: [["to_file", "to_name"]],
+    unbounded: ["from_name", "to_name"],
   },
   index_keys: {
     columns: { key: "integer", file: "integer" },
@@ -125,30 +122,11 @@ const FORMAT_2: NewTables<Tables> = {
   ...PROPOSAL_TABLES,
 };
 
-const lookupName = (table: string, columns: readonly string[]): string => `${table}_by_${columns[0]}`;
-
-async function createLookups(db: Db, table: string, lookups: readonly string[][]): Promise<void> {
-  for (const columns of lookups)
-    await db.schema.createIndex(lookupName(table, columns)).on(table).columns(columns).execute();
-}
-
-async function createTable(db: Db, dialect: TableDialect, name: string, table: Table): Promise<void> {
-  let builder: CreateTableBuilder<string, string> = db.schema.createTable(name);
-  for (const [column, type] of Object.entries(table.columns)) {
-    const dataType = type.startsWith("bytes") ? dialect.bytesType : type === "integer" ? "integer" : "text";
-    builder = builder.addColumn(column, dataType, (one) => (type.endsWith("?") ? one : one.notNull()));
-  }
-  builder = builder.addPrimaryKeyConstraint(`${name}_key`, table.key);
-  for (const columns of table.unique ?? []) builder = builder.addUniqueConstraint(`${name}_${columns[0]}`, columns);
-  await (table.clustered ? builder.modifyEnd(sql.raw(dialect.clustered)) : builder).execute();
-  await createLookups(db, name, table.indexes ?? []);
-}
-
-export type Migration = (db: Db, dialect: TableDialect) => Promise<void>;
+export type Migration = (db: Db) => Promise<void>;
 
 export function adding(tables: Partial<Record<string, Table>>): Migration {
-  return async (db, dialect) => {
-    for (const [name, table] of Object.entries(tables)) if (table) await createTable(db, dialect, name, table);
+  return async (db) => {
+    for (const [name, table] of Object.entries(tables)) if (table) await engineOf(db).createTable(db, name, table);
   };
 }
 
@@ -160,14 +138,17 @@ export const MIGRATIONS: readonly Migration[] = FORMATS.map(adding);
 /** Every table of the current format. */
 export const TABLES = new Map(FORMATS.flatMap((tables) => Object.entries(tables) as [keyof Tables, Table][]));
 
-/** Runs `fill` with the index's secondary indexes dropped, since sorting once is far quicker than inserting in order. */
-export async function withoutLookups(db: Db, fill: () => Promise<void>): Promise<void> {
-  const tables = (["index_edges", "index_keys"] as const).map((name) => ({
-    name,
-    lookups: FORMAT_1[name]?.indexes ?? [],
-  }));
-  for (const { name, lookups } of tables)
-    for (const columns of lookups) await db.schema.dropIndex(lookupName(name, columns)).execute();
-  await fill();
-  for (const { name, lookups } of tables) await createLookups(db, name, lookups);
+export function newerFormatError(what: string, format: number, newest: number): CosmError {
+  return new CosmError(
+    "newer_format",
+    `${what} has storage format ${format}, and this cosm reads formats up to ${newest}`,
+    "Upgrade cosm. The universe has not been touched.",
+    { format, newest },
+  );
+}
+
+/** Runs `fill`, which writes most of the index's rows, in the way that suits the engine. */
+export function fillingIndex(db: Db, fill: () => Promise<void>): Promise<void> {
+  const tables = new Map([...TABLES].filter(([name]) => name === "index_edges" || name === "index_keys"));
+  return engineOf(db).fill(db, tables, fill);
 }

@@ -1,29 +1,67 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { type Compilable, CompiledQuery, type Insertable, sql } from "kysely";
-import { chunksOf } from "../model/collections.ts";
+import { type Compilable, CompiledQuery, type Insertable, type QueryResult, sql } from "kysely";
+import { chunksOf, remember } from "../model/collections.ts";
+import { TABLES } from "./migrations.ts";
 import type { Db, Tables } from "./schema.ts";
 
 const ROWS_PER_INSERT = 100;
 const VALUES_PER_LIST = 500;
 
-/** Inserts many rows. Building a query costs more than running it, so one is built for all the full batches. */
+/** Marks a statement whose caller needs no answer. A driver may then report its failure only at the next that does. */
+const UNANSWERED = { queryId: "unanswered" };
+
+export const isUnanswered = ({ queryId }: CompiledQuery): boolean => queryId === UNANSWERED;
+
+const { query: RAW_NODE } = CompiledQuery.raw("");
+
+function run<Row>(
+  db: Db,
+  text: string,
+  parameters: readonly unknown[],
+  queryId = { queryId: "" },
+): Promise<QueryResult<Row>> {
+  return db.getExecutor().executeQuery<Row>({ sql: text, parameters, query: RAW_NODE, queryId });
+}
+
+/** Building a query costs more than running it, so each shape is built once for each engine. */
+function textsByShape(): (db: Db, shape: string | number, build: () => Compilable) => string {
+  const byEngine = new Map<object, Map<string | number, string>>();
+  return (db, shape, build) =>
+    remember(
+      remember(byEngine, db.getExecutor().adapter, () => new Map()),
+      shape,
+      () => build().compile().sql,
+    );
+}
+
+const insertText = textsByShape();
+
+/** Inserts many rows. With `replace`, a row takes the place of the one that has its key. */
 export async function insertRows<Name extends keyof Tables>(
   db: Db,
   table: Name,
   rows: readonly (Tables[Name] & Insertable<Tables[Name]>)[],
-  onConflict: "fail" | "skip" = "fail",
+  onConflict: "fail" | "skip" | "replace" = "fail",
 ): Promise<void> {
-  const columns = Object.keys(rows[0] ?? {}) as (keyof Tables[Name])[];
-  let query: CompiledQuery | undefined;
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Tables[Name] & string)[];
   for (const batch of chunksOf(rows, ROWS_PER_INSERT)) {
-    if (!query || batch.length < ROWS_PER_INSERT) {
-      const insert = db.insertInto(table).values(batch as never);
-      query = (onConflict === "skip" ? insert.onConflict((conflict) => conflict.doNothing()) : insert).compile();
-    }
+    const text = insertText(db, `${table} ${onConflict} ${batch.length} ${columns}`, () =>
+      insertion(db, table, columns, batch.length, onConflict),
+    );
     const parameters: unknown[] = [];
     for (const row of batch) for (const column of columns) parameters.push(row[column]);
-    await db.executeQuery(CompiledQuery.raw(query.sql, parameters));
+    await run(db, text, parameters, UNANSWERED);
   }
+}
+
+function insertion(db: Db, table: keyof Tables, columns: string[], count: number, onConflict: string): Compilable {
+  const row = Object.fromEntries(columns.map((column) => [column, 0]));
+  const insert = db.insertInto(table).values(Array(count).fill(row));
+  if (onConflict === "fail") return insert;
+  if (onConflict === "skip") return insert.onConflict((conflict) => conflict.doNothing());
+  const key = TABLES.get(table)?.key ?? [];
+  const updates = columns.filter((one) => !key.includes(one)).map((one) => [one, sql.ref(`excluded.${one}`)]);
+  return insert.onConflict((conflict) => conflict.columns(key as never[]).doUpdateSet(Object.fromEntries(updates)));
 }
 
 /**
@@ -33,14 +71,30 @@ export async function insertRows<Name extends keyof Tables>(
 export function compiledOnce<Parameters extends readonly unknown[], Row>(
   build: (db: Db, parameters: Parameters) => Compilable<Row>,
 ): (db: Db, parameters: Parameters) => Promise<Row[]> {
-  const byEngine = new WeakMap<object, string[]>();
+  const textOf = textsByShape();
+  return async (db, parameters) =>
+    (
+      await run<Row>(
+        db,
+        textOf(db, parameters.length, () => build(db, parameters)),
+        parameters,
+      )
+    ).rows;
+}
+
+/** As `compiledOnce`, for a change that gives nothing back, and so need not be waited for. */
+export function changeOnce<Parameters extends readonly unknown[]>(
+  build: (db: Db, parameters: Parameters) => Compilable,
+): (db: Db, parameters: Parameters) => Promise<never[]> {
+  const textOf = textsByShape();
   return async (db, parameters) => {
-    const executor = db.getExecutor();
-    const byCount = byEngine.get(executor.adapter) ?? [];
-    byEngine.set(executor.adapter, byCount);
-    const text = byCount[parameters.length] ?? build(db, parameters).compile().sql;
-    byCount[parameters.length] = text;
-    return (await executor.executeQuery<Row>(CompiledQuery.raw(text, [...parameters]))).rows;
+    await run(
+      db,
+      textOf(db, parameters.length, () => build(db, parameters)),
+      parameters,
+      UNANSWERED,
+    );
+    return [];
   };
 }
 

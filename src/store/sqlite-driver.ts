@@ -13,8 +13,10 @@ import {
 } from "kysely";
 import { beginImmediate } from "../model/sqlite-file.ts";
 import { Turns } from "../model/turns.ts";
+import { SQLITE_ENGINE } from "./sqlite-tables.ts";
 
 const MOST_STATEMENTS = 300;
+const ADAPTER = Object.assign(new SqliteAdapter(), SQLITE_ENGINE);
 
 /** Kysely's own driver prepares every statement anew, and begins transactions that fail when they come to write. */
 class SqliteDriver implements Driver, DatabaseConnection {
@@ -84,7 +86,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 export function sqliteDialect(database: Database): Dialect {
   return {
     createDriver: () => new SqliteDriver(database),
-    createAdapter: () => new SqliteAdapter(),
+    createAdapter: () => ADAPTER,
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
   };

@@ -2,10 +2,12 @@ import type { Database } from "better-sqlite3";
 import { Kysely, sql } from "kysely";
 import { CosmError } from "../model/errors.ts";
 import { openSqlite } from "../model/sqlite-file.ts";
-import { MIGRATIONS, type Migration } from "./migrations.ts";
+import { Listeners } from "./listeners.ts";
+import { MIGRATIONS, type Migration, newerFormatError } from "./migrations.ts";
 import type { Db, Tables } from "./schema.ts";
 import { sqliteDialect } from "./sqlite-driver.ts";
 import type { Store } from "./store.ts";
+import { runWrite } from "./writing.ts";
 
 /** "cosm" in ASCII, in the header field that SQLite keeps for telling applications' files apart. */
 const APPLICATION_ID = 0x636f736d;
@@ -53,35 +55,30 @@ function formatOf(database: Database, { migrations, applicationId }: Layout): nu
     throw notAUniverse(database.name);
   }
   if (format <= newest) return format;
-  throw new CosmError(
-    "newer_format",
-    `${database.name} has storage format ${format}, and this cosm reads formats up to ${newest}`,
-    "Upgrade cosm. The universe has not been touched.",
-    { format, newest },
-  );
+  throw newerFormatError(database.name, format, newest);
 }
 
 async function migrate(db: Db, database: Database, layout: Layout): Promise<void> {
   const { migrations, applicationId } = layout;
   // Read again under the lock: another process may have migrated meanwhile.
-  for (const migration of migrations.slice(formatOf(database, layout))) {
-    await migration(db, { bytesType: "blob", clustered: "without rowid" });
-  }
+  for (const migration of migrations.slice(formatOf(database, layout))) await migration(db);
   database.pragma(`application_id = ${applicationId}`);
   database.pragma(`user_version = ${migrations.length}`);
 }
 
 function storeOver<Rows>(database: Database): Store<Rows> {
   const db = new Kysely<Rows>({ dialect: sqliteDialect(database) });
+  // SQLite tells no other process of a commit.
+  const listeners = new Listeners(POLL_MS);
   return {
     read: (work) => db.transaction().setAccessMode("read only").execute(work),
-    write: (work) => db.transaction().execute(work),
-    now: async () => Date.now(),
-    onEvents(listener): () => void {
-      // SQLite tells no other process of a commit.
-      const timer = setInterval(listener, POLL_MS);
-      return () => clearInterval(timer);
+    async write<Result>(work: (db: Kysely<Rows>) => Promise<Result>): Promise<Result> {
+      const [result, hasNews] = await db.transaction().execute((inner) => runWrite(inner, work));
+      if (hasNews) listeners.wake();
+      return result;
     },
+    now: async () => Date.now(),
+    onEvents: (listener) => listeners.add(listener),
     async integrityProblems(): Promise<string[]> {
       const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check`.execute(db);
       return rows.map((row) => row.integrity_check).filter((line) => line !== "ok");

@@ -6,7 +6,7 @@ import type { FileResolution } from "../model/index-tables.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import { StoredIndex } from "../store/index-reader.ts";
 import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
-import { withoutLookups } from "../store/migrations.ts";
+import { fillingIndex } from "../store/migrations.ts";
 import { writeMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import type { Analysis } from "../syntax/analyse.ts";
@@ -100,7 +100,7 @@ export async function buildIndex(
   const index = new StoredIndex(db);
   const total = (await index.paths()).length;
   let done = 0;
-  await withoutLookups(db, () =>
+  await fillingIndex(db, () =>
     resolveAll(index, async (resolutions) => {
       await writer.putResolutions(resolutions);
       done += resolutions.length;

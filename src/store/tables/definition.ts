@@ -1,6 +1,7 @@
 // How a migration describes a table, for any engine.
 
-type Column = "text" | "text?" | "integer" | "bytes" | "bytes?";
+/** A `number` may have a fraction. */
+export type Column = "text" | "text?" | "integer" | "number" | "bytes" | "bytes?";
 
 export interface Table {
   columns: Record<string, Column>;
@@ -8,6 +9,8 @@ export interface Table {
   clustered?: true;
   unique?: string[][];
   indexes?: string[][];
+  /** Columns of keys and indexes whose text comes from files, and so may be of any length. */
+  unbounded?: string[];
 }
 
 export const texts = (...names: string[]): Record<string, Column> =>
