@@ -49,12 +49,13 @@ function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
 export function parseInput<Input extends z.ZodType>(
   { name, input }: { name: string; input: Input },
   given: unknown,
+  hint = `See: cosm ${name.replace(".", " ")} --help`,
 ): z.output<Input> {
   const result = input.safeParse(given, { error: plainWords });
   if (result.success) return result.data;
   const issues = result.error.issues.map(({ path, message }) => ({ path: path.join("."), message }));
   const message = issues.map(({ path, message: why }) => (path ? `${path}: ${why}` : why)).join("; ");
-  throw new CosmError("usage", message, `See: cosm ${name.replace(".", " ")} --help`, { issues });
+  throw new CosmError("usage", message, hint, { issues });
 }
 
 /** Checks the input, and runs the operation with what the caller has. */

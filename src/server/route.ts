@@ -1,12 +1,11 @@
 // What a route is, and what it is given. A route that does not say who may call it cannot be written.
 import type { Context } from "hono";
 import type * as z from "zod";
+import type { Level, Session } from "../model/access.ts";
 import type { Store } from "../store/store.ts";
 import type { Universe } from "../universe/universe.ts";
 
-/** Each includes those before it. */
-export const LEVELS = ["read", "write", "admin"] as const;
-export type Level = (typeof LEVELS)[number];
+export { LEVELS, type Level } from "../model/access.ts";
 
 /** Whoever presented a valid token. */
 export interface Caller {
@@ -17,6 +16,8 @@ export interface Caller {
   may(universe: string, level: Level): boolean;
   /** The name to act under: the one asked for, or the token's own if none is. Throws `forbidden` for one it may not use. */
   agent(asked?: string): string;
+  mayActAs(agent: string): boolean;
+  session: Session;
 }
 
 /** A universe that the server keeps open, and shares between requests. Nobody else closes it. */
@@ -37,6 +38,7 @@ export interface Hub {
   /** Names a staged store, which makes it a universe. Throws `exists` if the name is another's. */
   publish(id: string, name: string): Promise<Hosted>;
   discard(id: string): Promise<void>;
+  /** Takes its name away. Its data is kept for some days, in which it can be restored. */
   remove(name: string): Promise<void>;
 }
 
@@ -44,11 +46,19 @@ export interface Call {
   http: Context;
   hub: Hub;
   caller: Caller;
-  /** Adds facts to this request's line in the log and, unless it only reads, in the audit log. */
+  /**
+   * Aborts, with a `CosmError` as its reason, when the client goes, the server stops or the caller's access ends.
+   * For a request that waits or streams.
+   */
+  interrupted(): AbortSignal;
+  /** Adds facts to this request's line in the log and, unless it only reads, in the audit log. A GET only reads. */
   note(facts: { action?: string; agent?: string; readOnly?: boolean } & Record<string, unknown>): void;
 }
 
-/** For a route whose path has `{universe}`, the name with its slash percent-encoded. */
+/**
+ * For a route whose path has `{universe}`, the name with its slash percent-encoded. Its `universe` acts for the caller:
+ * see guarded-universe.ts.
+ */
 export interface UniverseCall extends Call, Hosted {
   /** Throws `forbidden` unless the caller has this much access, for a request that needs more than its route does. */
   require(level: Level): void;
@@ -62,6 +72,10 @@ interface Described {
   /** Schemas of a JSON body and answer. */
   input?: z.ZodType;
   output?: z.ZodType;
+  query?: z.ZodObject;
+  headers?: z.ZodObject;
+  /** The media type of an answer that is not JSON. */
+  produces?: string;
   /** Left out of the OpenAPI document: a page, or a protocol of its own. */
   isUnlisted?: true;
 }

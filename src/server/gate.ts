@@ -1,0 +1,79 @@
+// Who a request is from, and whether they have sent too many.
+import { CosmError } from "../model/errors.ts";
+import { sha256 } from "../model/hash.ts";
+import { rateLimitedError } from "./failures.ts";
+import { Fresh } from "./fresh.ts";
+import type { Limits } from "./limits.ts";
+import { Buckets } from "./rate.ts";
+import type { Caller } from "./route.ts";
+import { stateOf, type Token } from "./tokens.ts";
+
+const BURST_SECONDS = 10;
+
+export interface Pass {
+  hash: string;
+  token: Token;
+  caller: Caller;
+}
+
+function refused(why: string): CosmError {
+  return new CosmError("unauthenticated", why, "Ask an admin for a token, and give it to cosm login or as COSM_TOKEN.");
+}
+
+export class Gate {
+  private readonly passes: Fresh<Pass>;
+  private readonly limits: Limits;
+  private readonly requests = new Buckets();
+  private readonly failures = new Buckets();
+
+  constructor(find: (hash: string) => Promise<Pass | undefined>, limits: Limits) {
+    this.passes = new Fresh(find);
+    this.limits = limits;
+  }
+
+  /**
+   * An address that has failed too often gets no more guesses. The tokens that this server has seen still work from
+   * it, since behind a proxy or a NAT one stranger would otherwise shut everyone out.
+   */
+  async identify(authorization: string | undefined, address: string): Promise<Pass> {
+    const secret = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+    if (secret === undefined) throw refused("The request has no bearer token");
+    const hash = sha256(secret);
+    if (!this.passes.wasEverFound(hash)) this.countFailure(address, 0);
+    const pass = await this.passes.get(hash);
+    if (pass) return pass;
+    this.countFailure(address, 1);
+    throw refused("The server does not know this token");
+  }
+
+  /** A client that loops on a dead token uses up that token's allowance, not its address's. */
+  admit({ token }: Pass): void {
+    if (stateOf(token) !== "active") this.countFailure(token.id, 1);
+    assertActive(token);
+    const rate = token.rate ?? this.limits.requestsPerSecond;
+    const seconds = this.requests.take(token.id, rate, rate * BURST_SECONDS);
+    if (seconds > 0) throw rateLimitedError(`This token is over its limit of ${rate} requests a second`, seconds);
+  }
+
+  /** For a request that has been going for a while. */
+  async confirm({ hash }: Pass): Promise<void> {
+    const pass = await this.passes.get(hash);
+    if (!pass) throw refused("The server no longer knows this token");
+    assertActive(pass.token);
+  }
+
+  noticeRevocation(): void {
+    this.passes.expire();
+  }
+
+  private countFailure(key: string, cost: number): void {
+    const most = this.limits.failedLoginsPerMinute;
+    const seconds = this.failures.take(key, most / 60, most, cost);
+    if (seconds > 0) throw rateLimitedError("Too many requests with a wrong, expired or revoked token", seconds);
+  }
+}
+
+function assertActive(token: Token): void {
+  const state = stateOf(token);
+  if (state !== "active") throw refused(state === "revoked" ? "This token was revoked" : "This token has expired");
+}
