@@ -45,12 +45,20 @@ const HEADERS_MS = 30_000;
 const WHOLE_REQUEST_MS = 600_000;
 const BACKLOG = 4096;
 
-const noRoute = (http: Context): Response =>
-  errorResponse(new CosmError("not_found", `No route ${http.req.path.slice(0, 300)}`, "See /openapi.json."));
+/** What matches no route is answered by one all the same, so that it is checked, logged and counted. */
+function refusing(path: string, handle: (call: { http: Context }) => Response): Route {
+  return { method: "get", path, summary: "", access: "public", handle };
+}
 
-function wrongMethod(routes: readonly Route[]): Response {
+const NO_ROUTE = refusing("(no route)", ({ http }) => {
+  throw new CosmError("not_found", `No route ${http.req.path.slice(0, 300)}`, "See /openapi.json.");
+});
+
+function wrongMethod(routes: readonly Route[]): Route {
   const allow = routes.map(({ method }) => method.toUpperCase()).join(", ");
-  return errorResponse(new CosmError("usage", `This route takes only ${allow}`, "See /openapi.json."), 405, { allow });
+  return refusing("(wrong method)", () =>
+    errorResponse(new CosmError("usage", `This route takes only ${allow}`, "See /openapi.json."), 405, { allow }),
+  );
 }
 
 function appOf(routes: readonly Route[], serve: (http: Context, route: Route) => Promise<Response>): Hono {
@@ -59,17 +67,16 @@ function appOf(routes: readonly Route[], serve: (http: Context, route: Route) =>
     for (const [path, here] of groupBy(some, (route) => route.path.replace(/\{(\w+)\}/g, ":$1"))) {
       app.all(path, (http) => {
         const method = http.req.method === "HEAD" ? "get" : http.req.method.toLowerCase();
-        const route = here.find((one) => one.method === method);
-        return route ? serve(http, route) : wrongMethod(here);
+        return serve(http, here.find((one) => one.method === method) ?? wrongMethod(here));
       });
     }
   };
   // The dashboard's pages are at `/NAME` and `/OWNER/NAME`, and must not answer for a slip in an API's path.
   const isPage = ({ path }: Route): boolean => /^\/[{:*]/.test(path);
   mount(routes.filter((route) => !isPage(route)));
-  app.all("/api/*", noRoute);
+  app.all("/api/*", (http) => serve(http, NO_ROUTE));
   mount(routes.filter(isPage));
-  return app.notFound(noRoute);
+  return app.all("*", (http) => serve(http, NO_ROUTE));
 }
 
 function listenError(error: unknown, { host, port }: Place): CosmError {

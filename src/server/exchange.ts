@@ -171,7 +171,8 @@ export class Exchange {
       facts: JSON.stringify(facts).length <= MOST_FACT_CHARACTERS ? facts : { too_long: true },
     };
     services.metrics?.count(pattern, outcome, ms);
-    const level = fault ? (status === 503 ? "warn" : "error") : route.access === "public" ? "debug" : "info";
+    const isRoutine = route.access === "public" && outcome === "ok";
+    const level = fault ? (status === 500 ? "error" : "warn") : isRoutine ? "debug" : "info";
     services.log[level]({ ...entry, status, ms: Math.round(ms * 10) / 10, err: fault }, "request");
 
     // What costs a stranger nothing to send is left out, or anyone could fill the disk.

@@ -1,5 +1,5 @@
 // How a failure is told to a client.
-import { asCosmError, CosmError, type ErrorCode, systemCode } from "../model/errors.ts";
+import { asCosmError, CosmError, type ErrorCode } from "../model/errors.ts";
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   usage: 400,
@@ -37,16 +37,16 @@ export function rateLimitedError(message: string, seconds: number): CosmError {
   return new CosmError("rate_limited", message, `Try again in ${seconds} s.`, { retry_after: seconds });
 }
 
-const DATABASE_DOWN = /^(ECONN|EPIPE|ETIMEDOUT|08|57P)/;
-
 /** What goes wrong inside the server may name its files and tables, so that goes to the log alone. */
 export function publicError(thrown: unknown, requestId: string): CosmError {
   if (thrown instanceof CosmError && statusOf(thrown) < 500 && thrown.cause === undefined) return thrown;
-  const { code } = asCosmError(thrown);
-  const details = { request_id: requestId };
-  if (code === "busy" || code === "unreachable" || DATABASE_DOWN.test(systemCode(thrown))) {
+  const { code, hint: advice, details: known } = asCosmError(thrown);
+  const details = { request_id: requestId, outcome: known.outcome };
+  if (code === "invalid" || code === "too_large")
+    return new CosmError(code, "The request has a value that cannot be stored", advice, details);
+  if (code === "busy" || code === "unreachable") {
     const message = "The server cannot serve this now: it is stopping, or its database does not answer";
-    return new CosmError(code === "busy" ? code : "unreachable", message, "Try again in a moment.", details);
+    return new CosmError(code, message, "Try again in a moment.", details);
   }
   const hint = `Its log has the cause, under the request id ${requestId}. Tell whoever runs it.`;
   return new CosmError(STATUSES[code] === 500 ? code : "internal", "The server failed", hint, details);

@@ -2,15 +2,25 @@
 // rules that depend on what a request says are written once.
 import { CosmError } from "../model/errors.ts";
 import { readOperation } from "../universe/operation-log.ts";
+import type { Query, RevisionFilter, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
+import { GIT_AGENT } from "../workspace/git/branches.ts";
 import { HOUR_MS } from "./limits.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
 
-type Method = (input?: { agent?: unknown }) => unknown;
+type Method = (input?: Partial<WriteRequest>) => unknown;
 
 function requireOwn({ caller, require }: UniverseCall, owner: string | undefined): void {
   if (owner !== undefined && !caller.mayActAs(owner)) require("admin");
+}
+
+/** Anyone may invert one revision, as they could by hand. Taking back all of another's work needs an admin. */
+async function requireOwnWork(call: UniverseCall, { agent, at }: Query, { by, run }: RevisionFilter): Promise<void> {
+  if (by !== undefined) return requireOwn(call, by);
+  if (run === undefined) return;
+  const revisions = await call.universe.log({ agent, at: { branch: at?.branch }, filter: { run } });
+  for (const { agent_id } of revisions) requireOwn(call, agent_id);
 }
 
 /** Runs `method` for an admin of the universe, or for anyone if `applies` says no. */
@@ -41,18 +51,9 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
     requireOwn(call, (await call.universe.branches()).find(({ branch }) => branch === input.name)?.agent_id);
     return call.universe.deleteBranch(input);
   },
-  removeWorkspace: (call) => async (input) => {
-    requireOwn(call, (await call.universe.workspaces()).find(({ workspace }) => workspace === input.name)?.agent_id);
-    // The branch of its name goes with it, and a workspace can be made on another's branch.
-    requireOwn(call, (await call.universe.branches()).find(({ branch }) => branch === input.name)?.agent_id);
-    return call.universe.removeWorkspace(input);
-  },
-  noteWorkspace: (call) => async (input) => {
-    if (input.agent_id !== "") call.caller.agent(input.agent_id);
-    return call.universe.noteWorkspace(input);
-  },
   write: (call) => async (request) => {
     const { action } = request;
+    if (action.type === "undo") await requireOwnWork(call, request, action);
     if (action.type !== "undo_operation") return call.universe.write(request);
     const { id, agent_id, effects } = await call.store.read((db) => readOperation(db, request.agent, action.id));
     requireOwn(call, agent_id);
@@ -75,8 +76,10 @@ export function guardedUniverse(call: UniverseCall): Universe {
     get(universe, name: keyof Universe): unknown {
       if (!Object.hasOwn(universe, name)) return undefined;
       const method = (RULES[name]?.(call) ?? universe[name]) as Method;
-      return async (input?: { agent?: unknown }) => {
-        if (typeof input?.agent !== "string") return method(input);
+      return async (input?: Partial<WriteRequest>) => {
+        // Following git is nobody's doing.
+        const isOfGit = input?.action?.type === "follow" && input.agent === GIT_AGENT;
+        if (input?.agent === undefined || isOfGit) return method(input);
         return method({ ...input, agent: call.caller.agent(input.agent) });
       };
     },

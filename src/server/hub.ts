@@ -58,7 +58,9 @@ export class Universes {
 
   lend(): LentHub {
     const taken = new Map<string, OpenStore>();
+    let isReleased = false;
     const take = (id: string, isNew = false): OpenStore => {
+      if (isReleased) throw new CosmError("internal", "A hub was used after its request", "Take one for each request.");
       const one = taken.get(id) ?? this.open.take(id, isNew);
       taken.set(id, one);
       return one;
@@ -89,7 +91,10 @@ export class Universes {
       },
       discard: (id) => this.drop(id, isUpload),
       remove: (name) => this.remove(name),
-      release: () => this.open.release([...taken.values()]),
+      release: () => {
+        isReleased = true;
+        return this.open.release([...taken.values()]);
+      },
     };
   }
 

@@ -69,7 +69,7 @@ export async function runServed(
   { operation, level }: ServedOperation,
   request: { input: unknown; agent?: string; idempotencyKey?: string },
 ): Promise<unknown> {
-  call.note({ action: operation.name, agent: request.agent });
+  call.note({ action: operation.name, agent: request.agent, readOnly: operation.readOnly });
   call.require(level);
   const agent = call.caller.agent(request.agent);
   const input = checked(operation.input, request.input) as Record<string, unknown>;

@@ -13,6 +13,8 @@ import type { Given, ServerCommand } from "./command.ts";
 
 const DEFAULT_PORT = 7420;
 const DEFAULT_DATA = "topocosm-data";
+const MOST_UNWRITTEN = 16_000_000;
+const CLOSING_SECONDS = 4;
 
 const LIMIT_HELP: Record<keyof Limits, string> = {
   bodyBytes: "the largest request",
@@ -66,7 +68,9 @@ async function logOf({ logLevel }: Given): Promise<LogOptions> {
   const { LOG_LEVELS } = await import("../../server/log.ts");
   const level = LOG_LEVELS.find((one) => one === (logLevel || "info"));
   if (!level) throw usageError(`--log-level is one of ${LOG_LEVELS.join(", ")}`);
-  return { level, to: process.stderr };
+  // When whatever reads the log falls behind, lines are dropped rather than kept until memory runs out.
+  const write = (line: string): unknown => process.stderr.writableLength < MOST_UNWRITTEN && process.stderr.write(line);
+  return { level, to: { write } };
 }
 
 function adminTokenGiven(): string | undefined {
@@ -104,6 +108,9 @@ async function serve(given: Given): Promise<Outcome> {
     const stopped = once(stopSignal(), "abort");
     printOutcome(greeting(server.url, storage, server.newAdminToken), given.json === true);
     await stopped;
+    // A database that hangs must not keep the process. Whatever was acknowledged is durable by then.
+    const { shutdownSeconds } = { ...DEFAULT_LIMITS, ...options.limits };
+    setTimeout(() => process.exit(1), (shutdownSeconds + CLOSING_SECONDS) * 1000).unref();
     await server.stop();
   } finally {
     await depot.close();

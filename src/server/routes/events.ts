@@ -5,6 +5,8 @@ import type { Route } from "../route.ts";
 
 /** Three times the longest silence, so only a client that has stopped reading reaches it. */
 const STALLED_MS = 45_000;
+/** How long such a client can hold up a stream that is to end. */
+const LAST_WORDS_MS = 1000;
 
 const cursor = z.string().regex(/^\d{1,15}$/, "must be an event's id");
 const query = z.object({ after: cursor.optional().describe("An event's id, or 0 for all. By default, from now on.") });
@@ -35,9 +37,12 @@ export const eventRoutes: Route[] = [
     async handle({ http, store, interrupted }): Promise<Response> {
       const { after } = checked(query, http.req.query());
       const from = checked(headers, { "Last-Event-ID": http.req.header("last-event-id") })["Last-Event-ID"] ?? after;
-      const batches = listen(store, from === undefined ? undefined : Number(from), interrupted());
+      const signal = interrupted();
+      const batches = listen(store, from === undefined ? undefined : Number(from), signal);
       const { value: start } = await batches.next();
-      nodeOf(http).outgoing.setTimeout(STALLED_MS);
+      const { outgoing } = nodeOf(http);
+      outgoing.setTimeout(STALLED_MS);
+      signal.addEventListener("abort", () => outgoing.socket?.setTimeout(LAST_WORDS_MS));
       // The id alone dispatches nothing, but a client that reconnects before any event then misses none.
       return new Response(streamOf(batches, `retry: 1000\nid: ${start.cursor}\n\n`), {
         headers: { "content-type": "text/event-stream", "x-accel-buffering": "no" },
