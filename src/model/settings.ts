@@ -4,6 +4,7 @@ export interface Settings {
   "limits.file_bytes": number;
   "limits.lease_seconds": number;
   "limits.depth": number;
+  "trunk.protected": boolean;
   "workspace.copy": string[];
   "workspace.link": string[];
   "workspace.setup": string;
@@ -14,6 +15,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   "limits.file_bytes": 100_000_000,
   "limits.lease_seconds": 3600,
   "limits.depth": 20,
+  "trunk.protected": false,
   "workspace.copy": [".env", ".env.*"],
   "workspace.link": ["node_modules", ".venv", "venv"],
   "workspace.setup": "",

@@ -70,6 +70,7 @@ export const changeSchema = z.object({
   address: z.string().optional(),
   symbol_id: z.string().optional(),
   from: z.string().optional().describe("The address before a rename or move"),
+  signature_changed: z.literal(true).optional().describe("Its callers may have to change"),
   patch: z.string().optional().describe("Unified hunks, with the file's line numbers"),
 });
 export type Change = z.infer<typeof changeSchema>;
@@ -78,6 +79,7 @@ export const warningSchema = z.object({
   code: z.string(),
   message: z.string(),
   address: z.string().optional(),
+  universe: z.string().optional().describe("The linked universe that it is about"),
 });
 export type Warning = z.infer<typeof warningSchema>;
 

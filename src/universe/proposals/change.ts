@@ -143,6 +143,9 @@ async function amended(snapshot: Snapshot, row: ProposalRow, input: Acting & Ame
     const [heads] = await proposable(snapshot, row.branch, target, row.number);
     Object.assign(next, heads, { ended_at: null, ended_by: null });
   }
+  // Another target shows other work, and on a protected trunk an approval is a key.
+  if (target !== row.target && snapshot.settings["trunk.protected"])
+    await snapshot.db.updateTable("proposal_notes").set({ tree: "" }).where("proposal", "=", row.number).execute();
   return state === "closed" && row.state === "open"
     ? { ...next, ended_at: new Date().toISOString(), ended_by: agent }
     : next;

@@ -4,6 +4,7 @@ import { CosmError } from "../../model/errors.ts";
 import { homeOf } from "../branches.ts";
 import { findBranch } from "../refs.ts";
 import type { Transactions } from "../transactions.ts";
+import { lackOfApproval } from "../write/protection.ts";
 import { write } from "../write/write.ts";
 import type { Check, Proposal } from "./answers.ts";
 import { describeProposal } from "./describe.ts";
@@ -25,10 +26,12 @@ const FAILS = new Map<string, Check["name"]>([
 const NO_TESTS: Check = { name: "tests", state: "skipped", description: "cosm has run no tests" };
 
 export async function checksOf(run: Transactions, { proposal, agent }: Selector & { agent: string }): Promise<Check[]> {
-  const { found, home } = await run.read(async (snapshot) => {
+  const { found, home, lack } = await run.read(async (snapshot) => {
     const row = await currentProposal(snapshot, proposal);
     const hasBranch = await findBranch(snapshot.db, row.branch);
+    const isGuarded = snapshot.settings["trunk.protected"] && row.target === snapshot.trunk && row.state === "open";
     return {
+      lack: isGuarded ? await lackOfApproval(snapshot, row) : undefined,
       found: await describeProposal(snapshot, row),
       home: hasBranch ? await homeOf(snapshot, row.branch) : row.target,
     };
@@ -38,6 +41,8 @@ export async function checksOf(run: Transactions, { proposal, agent }: Selector 
     try {
       return (await write(run.store, request)).warnings;
     } catch (error) {
+      // It comes after every other check has passed.
+      if (error instanceof CosmError && error.code === "protected") return [];
       if (!(error instanceof CosmError) || !FAILS.has(error.code)) throw error;
       // A broken contract is found before leases are looked at.
       return [error, ...(error.code === "contract" && !force ? await problems(true) : [])];
@@ -56,7 +61,10 @@ export async function checksOf(run: Transactions, { proposal, agent }: Selector 
     check("merge", `It merges with ${found.target}`),
     check("contracts", "The merge breaks no use of a symbol"),
     check("leases", "No other agent holds what it changes"),
-    { name: "review", ...reviewCheck(found) },
+    {
+      name: "review",
+      ...(lack ? { state: "failed", description: `${found.target} is protected, and ${lack}` } : reviewCheck(found)),
+    },
     NO_TESTS,
   ];
 }

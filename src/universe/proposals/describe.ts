@@ -14,17 +14,21 @@ export function notesOf(db: Db, proposal: number): Promise<NoteRow[]> {
   return db.selectFrom("proposal_notes").selectAll().where("proposal", "=", proposal).orderBy("id").execute();
 }
 
+/** Each reviewer's last word counts. */
+export function latestReviews(notes: readonly NoteRow[]): NoteRow[] {
+  return [...new Map(notes.filter(({ kind }) => kind !== "comment").map((note) => [note.agent_id, note])).values()];
+}
+
 /**
- * Each reviewer's last word counts. An approval holds for the files that it saw, so it outlasts a new name for the same
+ * An approval holds for the files that it saw, so it outlasts a new name for the same
  * files, as a git commit gives; a request for changes holds until its reviewer approves.
  */
 function verdictOf(
   notes: readonly NoteRow[],
   tree: string,
 ): Pick<Proposal, "review" | "approved_by" | "changes_requested_by"> {
-  const last = [
-    ...new Map(notes.filter(({ kind }) => kind !== "comment").map((note) => [note.agent_id, note])).values(),
-  ];
+  const last = latestReviews(notes);
+
   const approving = last
     .filter((note) => note.kind === "approval" && note.tree === tree)
     .map(({ agent_id }) => agent_id);

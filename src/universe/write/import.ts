@@ -110,8 +110,10 @@ export async function advanceBranch(store: Store, request: AdvanceRequest): Prom
 }
 
 async function preview(db: Db, { agent }: Acting, { outcome, move }: Plan, now: number): Promise<Advance> {
-  const { name } = await Snapshot.open(db);
-  const ofLeases = move ? checkLeases(name, await activeLeases(db, now), agent, move.step) : [];
+  const snapshot = await Snapshot.open(db);
+  if (move && snapshot.settings["trunk.protected"])
+    await (await import("./protection.ts")).assertApproved(snapshot, move.step);
+  const ofLeases = move ? checkLeases(snapshot.name, await activeLeases(db, now), agent, move.step) : [];
   return { outcome, warnings: [...(move?.step.receipt.warnings ?? []), ...ofLeases] };
 }
 

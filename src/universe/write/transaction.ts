@@ -43,6 +43,8 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   const { agent } = request;
   const leases = await activeLeases(db, now);
   const warnings = checkLeases(snapshot.name, leases, agent, step);
+  const protection = snapshot.settings["trunk.protected"] ? await import("./protection.ts") : undefined;
+  await protection?.assertApproved(snapshot, step);
 
   await storeContents(db, step.contents);
   await storeAnalyses(db, snapshot.draft.analyses.values());
@@ -50,6 +52,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   const head = revision?.hash ?? step.moveTo;
   const followed = step.following ? await follow(snapshot, step.following) : [];
   const moves = [...followed, ...(await moveBranches(snapshot, step, head))];
+  if (step.following) await protection?.assertOnlyRenamed(snapshot, moves);
   await followProposals(snapshot, request, withoutCarried(moves, step.following));
   const reversed =
     step.reverses && (await (await import("../administration.ts")).reverseEffects(snapshot, step.reverses));

@@ -78,7 +78,10 @@ export async function write(store: Store, request: WriteRequest): Promise<Receip
     const step = await prepareIn(db);
     if (!request.options?.dryRun) return step;
     const leases = await activeLeases(db, await store.now(db));
-    return receiptOf(step, undefined, checkLeases((await Snapshot.open(db)).name, leases, request.agent, step));
+    const snapshot = await Snapshot.open(db);
+    const warnings = checkLeases(snapshot.name, leases, request.agent, step);
+    if (snapshot.settings["trunk.protected"]) await (await import("./protection.ts")).assertApproved(snapshot, step);
+    return receiptOf(step, undefined, warnings);
   });
   if (!("heads" in prepared)) return prepared;
 

@@ -1,0 +1,66 @@
+// A protected trunk takes only approved proposals.
+import { CosmError } from "../../model/errors.ts";
+import { shellWord } from "../../model/text.ts";
+
+import { readRevision } from "../../store/revisions.ts";
+import type { BranchMove } from "../operation-log.ts";
+import { latestReviews, notesOf } from "../proposals/describe.ts";
+import { openProposals, type ProposalRow, refreshed, workOf } from "../proposals/rows.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Step } from "./step.ts";
+
+/** A sub-agent, or an agent that is named under a person's token, is not independent of its parent. */
+const familyOf = (agent: string): string => agent.split("/", 1)[0] ?? agent;
+
+const protectedError = (trunk: string, why: string, hint: string): CosmError =>
+  new CosmError("protected", `${trunk} is protected, and ${why}`, hint);
+
+/** Why this proposal may not land on a protected trunk, if it may not. */
+export async function lackOfApproval({ db }: Snapshot, row: ProposalRow): Promise<string | undefined> {
+  const reviews = latestReviews(await notesOf(db, row.number));
+  const objectors = reviews.filter(({ kind }) => kind === "changes_requested").map(({ agent_id }) => agent_id);
+  if (objectors.length > 0) return `${objectors.join(", ")} asked for changes to proposal #${row.number}`;
+  if (row.draft) return `proposal #${row.number} is a draft`;
+  const { head, base, own } = await workOf(db, row);
+
+  const authors = new Set([row.agent_id, ...own.map(({ agent }) => agent)].map(familyOf));
+  for (const { agent_id, tree, revision } of reviews) {
+    if (tree !== head.tree || authors.has(familyOf(agent_id))) continue;
+    // The same files on a newer base would take back what has landed since, which the reviewer never saw.
+    if ((await workOf(db, { ...row, revision })).base.tree === base.tree) return undefined;
+  }
+  return `proposal #${row.number} has no approval of its present work from someone who had no part in it`;
+}
+
+/** Call before the step is applied, in the transaction that applies it. */
+export async function assertApproved(
+  snapshot: Snapshot,
+  { branch, recording, moveTo, landing, following }: Step,
+): Promise<void> {
+  const { db, trunk } = snapshot;
+  if (branch !== trunk || following || !(recording || moveTo)) return;
+  if (!landing) {
+    const hint = "Work on a branch, and propose it: cosm switch -c NAME, cosm commit -m INTENT, cosm proposal create";
+    throw protectedError(trunk, "takes only approved proposals", hint);
+  }
+  const row = (await openProposals(db)).find((one) => one.branch === landing.branch && one.target === trunk);
+  if (!row)
+    throw protectedError(
+      trunk,
+      `${landing.branch} is not proposed onto it`,
+      `Propose it: cosm proposal create ${shellWord(landing.branch)}`,
+    );
+  const lack = await lackOfApproval(snapshot, await refreshed(snapshot, row));
+  if (lack) throw protectedError(trunk, lack, `Have it reviewed: cosm proposal approve ${row.number}`);
+}
+
+/** Git may give what has landed a commit, but may not bring the trunk other files. */
+export async function assertOnlyRenamed({ db, trunk }: Snapshot, moves: readonly BranchMove[]): Promise<void> {
+  const [from, to] = [
+    moves.find(({ branch }) => branch === trunk)?.from,
+    moves.findLast(({ branch }) => branch === trunk)?.to,
+  ];
+  if (!from || !to || (await readRevision(db, from)).tree === (await readRevision(db, to)).tree) return;
+  const hint = "Move git's commits to a branch, and propose it: git switch -c NAME, cosm proposal create";
+  throw protectedError(trunk, "git has changed its files in this checkout", hint);
+}
