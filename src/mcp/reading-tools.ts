@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { groupBy } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
-import type { Impacted } from "../model/shapes.ts";
 import { brief, plural } from "../model/text.ts";
 import { countInput } from "../operations/common.ts";
 import * as finding from "../operations/finding.ts";
 import * as leases from "../operations/leases.ts";
 import * as reading from "../operations/reading.ts";
 import { status as statusOperation } from "../operations/status.ts";
+import type { Linked } from "../universe/links/index.ts";
 import { defineTool, perform, type Reply, type Seat, type Tool } from "./tool.ts";
 import { byFile, changeText, leaseText, listed, overlapText } from "./words.ts";
 
@@ -66,7 +66,7 @@ const outline = defineTool({
     });
     if (!path || path === ".") return map([]);
     return outlineOfFile(path, seat).catch((error) => {
-      if (!(error instanceof CosmError) || error.code !== "not_found") throw error;
+      if (!(error instanceof CosmError) || !["not_found", "invalid"].includes(error.code)) throw error;
       return map([path]).catch(() => Promise.reject(error));
     });
   },
@@ -100,7 +100,7 @@ const context = defineTool({
   },
 });
 
-const dependantText = ({ kind, qualified_name, start_line, confidence }: Impacted): string =>
+const dependantText = ({ kind, qualified_name, start_line, confidence }: Omit<Linked, "universe">): string =>
   `${kind === "File" ? "(top level)" : qualified_name}:${start_line}${confidence === "likely" ? " (likely)" : ""}`;
 
 const impact = defineTool({
@@ -128,6 +128,9 @@ const impact = defineTool({
         `${answer.symbol?.address ?? input.symbol ?? "The unrecorded changes"}: ${plural(page.total, "dependant")}`,
         ...steps,
         nextPage(page.offset + answer.impact.length, page.total),
+        ...[...groupBy(answer.linked ?? [], ({ universe }) => universe)].flatMap(([universe, users]) =>
+          listed(`In the linked universe ${universe}:`, byFile(users, dependantText)),
+        ),
         ...listed(
           "Leases:",
           answer.leases.map((lease) => leaseText(lease, seat.agent)),

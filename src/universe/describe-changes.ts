@@ -28,13 +28,15 @@ export async function describeChanges(difference: Difference, withPatches = fals
   return changes;
 }
 
-function symbolChange({ op, id, place, before }: SymbolDifference): Change {
+function symbolChange({ op, id, place, before, after }: SymbolDifference): Change {
   const from = before && (op === "renamed" || op === "moved") ? addressOf(placeOf(before)) : undefined;
+  const isResigned = op === "modified" && before?.symbol.signatureHash !== after?.symbol.signatureHash;
   return {
     op: op === "renumbered" ? "modified" : op,
     path: place.path,
     address: addressOf(place),
     symbol_id: id,
     from,
+    ...(isResigned && { signature_changed: true }),
   };
 }

@@ -8,6 +8,7 @@ import { exploringQueries } from "./exploring/index.ts";
 import { ensureIndex, isIndexCurrent } from "./indexing.ts";
 import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
 import { activeLeases, describeLease } from "./leases/table.ts";
+import { withoutNeighbours } from "./links/index.ts";
 import { mirrorRequests } from "./mirror/index.ts";
 import { findReceipt, listOperations } from "./operation-log.ts";
 import { overviewQueries } from "./overview/index.ts";
@@ -67,6 +68,10 @@ export async function universeOver(store: Store): Promise<Universe> {
       })),
     context: (input) => run.reading(input, (position) => queries.context(position, input.symbol, input.budget)),
     search: (input) => run.query(input, async ({ disk }) => (await import("./search/search.ts")).search(disk, input)),
+    symbolNames: (input) =>
+      run.query(input, async ({ disk }) =>
+        (await import("./symbol-names.ts")).symbolNames(disk, input.prefix, input.limit),
+      ),
     map: (input) =>
       run.query(input, async ({ disk }) =>
         (await import("./search/map.ts")).repositoryMap(disk, input.paths, input.budget),
@@ -76,6 +81,7 @@ export async function universeOver(store: Store): Promise<Universe> {
       run.query(input, async (position, now) => (await lineage()).impactOfChanges(position, input, now)),
     ...exploringQueries(run),
     ...overviewQueries(run),
+    ...withoutNeighbours(async () => (await info()).name),
     ...mirrorRequests(run),
     ...checkoutRequests(run),
     ...proposalRequests(run),

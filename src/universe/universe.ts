@@ -17,11 +17,13 @@ import type {
 import type { CheckoutRequests } from "./checkouts/index.ts";
 import type { EventsAnswer, EventsRequest } from "./events.ts";
 import type { ExploringQueries } from "./exploring/index.ts";
+import type { Linked, LinkRequests } from "./links/index.ts";
 import type { MirrorRequests } from "./mirror/index.ts";
 import type { OverviewQueries } from "./overview/index.ts";
 import type { ProposalRequests } from "./proposals/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
 import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
+import type { SymbolName } from "./symbol-names.ts";
 
 export interface UniverseInfo {
   name: string;
@@ -47,6 +49,8 @@ export interface ImpactAnswer {
   leases: Lease[];
   impact: Impacted[];
   modules: number;
+  linked?: Linked[];
+
   tokens?: { context: number; files: number; saved_percent: number };
 }
 
@@ -92,6 +96,7 @@ export interface Acting {
  */
 export interface Universe
   extends ExploringQueries,
+    LinkRequests,
     OverviewQueries,
     MirrorRequests,
     CheckoutRequests,
@@ -118,6 +123,7 @@ export interface Universe
   show(input: Query & { symbol: string; isPast?: boolean }): Promise<ShowAnswer>;
   context(input: Query & { symbol: string; budget?: number }): Promise<ContextAnswer>;
   search(input: Query & SearchRequest): Promise<SearchAnswer>;
+  symbolNames(input: Query & { prefix: string; limit: number }): Promise<SymbolName[]>;
   map(input: Query & { paths: string[]; budget: number }): Promise<MapAnswer>;
   impact(input: Query & { symbol: string; depth?: number; withTokens?: boolean }): Promise<ImpactAnswer>;
   /** The blast radius of all that the matching revisions wrote. */

@@ -2,6 +2,7 @@ import { groupBy } from "../../model/collections.ts";
 import type { Impacted, Lease } from "../../model/shapes.ts";
 import { brief, plural } from "../../model/text.ts";
 import type { ReachAnswer } from "../../universe/exploring/answers.ts";
+import type { Linked } from "../../universe/links/index.ts";
 import type { ImpactAnswer, OutlineAnswer } from "../../universe/universe.ts";
 import { colours, columns } from "../terminal.ts";
 import { closingLines, doubt, NO_CHANGES, section, subjectText } from "./answers.ts";
@@ -34,6 +35,18 @@ export function leaseLines(leases: readonly Lease[], indent = ""): string[] {
   );
 }
 
+function linkedLines(users: readonly Linked[]): string[] {
+  const rows = users
+    .slice(0, MOST_CALLERS)
+    .map(({ address, depth, confidence }) => [
+      address,
+      colours.dim(depth === 1 ? "direct" : `${depth} steps out`),
+      doubt(confidence),
+    ]);
+  const more = users.length - rows.length;
+  return [...columns(rows, "  "), ...(more > 0 ? [colours.dim(`  and ${more} more; --json lists them all`)] : [])];
+}
+
 export function impactLines(answer: ReachAnswer, isOfAuthor: boolean): string[] {
   const { impact, modules, leases, page } = answer;
   const subject = isOfAuthor ? plural(answer.symbols.length, "changed symbol") : subjectText(answer);
@@ -50,17 +63,20 @@ export function impactLines(answer: ReachAnswer, isOfAuthor: boolean): string[] 
   const heading =
     page.total > 0
       ? `${subject}: ${plural(page.total, "dependant")} in ${plural(modules, "module")}`
-      : `${subject}: no dependants found`;
+      : `${subject}: no dependants found${answer.linked?.length ? " in this universe" : ""}`;
   return [
     heading,
     ...steps,
+    ...[...groupBy(answer.linked ?? [], ({ universe }) => universe)].flatMap(([universe, users]) =>
+      section(`In ${universe}`, linkedLines(users)),
+    ),
     ...section("Leases", leaseLines(leases, "  ")),
     ...closingLines(answer, ", and may be missing above"),
   ];
 }
 
 export function inspectLines(
-  { universe, revision, symbol, leases, impact, modules, tokens }: ImpactAnswer,
+  { universe, revision, symbol, leases, impact, modules, tokens, linked = [] }: ImpactAnswer,
   depth: unknown = Math.max(2, impact.at(-1)?.depth ?? 0),
 ): string[] {
   const label = (text: string): string => colours.bold(`${text}:`);
@@ -84,6 +100,9 @@ export function inspectLines(
     `${label("SYMBOL")} ${symbol.qualified_name} (kind: ${symbol.kind}, lang: ${symbol.language})`,
     `${label("DIRECT CALLERS (depth=1)")} [${listed.join(", ")}]`,
     `${label(`TRANSITIVE IMPACT (depth=${depth})`)} ${impact.length} symbols across ${plural(modules, "module")} · Token savings vs full-file read: ${saved.toFixed(1)}%`,
+    ...[...groupBy(linked, (one) => one.universe)].map(
+      ([name, users]) => `${label(`LINKED IMPACT (${name})`)} ${plural(users.length, "symbol")}`,
+    ),
     ...(saved < 0
       ? ["The saving is negative: these files are so small that reading them whole costs fewer tokens."]
       : []),

@@ -3,6 +3,8 @@ import * as z from "zod";
 import { EDGE_KINDS } from "../../model/code.ts";
 import { impactedSchema, leaseSchema, symbolSchema } from "../../model/shapes.ts";
 
+import { linkedSchema } from "../links/index.ts";
+
 const confidence = impactedSchema.shape.confidence;
 const edgeKind = z.enum(EDGE_KINDS);
 
@@ -47,6 +49,10 @@ export const radiusSchema = z.object({
   leases: z.array(leaseSchema).describe("Leases on the symbol or in its blast radius"),
   impact: z.array(impactedSchema),
   modules: z.number(),
+  linked: z
+    .array(linkedSchema)
+    .optional()
+    .describe("On a server: dependants in the linked universes that you may read"),
 });
 
 export const reachSchema = radiusSchema.extend({
