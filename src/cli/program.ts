@@ -1,13 +1,14 @@
 // The command line: its grammar, built from the table of commands, and its help.
 import { createRequire } from "node:module";
-import { Command, InvalidArgumentError, Option } from "commander";
+import type { Command } from "commander";
 import { groupBy } from "../model/collections.ts";
 import type { CommandSpec, Flag } from "./command.ts";
 import { GH } from "./commands/gh.ts";
 import { commands } from "./commands/index.ts";
+import { argumentsOf, examplesText, newProgram, optionOf } from "./options.ts";
 import { colours, columns } from "./terminal.ts";
 
-const GLOBAL_FLAGS: readonly Flag[] = [
+export const GLOBAL_FLAGS: readonly Flag[] = [
   { flags: "--json", help: "print one JSON value, for programs" },
   { flags: "-C <dir>", help: "run as if started in this folder" },
   { flags: "--agent <name>", help: "who acts (default: COSM_AGENT, else your user name)" },
@@ -21,23 +22,6 @@ const MAIN_JOB = [
 ];
 
 export const wordsOf = ({ usage }: CommandSpec): string[] => usage.split(" ").filter((word) => !/^[<[]/.test(word));
-
-function toNumber(text: string): number | undefined {
-  if (text === "") return undefined;
-  if (/^\s*-?(\d+\.?\d*|\.\d+)(e-?\d+)?\s*$/i.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a number, such as 30 or 0.5.");
-}
-
-function optionOf({ flags, help, type, env, required, group }: Flag): Option {
-  const option = new Option(flags, required ? `${help} (required)` : help).makeOptionMandatory(required === true);
-  if (type === "number") option.argParser(toNumber);
-  if (type === "list") option.argParser((value, earlier: string[] = []) => [...earlier, value]);
-  if (env) option.env(env);
-  return group ? option.helpGroup(group) : option;
-}
-
-const examplesText = (examples: readonly string[]): string =>
-  `\n${colours.bold("Examples:")}\n${examples.map((line) => `  ${line}`).join("\n")}`;
 
 function overview(): string {
   const rows = columns(
@@ -71,11 +55,7 @@ function withGlobalFlags(command: Command): Command {
 export type Run = (spec: CommandSpec, given: Record<string, unknown>) => Promise<void>;
 
 export function buildProgram(args: readonly string[], run: Run): Command {
-  const program = new Command("cosm")
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({ outputError: () => {}, getOutHasColors: () => colours.isColorSupported })
-    .configureHelp({ styleTitle: colours.bold, styleOptionTerm: colours.cyan, styleSubcommandTerm: colours.cyan });
+  const program = newProgram("cosm").enablePositionalOptions();
   if (args.includes("--version")) program.version(createRequire(import.meta.url)("#package").version, "--version");
   withGlobalFlags(program).helpInformation = overview;
   for (const spec of commands) {
@@ -94,10 +74,9 @@ export function buildProgram(args: readonly string[], run: Run): Command {
     // gh has a grammar of its own, in which `--json` takes a value. cosm's flags go before it.
     if (spec === GH) command.helpOption(false).allowUnknownOption().passThroughOptions();
     else withGlobalFlags(command).addHelpText("after", examplesText(spec.examples));
-    command.action(() => {
-      const named = command.registeredArguments.map((argument, at) => [argument.name(), command.processedArgs[at]]);
-      return run(spec, { ...program.opts(), ...parent.opts(), ...command.opts(), ...Object.fromEntries(named) });
-    });
+    command.action(() =>
+      run(spec, { ...program.opts(), ...parent.opts(), ...command.opts(), ...argumentsOf(command) }),
+    );
   }
   return program;
 }
