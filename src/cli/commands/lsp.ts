@@ -1,3 +1,31 @@
 import type { CommandSpec } from "../command.ts";
 
-export const lspCommands: CommandSpec[] = [];
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export const lspCommands: CommandSpec[] = [
+  {
+    usage: "lsp",
+    group: "Agents and editors",
+    summary: "Run a language server, for editors",
+    flags: [
+      { flags: "--stdio", help: "talk on standard input and output, as it does anyway" },
+      { flags: "--clientProcessId <id>", help: "stop when this process has ended", type: "number" },
+    ],
+    examples: ["cosm lsp", "cosm lsp --agent dana"],
+    run: async ({ given, agent, cwd }) => {
+      const { serve } = await import("../../lsp/server.ts");
+      const stopping = new AbortController();
+      for (const signal of STOP_SIGNALS) process.once(signal, () => stopping.abort());
+      const wasShutDown = await serve({
+        input: process.stdin,
+        output: process.stdout,
+        agent,
+        cwd,
+        clientProcessId: given.clientProcessId as number | undefined,
+        signal: stopping.signal,
+      });
+      process.stdin.destroy();
+      return { text: () => "", status: wasShutDown ? 0 : 1 };
+    },
+  },
+];
