@@ -4,12 +4,14 @@ import type { Context } from "hono";
 import type { Logger } from "pino";
 import type { Level } from "../model/access.ts";
 import { CosmError } from "../model/errors.ts";
+import { withLinks } from "../universe/links/linked.ts";
 import type { AuditLog } from "./audit.ts";
 import { errorResponse, noUniverseError, publicError } from "./failures.ts";
 import type { Gate, Pass } from "./gate.ts";
 import { guardedUniverse } from "./guarded-universe.ts";
 import type { LentHub } from "./hub.ts";
 import type { Limits } from "./limits.ts";
+import { neighbourhoodOf } from "./links.ts";
 import type { Metrics } from "./metrics.ts";
 import { limitBody, nodeOf } from "./request.ts";
 import type { Call, Hosted, Route, UniverseCall } from "./route.ts";
@@ -45,6 +47,7 @@ export class Exchange {
   private hub?: LentHub;
   private hosted?: Hosted;
   private wait?: Wait;
+  private refusal?: { code: string; fault: unknown };
   private isHidden = false;
   private isClosed = false;
 
@@ -75,7 +78,8 @@ export class Exchange {
   private async answer(): Promise<Response> {
     try {
       const response = await this.handle();
-      await this.record(response.status, response.status < 400 ? "ok" : "refused");
+      const { code = response.status < 400 ? "ok" : "refused", fault } = this.refusal ?? {};
+      await this.record(response.status, code, fault);
       return response;
     } catch (thrown) {
       const isAbandoned = thrown === nodeOf(this.http).incoming.errored;
@@ -119,6 +123,11 @@ export class Exchange {
       hub: this.hub,
       caller: pass.caller,
       interrupted: () => this.interrupted(pass),
+      refused: (thrown) => {
+        const error = publicError(thrown, this.id);
+        this.refusal = { code: error.code, fault: error === thrown ? undefined : thrown };
+        return error;
+      },
       note: (facts) => void Object.assign(this.facts, facts),
     };
   }
@@ -134,7 +143,10 @@ export class Exchange {
       const hint = `Ask an admin to do it, or for a token with ${level} access.`;
       throw new CosmError("forbidden", `This needs ${level} access to ${name}`, hint, { level });
     };
-    const unguarded = { ...call, ...this.hosted, require };
+    const { links } = call.hub;
+    const own = this.hosted.universe;
+    const universe = links ? withLinks(own, this.hosted, neighbourhoodOf(call, links)) : own;
+    const unguarded = { ...call, ...this.hosted, universe, require };
     return { ...unguarded, universe: guardedUniverse(unguarded) };
   }
 

@@ -8,6 +8,7 @@ import type { CatalogTables } from "../store/tables/catalog.ts";
 import { noUniverseError } from "./failures.ts";
 import { Fresh } from "./fresh.ts";
 import { DAY_MS, HOUR_MS, type Limits, timeIn } from "./limits.ts";
+import { linkTable } from "./links.ts";
 import { type OpenStore, OpenUniverses } from "./open-universes.ts";
 import type { Hosted, Hub } from "./route.ts";
 
@@ -91,6 +92,8 @@ export class Universes {
       },
       discard: (id) => this.drop(id, isUpload),
       remove: (name) => this.remove(name),
+      links: linkTable(this.depot),
+
       release: () => {
         isReleased = true;
         return this.open.release([...taken.values()]);
@@ -166,6 +169,10 @@ export class Universes {
     if (!isDoomed) return;
     await this.open.close(id);
     await this.depot.dropStore(id);
-    await this.depot.write((catalog) => catalog.deleteFrom("universes").where("id", "=", id).execute());
+    await this.depot.write(async (catalog) => {
+      for (const end of ["user_id", "used_id"] as const)
+        await catalog.deleteFrom("links").where(end, "=", id).execute();
+      await catalog.deleteFrom("universes").where("id", "=", id).execute();
+    });
   }
 }

@@ -2,7 +2,9 @@
 import type { Context } from "hono";
 import type * as z from "zod";
 import type { Level, Session } from "../model/access.ts";
+import type { CosmError } from "../model/errors.ts";
 import type { Store } from "../store/store.ts";
+import type { Neighbourhood } from "../universe/links/index.ts";
 import type { Universe } from "../universe/universe.ts";
 
 export { LEVELS, type Level } from "../model/access.ts";
@@ -40,6 +42,8 @@ export interface Hub {
   discard(id: string): Promise<void>;
   /** Takes its name away. Its data is kept for some days, in which it can be restored. */
   remove(name: string): Promise<void>;
+  /** Absent where there can be only one universe. */
+  links?: Omit<Neighbourhood, "find">;
 }
 
 export interface Call {
@@ -51,6 +55,8 @@ export interface Call {
    * For a request that waits or streams.
    */
   interrupted(): AbortSignal;
+  /** For a protocol that tells of failures in its own way: logs this one, and gives what the client may know of it. */
+  refused(thrown: unknown): CosmError;
   /** Adds facts to this request's line in the log and, unless it only reads, in the audit log. A GET only reads. */
   note(facts: { action?: string; agent?: string; readOnly?: boolean } & Record<string, unknown>): void;
 }

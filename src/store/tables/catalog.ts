@@ -22,6 +22,8 @@ export interface CatalogTables {
     expires_at: string | null;
     revoked_at: string | null;
   };
+  /** The universe `user_id` imports or calls `used_id`. */
+  links: { user_id: string; used_id: string };
   /** `entry` is JSON. The other columns repeat what it is searched by. */
   audit: { id: number; time: string; token: string; agent: string; universe: string; outcome: string; entry: string };
 }
@@ -43,6 +45,7 @@ export const CATALOG_FORMATS: readonly NewTables<CatalogTables>[] = [
       key: ["id"],
       unique: [["hash"]],
     },
+    links: { columns: texts("user_id", "used_id"), key: ["user_id", "used_id"], indexes: [["used_id"]] },
     audit: {
       columns: { id: "integer", ...texts("time", "token", "agent", "universe", "outcome", "entry") },
       key: ["id"],
