@@ -3,10 +3,11 @@ import { createRequire } from "node:module";
 import { argumentsOf, examplesText, newProgram, optionOf } from "./options.ts";
 import { allowClosedPipes, printFailure, printOutcome } from "./report.ts";
 import { administrationCommands } from "./topocosm/administration.ts";
+import { copyCommand } from "./topocosm/copy.ts";
 import { serveCommand } from "./topocosm/serve.ts";
 
 const args = process.argv.slice(2);
-const commands = [serveCommand, ...administrationCommands];
+const commands = [serveCommand, ...administrationCommands, copyCommand];
 const program = newProgram("topocosm")
   .description("The server that agents on many machines share")
   .version(createRequire(import.meta.url)("#package").version, "--version", "print the version")

@@ -1,8 +1,10 @@
 // A real topocosm in the test's process, on a free port.
 import { randomUUID } from "node:crypto";
+import { type RequestOptions, request } from "node:http";
 import { onTestFinished } from "vitest";
 import type * as z from "zod";
 import type { InputOf, OperationName, OutputOf } from "../index.ts";
+import type { Level } from "../model/access.ts";
 import { once } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { type ServerOptions, startServer } from "../server/server.ts";
@@ -14,6 +16,13 @@ import { project } from "./project.ts";
 import { type Files, SHOP, scratch } from "./repository.ts";
 
 export const ADMIN_TOKEN = "an-admin-token-for-tests";
+
+/** For `expect.poll`, on a machine that may be busy. */
+export const PATIENT = { timeout: 30_000, interval: 100 };
+
+/** Access to these universes, or to the one that `seed` makes by default. */
+export const grant = (level: Level, ...universes: string[]) =>
+  (universes.length > 0 ? universes : ["shop"]).map((universe) => ({ universe, level }));
 
 /** Requests to the server at `url`, with a token or without. */
 export function clientOf(url: string, token?: string) {
@@ -40,6 +49,17 @@ export function clientOf(url: string, token?: string) {
         ...(key && { "idempotency-key": key }),
       }),
   };
+}
+
+/** Sends headers that `fetch` will not, and no body, whatever they say of one. */
+export function rawStatus(url: string, options: RequestOptions) {
+  return new Promise<number | undefined>((resolve, reject) => {
+    const sent = request(url, options, ({ statusCode }) => {
+      resolve(statusCode);
+      sent.destroy();
+    });
+    sent.on("error", reject).flushHeaders();
+  });
 }
 
 async function record(universe: Universe, name: string, given: Files) {
