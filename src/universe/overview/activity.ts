@@ -28,7 +28,7 @@ export async function summary({ snapshot, revision }: Position, now: number): Pr
     symbols: Number(counts.symbols),
     leases: Number(counts.leases),
     open_proposals: Number(counts.proposals),
-    protected: "trunk.protected" in settings && Boolean(settings["trunk.protected"]),
+    protected: settings["trunk.protected"],
   };
 }
 
