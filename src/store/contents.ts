@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { unique } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { sha256 } from "../model/hash.ts";
-import { forLists, insertRows, pack, takeNumbers, unpack } from "./rows.ts";
+import { compiledOnce, forLists, insertRows, pack, padded, takeNumbers, unpack } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 /** A file's bytes, cut where its symbols start and end. */
@@ -23,10 +23,21 @@ export function damagedError(what: string): CosmError {
   return new CosmError("damaged", `The universe is damaged: ${what}`, hint);
 }
 
+const sizeRows = compiledOnce((db, hashes: string[]) =>
+  db.selectFrom("contents").select(["hash", "size"]).where("hash", "in", hashes),
+);
+const listRows = compiledOnce((db, hashes: string[]) =>
+  db.selectFrom("contents").select(["hash", "pieces"]).where("hash", "in", hashes),
+);
+const idRows = compiledOnce((db, hashes: Uint8Array[]) =>
+  db.selectFrom("pieces").select(["id", "hash"]).where("hash", "in", hashes),
+);
+const pieceRows = compiledOnce((db, ids: number[]) =>
+  db.selectFrom("pieces").select(["id", "codec", "bytes"]).where("id", "in", ids),
+);
+
 export async function storedContents(db: Db, hashes: readonly string[]): Promise<Map<string, number>> {
-  const rows = await forLists(unique(hashes), (some) =>
-    db.selectFrom("contents").select(["hash", "size"]).where("hash", "in", some).execute(),
-  );
+  const rows = await forLists(unique(hashes), (some) => sizeRows(db, some));
   return new Map(rows.map(({ hash, size }) => [hash, size]));
 }
 
@@ -87,17 +98,8 @@ function cut({ bytes, cuts, isOld }: NewContent): Uint8Array[] {
 }
 
 async function storePieces(db: Db, pieces: Map<string, Piece>): Promise<Map<string, number>> {
-  const known = await forLists([...pieces.keys()], (some) =>
-    db
-      .selectFrom("pieces")
-      .select(["id", "hash"])
-      .where(
-        "hash",
-        "in",
-        some.map((hash) => Buffer.from(hash, "base64")),
-      )
-      .execute(),
-  );
+  const hashes = [...pieces.keys()].map((hash) => Buffer.from(hash, "base64"));
+  const known = await forLists(hashes, (some) => idRows(db, padded(some)));
   const ids = new Map(known.map(({ id, hash }) => [Buffer.from(hash).toString("base64"), id]));
   const fresh = [...pieces].filter(([hash]) => !ids.has(hash));
   const first = await takeNumbers(db, "piece", fresh.length);
@@ -111,13 +113,9 @@ async function storePieces(db: Db, pieces: Map<string, Piece>): Promise<Map<stri
 
 /** Each content that is present, as its pieces. Nothing here is checked against a hash. */
 export async function readPieces(db: Db, hashes: readonly string[]): Promise<Map<string, Uint8Array[]>> {
-  const rows = await forLists(unique(hashes), (some) =>
-    db.selectFrom("contents").select(["hash", "pieces"]).where("hash", "in", some).execute(),
-  );
+  const rows = await forLists(unique(hashes), (some) => listRows(db, some));
   const lists = rows.map(({ hash, pieces }) => ({ hash, ids: pieceIds(pieces) }));
-  const stored = await forLists(unique(lists.flatMap(({ ids }) => ids)), (some) =>
-    db.selectFrom("pieces").select(["id", "codec", "bytes"]).where("id", "in", some).execute(),
-  );
+  const stored = await forLists(unique(lists.flatMap(({ ids }) => ids)), (some) => pieceRows(db, padded(some)));
   const pieces = new Map(stored.map(({ id, codec, bytes }) => [id, unpack(codec, bytes)]));
   return new Map(
     lists.map(({ hash, ids }) => [

@@ -25,7 +25,7 @@ function fromRow({ git_hash, type, hash }: Tables["git_names"]): GitName {
 
 async function namesBy(db: Db, column: "git_hash" | "hash", hashes: readonly string[]): Promise<GitName[]> {
   const rows = await forLists(unique(hashes).map(binary), (some) =>
-    db.selectFrom("git_names").selectAll().where(column, "in", some).execute(),
+    db.selectFrom("git_names").selectAll().where(column, "in", some).orderBy(column).orderBy("git_hash").execute(),
   );
   return rows.map(fromRow);
 }

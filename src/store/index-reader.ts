@@ -1,8 +1,8 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { EdgeKind, Place, SymbolKind } from "../model/code.ts";
-import { groupBy, once, unique } from "../model/collections.ts";
+import { compareText, groupBy, once, unique } from "../model/collections.ts";
 import type { CodeIndex, Facts, IndexedEdge, IndexedSymbol } from "../model/index-tables.ts";
-import { compiledOnce, forLists } from "./rows.ts";
+import { compiledOnce, forLists, padded } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 type SymbolRow = Tables["index_symbols"] & { path: string };
@@ -55,24 +55,53 @@ function edgesOf(db: Db): EdgeQuery {
     .select(["source.path as from_path", "target.path as to_path"]);
 }
 
+/** Every query here says its order, or else the same universe would answer differently on each engine. */
+function inOrder(edges: EdgeQuery): EdgeQuery {
+  return edges.orderBy("from_file").orderBy("from_name").orderBy("to_file").orderBy("to_name").orderBy("kind");
+}
+
 type NamesInFile = [path: string, ...names: string[]];
 
-const symbolsWithLeaf = compiledOnce((db, [leaf]: [string]) => symbolsOf(db).where("leaf", "=", leaf));
+const symbolsWithLeaf = compiledOnce((db, [leaf]: [string]) =>
+  symbolsOf(db).where("leaf", "=", leaf).orderBy("file").orderBy("name"),
+);
 const symbolsAt = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  symbolsOf(db).where("path", "=", path).where("name", "in", names),
+  symbolsOf(db).where("path", "=", path).where("name", "in", names).orderBy("name"),
 );
 const edgesTo = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  edgesOf(db).where("target.path", "=", path).where("to_name", "in", names),
+  inOrder(edgesOf(db).where("target.path", "=", path).where("to_name", "in", names).orderBy("to_name")),
 );
 const edgesFrom = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  edgesOf(db).where("source.path", "=", path).where("from_name", "in", names),
+  inOrder(edgesOf(db).where("source.path", "=", path).where("from_name", "in", names)),
 );
 const filesWithKeys = compiledOnce((db, keys: number[]) =>
-  db.selectFrom("index_keys").innerJoin("index_files", "id", "file").select(["key", "path"]).where("key", "in", keys),
+  db
+    .selectFrom("index_keys")
+    .innerJoin("index_files", "id", "file")
+    .select(["key", "path"])
+    .where("key", "in", keys)
+    .orderBy("key")
+    .orderBy("file"),
 );
 const flawedFiles = compiledOnce((db, _: []) =>
-  db.selectFrom("index_files").select("path").where("id", "in", db.selectFrom("index_flaws").select("file")),
+  db
+    .selectFrom("index_files")
+    .select("path")
+    .where("id", "in", db.selectFrom("index_flaws").select("file"))
+    .orderBy("id"),
 );
+
+const partOf = (part: keyof Facts): ((db: Db, paths: string[]) => Promise<{ path: string; value: string }[]>) =>
+  compiledOnce((db, paths: string[]) =>
+    db
+      .selectFrom("index_files")
+      .innerJoin("analyses", (join) =>
+        join.onRef("analyses.content", "=", "index_files.content").onRef("analyses.reader", "=", "index_files.reader"),
+      )
+      .select((row) => ["path", row.ref(`analyses.${part}`).as("value")])
+      .where("path", "in", paths),
+  );
+const PARTS = { declarations: partOf("declarations"), references: partOf("references") };
 
 /** Runs `query` once per file, with the names wanted there. */
 async function perFile<Row>(
@@ -80,11 +109,10 @@ async function perFile<Row>(
   places: readonly Place[],
   query: (db: Db, wanted: NamesInFile) => Promise<Row[]>,
 ): Promise<Row[]> {
-  const rows: Row[][] = [];
-  for (const [path, group] of groupBy(places, (place) => place.path)) {
-    rows.push(await forLists(unique(group.map(({ name }) => name)), (names) => query(db, [path, ...names])));
-  }
-  return rows.flat();
+  const rows = [...groupBy(places, (place) => place.path)].map(([path, group]) =>
+    forLists(unique(group.map(({ name }) => name)), (names) => query(db, [path, ...padded(names)])),
+  );
+  return (await Promise.all(rows)).flat();
 }
 
 /** The trunk's graph, as the tables hold it within one transaction. */
@@ -96,7 +124,12 @@ export class StoredIndex implements CodeIndex {
   }
 
   readonly paths = once(async (): Promise<readonly string[]> => {
-    const rows = await this.db.selectFrom("index_files").select("path").where("content", "is not", null).execute();
+    const rows = await this.db
+      .selectFrom("index_files")
+      .select("path")
+      .where("content", "is not", null)
+      .orderBy("id")
+      .execute();
     return rows.map(({ path }) => path);
   });
 
@@ -109,7 +142,7 @@ export class StoredIndex implements CodeIndex {
   }
 
   async filesWithKeys(keys: readonly number[]): Promise<Map<number, string[]>> {
-    const rows = await forLists(unique(keys), (some) => filesWithKeys(this.db, some));
+    const rows = await forLists(unique(keys), (some) => filesWithKeys(this.db, padded(some)));
     return new Map([...groupBy(rows, ({ key }) => key)].map(([key, group]) => [key, group.map(({ path }) => path)]));
   }
 
@@ -122,13 +155,15 @@ export class StoredIndex implements CodeIndex {
   }
 
   async symbolsIn(paths: readonly string[]): Promise<IndexedSymbol[]> {
-    return (await forLists(unique(paths), (some) => symbolsOf(this.db).where("path", "in", some).execute())).map(
-      toSymbol,
-    );
+    return (
+      await forLists(unique(paths), (some) =>
+        symbolsOf(this.db).where("path", "in", some).orderBy("path").orderBy("name").execute(),
+      )
+    ).map(toSymbol);
   }
 
   async allSymbols(): Promise<IndexedSymbol[]> {
-    return (await symbolsOf(this.db).execute()).map(toSymbol);
+    return (await symbolsOf(this.db).orderBy("file").orderBy("name").execute()).map(toSymbol);
   }
 
   async edgesTo(places: readonly Place[]): Promise<IndexedEdge[]> {
@@ -140,7 +175,7 @@ export class StoredIndex implements CodeIndex {
   }
 
   async allEdges(): Promise<IndexedEdge[]> {
-    return (await edgesOf(this.db).execute()).map(toEdge);
+    return (await inOrder(edgesOf(this.db)).execute()).map(toEdge);
   }
 
   /** The files that a language should read, and could not, or not all through. */
@@ -150,7 +185,7 @@ export class StoredIndex implements CodeIndex {
 
   /** A file's edges and keys. */
   async fileRows(path: string): Promise<{ edges: IndexedEdge[]; keys: Set<number> }> {
-    const edges = await edgesOf(this.db).where("source.path", "=", path).execute();
+    const edges = await inOrder(edgesOf(this.db).where("source.path", "=", path)).execute();
     const keys = await this.db
       .selectFrom("index_keys")
       .innerJoin("index_files", "id", "file")
@@ -170,23 +205,14 @@ export class StoredIndex implements CodeIndex {
           .or("id", "in", this.db.selectFrom("index_symbols").select("file"))
           .or("id", "in", this.db.selectFrom("index_edges").select("from_file")),
       )
+      .orderBy("id")
       .execute();
     return rows.map(({ path }) => path);
   }
 
   private async analysisPart(part: keyof Facts, paths: readonly string[]): Promise<Map<string, string>> {
-    const rows = await forLists(paths, (some) =>
-      this.db
-        .selectFrom("index_files")
-        .innerJoin("analyses", (join) =>
-          join
-            .onRef("analyses.content", "=", "index_files.content")
-            .onRef("analyses.reader", "=", "index_files.reader"),
-        )
-        .select((row) => ["path", row.ref(`analyses.${part}`).as("value")])
-        .where("path", "in", some)
-        .execute(),
-    );
+    const rows = await forLists(paths, (some) => PARTS[part](this.db, padded(some)));
+    rows.sort((left, right) => compareText(left.path, right.path));
     return new Map(rows.map(({ path, value }) => [path, value]));
   }
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { leafOf } from "../model/code.ts";
 import { unique } from "../model/collections.ts";
 import type { FileResolution, IndexedSymbol } from "../model/index-tables.ts";
-import { forLists, insertRows, takeNumbers } from "./rows.ts";
+import { changeOnce, compiledOnce, forLists, insertRows, padded, takeNumbers } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 /** A file of the index; with no `content` it has left the index. */
@@ -29,6 +29,27 @@ function symbolRow(file: number, symbol: IndexedSymbol): Tables["index_symbols"]
   };
 }
 
+type NamesInFile = [file: number, ...names: string[]];
+
+const fileRows = compiledOnce((db, paths: string[]) =>
+  db.selectFrom("index_files").select(["id", "path", "content"]).where("path", "in", paths),
+);
+const symbolRows = compiledOnce((db, [file]: [number]) =>
+  db.selectFrom("index_symbols").selectAll().where("file", "=", file),
+);
+const updateFile = changeOnce((db, [content, reader, id]: [string | null, string, number]) =>
+  db.updateTable("index_files").set({ content, reader }).where("id", "=", id),
+);
+const deleteFlaw = changeOnce((db, [file]: [number]) => db.deleteFrom("index_flaws").where("file", "=", file));
+const deleteKeys = changeOnce((db, [file]: [number]) => db.deleteFrom("index_keys").where("file", "=", file));
+const deleteAllEdges = changeOnce((db, [file]: [number]) => db.deleteFrom("index_edges").where("from_file", "=", file));
+const deleteEdges = changeOnce((db, [file, ...names]: NamesInFile) =>
+  db.deleteFrom("index_edges").where("from_file", "=", file).where("from_name", "in", names),
+);
+const deleteSymbols = changeOnce((db, [file, ...names]: NamesInFile) =>
+  db.deleteFrom("index_symbols").where("file", "=", file).where("name", "in", names),
+);
+
 /** Writes the trunk's graph within one transaction. Rows name a file by a number, which its path keeps for good. */
 export class IndexWriter {
   private readonly db: Db;
@@ -54,8 +75,8 @@ export class IndexWriter {
     await this.number(files.map(({ path }) => path));
     for (const { path, reader, content = null, symbols, isFlawed } of files) {
       const id = this.idOf(path);
-      await this.db.updateTable("index_files").set({ content, reader }).where("id", "=", id).execute();
-      if (!this.isFresh) await this.db.deleteFrom("index_flaws").where("file", "=", id).execute();
+      await updateFile(this.db, [content, reader, id]);
+      if (!this.isFresh) await deleteFlaw(this.db, [id]);
       if (isFlawed) await insertRows(this.db, "index_flaws", [{ file: id }]);
       await this.putSymbols(
         id,
@@ -92,22 +113,17 @@ export class IndexWriter {
 
   /** Leaves the rows that are right as they are: most of a file's, after one edit. */
   private async putSymbols(file: number, rows: Tables["index_symbols"][]): Promise<void> {
-    const stored = this.isFresh
-      ? []
-      : await this.db.selectFrom("index_symbols").selectAll().where("file", "=", file).execute();
+    const stored = this.isFresh ? [] : await symbolRows(this.db, [file]);
     const outdated = new Map(stored.map((row) => [row.name, row]));
     const fresh = rows.filter((row) => !(isDeepStrictEqual(outdated.get(row.name), row) && outdated.delete(row.name)));
-    await forLists([...outdated.keys()], (some) =>
-      this.db.deleteFrom("index_symbols").where("file", "=", file).where("name", "in", some).execute(),
-    );
+    await forLists([...outdated.keys()], (some) => deleteSymbols(this.db, [file, ...padded(some)]));
     await insertRows(this.db, "index_symbols", fresh);
   }
 
   private async removeEdges(file: number, names: FileResolution["names"]): Promise<void> {
-    const edges = this.db.deleteFrom("index_edges").where("from_file", "=", file);
-    if (names !== "all") return void (await forLists(names, (some) => edges.where("from_name", "in", some).execute()));
-    await edges.execute();
-    await this.db.deleteFrom("index_keys").where("file", "=", file).execute();
+    if (names !== "all") return void (await forLists(names, (some) => deleteEdges(this.db, [file, ...padded(some)])));
+    await deleteAllEdges(this.db, [file]);
+    await deleteKeys(this.db, [file]);
   }
 
   private idOf(path: string): number {
@@ -116,9 +132,7 @@ export class IndexWriter {
 
   private async number(paths: readonly string[]): Promise<void> {
     const unknown = unique(paths).filter((path) => !this.ids.has(path));
-    const rows = await forLists(unknown, (some) =>
-      this.db.selectFrom("index_files").select(["id", "path", "content"]).where("path", "in", some).execute(),
-    );
+    const rows = await forLists(unknown, (some) => fileRows(this.db, padded(some)));
     for (const { id, path, content } of rows) {
       this.ids.set(path, id);
       if (content !== null) this.present.add(path);

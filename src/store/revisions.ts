@@ -1,7 +1,7 @@
 import { sha256 } from "../model/hash.ts";
 import type { Lineage } from "../model/shapes.ts";
 import { damagedError } from "./contents.ts";
-import { compiledOnce, takeNumbers } from "./rows.ts";
+import { compiledOnce, insertRows, takeNumbers } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 /** What a revision's hash covers. */
@@ -83,25 +83,22 @@ export async function storeRevision(
   commit?: { hash: string; bytes: Uint8Array },
 ): Promise<StoredRevision> {
   const hash = revisionHash({ ...revision, gitHash: commit?.hash });
-  await db
-    .insertInto("revisions")
-    .values({
-      hash,
-      sequence: await takeNumbers(db, "revision"),
-      tree: revision.tree,
-      parents: JSON.stringify(revision.parents),
-      agent_id: revision.agent,
-      intent: revision.intent,
-      time: revision.time,
-      lineage: JSON.stringify(revision.lineage),
-      operation: revision.operation,
-      identities: revision.identities,
-      undoes: JSON.stringify(revision.undoes),
-      git_hash: commit?.hash ?? null,
-      git_commit: commit?.bytes ?? null,
-    })
-    .onConflict((conflict) => conflict.column("hash").doNothing())
-    .execute();
+  const row = {
+    hash,
+    sequence: await takeNumbers(db, "revision"),
+    tree: revision.tree,
+    parents: JSON.stringify(revision.parents),
+    agent_id: revision.agent,
+    intent: revision.intent,
+    time: revision.time,
+    lineage: JSON.stringify(revision.lineage),
+    operation: revision.operation,
+    identities: revision.identities,
+    undoes: JSON.stringify(revision.undoes),
+    git_hash: commit?.hash ?? null,
+    git_commit: commit?.bytes ?? null,
+  };
+  await insertRows(db, "revisions", [row], "skip");
   const stored = await readRevision(db, hash);
   if (revisionHash(stored) !== hash) throw damagedError(`revision ${hash} did not read back as written`);
   return stored;
@@ -111,10 +108,26 @@ const revisionRows = compiledOnce((db, [hash]: [string]) =>
   db.selectFrom("revisions").select(COLUMNS).where("hash", "=", hash),
 );
 
+const headRows = compiledOnce((db, [branch]: [string]) =>
+  db
+    .selectFrom("revisions")
+    .select(COLUMNS)
+    .where("hash", "=", db.selectFrom("branches").select("revision").where("name", "=", branch)),
+);
+
+export async function findStoredRevision(db: Db, hash: string): Promise<StoredRevision | undefined> {
+  return (await revisionRows(db, [hash])).map(fromRow)[0];
+}
+
 export async function readRevision(db: Db, hash: string): Promise<StoredRevision> {
-  const [row] = await revisionRows(db, [hash]);
-  if (!row) throw damagedError(`revision ${hash} is missing`);
-  return fromRow(row);
+  const revision = await findStoredRevision(db, hash);
+  if (!revision) throw damagedError(`revision ${hash} is missing`);
+  return revision;
+}
+
+/** Undefined when the branch or its head is missing. */
+export async function findHead(db: Db, branch: string): Promise<StoredRevision | undefined> {
+  return (await headRows(db, [branch])).map(fromRow)[0];
 }
 
 /**
@@ -151,21 +164,20 @@ export async function revisionsWithPrefix(
     .select(COLUMNS)
     .where(column, ">=", prefix)
     .where(column, "<", `${prefix}g`)
+    .orderBy(column)
     .limit(10)
     .execute();
   return rows.map(fromRow);
 }
 
+const pageRows = compiledOnce((db, [below, count]: [number, number]) =>
+  db.selectFrom("revisions").select(COLUMNS).where("sequence", "<=", below).orderBy("sequence", "desc").limit(count),
+);
+
 /** Every revision numbered `sequence` or lower, on any branch, children before parents. */
 export async function* newestFirst(db: Db, sequence = Number.MAX_SAFE_INTEGER): AsyncGenerator<StoredRevision> {
   for (let below = sequence, page = 16; ; page = Math.min(page * 4, 1024)) {
-    const rows = await db
-      .selectFrom("revisions")
-      .select(COLUMNS)
-      .where("sequence", "<=", below)
-      .orderBy("sequence", "desc")
-      .limit(page)
-      .execute();
+    const rows = await pageRows(db, [below, page]);
     for (const row of rows) yield fromRow(row);
     const last = rows.at(-1);
     if (!last || rows.length < page) return;

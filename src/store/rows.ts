@@ -3,6 +3,7 @@ import { type Compilable, CompiledQuery, type Insertable, type QueryResult, sql 
 import { chunksOf, remember } from "../model/collections.ts";
 import { TABLES } from "./migrations.ts";
 import type { Db, Tables } from "./schema.ts";
+import { beforeCommit } from "./writing.ts";
 
 const ROWS_PER_INSERT = 100;
 const VALUES_PER_LIST = 500;
@@ -108,28 +109,55 @@ export async function forLists<Value, Row>(
   return rows.flat();
 }
 
-const metaRows = compiledOnce((db, _: []) => db.selectFrom("meta").selectAll());
+/** Repeats a value so that lists for `in` come in few lengths, and each length's statement is prepared once. */
+export function padded<Value>(values: readonly Value[]): Value[] {
+  const length = Math.min(2 ** Math.ceil(Math.log2(values.length)), VALUES_PER_LIST);
+  return [...values, ...Array(Math.max(0, length - values.length)).fill(values[0])];
+}
+
+const metaRows = compiledOnce((db, _: []) => db.selectFrom("meta").selectAll().orderBy("key"));
+
+interface Meta {
+  values: Promise<Map<string, string>>;
+  changed: Map<string, string>;
+}
+
+/** A transaction reads `meta` once and writes it once, at its end, so nothing else may read the table in a write. */
+const metas = new WeakMap<Db, Meta>();
+
+function metaOf(db: Db): Meta {
+  const meta = metas.get(db) ?? {
+    values: metaRows(db, []).then((rows) => new Map(rows.map(({ key, value }) => [key, value]))),
+    changed: new Map(),
+  };
+  metas.set(db, meta);
+  return meta;
+}
 
 export async function readMeta(db: Db): Promise<Map<string, string>> {
-  const rows = await metaRows(db, []);
-  return new Map(rows.map(({ key, value }) => [key, value]));
+  const { values, changed } = metaOf(db);
+  return new Map([...(await values), ...changed]);
+}
+
+function noteMeta(db: Db, key: string, value: string): void {
+  const { changed } = metaOf(db);
+  const rows = (): Tables["meta"][] => [...changed].map(([name, text]) => ({ key: name, value: text }));
+  if (changed.size === 0) beforeCommit(db, () => insertRows(db, "meta", rows(), "replace"));
+  changed.set(key, value);
 }
 
 export async function writeMeta(db: Db, key: string, value: string): Promise<void> {
-  await db
-    .insertInto("meta")
-    .values({ key, value })
-    .onConflict((conflict) => conflict.column("key").doUpdateSet({ value }))
-    .execute();
+  await metaOf(db).values;
+  noteMeta(db, key, value);
 }
 
 /** Takes `count` numbers greater than all that the counter has given before, and gives the first. */
 export async function takeNumbers(db: Db, counter: string, count = 1): Promise<number> {
-  const { rows } = await sql<{ value: string }>`
-    insert into meta (key, value) values (${`counter.${counter}`}, ${String(count)})
-    on conflict (key) do update set value = cast(cast(meta.value as bigint) + cast(excluded.value as bigint) as text)
-    returning value`.execute(db);
-  return Number(rows[0]?.value) - count + 1;
+  const { values, changed } = metaOf(db);
+  const [key, stored] = [`counter.${counter}`, await values];
+  const last = Number(changed.get(key) ?? stored.get(key) ?? 0);
+  noteMeta(db, key, String(last + count));
+  return last + 1;
 }
 
 const RAW = 0;

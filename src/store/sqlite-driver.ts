@@ -19,11 +19,12 @@ const MOST_STATEMENTS = 300;
 const ADAPTER = Object.assign(new SqliteAdapter(), SQLITE_ENGINE);
 
 /** Kysely's own driver prepares every statement anew, and begins transactions that fail when they come to write. */
-class SqliteDriver implements Driver, DatabaseConnection {
+class SqliteDriver implements Driver {
   private readonly database: Database;
   private readonly statements = new Map<string, Statement>();
   private readonly turns = new Turns();
   private endTurn = (): void => {};
+  private turn?: { hasBegun: boolean };
   private isWriting = false;
   private lastCommit = 0;
 
@@ -35,14 +36,29 @@ class SqliteDriver implements Driver, DatabaseConnection {
 
   async acquireConnection(): Promise<DatabaseConnection> {
     this.endTurn = await this.turns.take();
-    return this;
+    const turn = { hasBegun: false };
+    this.turn = turn;
+    const executeQuery = async <Row>(query: CompiledQuery): Promise<QueryResult<Row>> => {
+      // When one of several statements that were asked together fails, the rest must not run outside the transaction.
+      if (this.turn !== turn || (turn.hasBegun && !this.database.inTransaction))
+        throw new Error("The transaction has ended");
+      return this.execute(query);
+    };
+    return {
+      executeQuery,
+      async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
+        yield await executeQuery<Row>(query);
+      },
+    };
   }
 
   async releaseConnection(): Promise<void> {
+    this.turn = undefined;
     this.endTurn();
   }
 
   async beginTransaction(_connection: DatabaseConnection, { accessMode }: TransactionSettings): Promise<void> {
+    if (this.turn) this.turn.hasBegun = true;
     this.isWriting = accessMode !== "read only";
     if (!this.isWriting) return void this.database.exec("BEGIN");
     // Without this pause a process that writes in a loop takes the lock back before any other has woken.
@@ -62,14 +78,10 @@ class SqliteDriver implements Driver, DatabaseConnection {
 
   async destroy(): Promise<void> {}
 
-  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+  private execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
     const statement = this.prepare(sql);
     if (statement.reader) return { rows: statement.all(parameters) as Row[] };
     return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
-  }
-
-  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
-    yield await this.executeQuery<Row>(query);
   }
 
   private prepare(sql: string): Statement {

@@ -1,8 +1,10 @@
+import { resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import { Kysely, sql } from "kysely";
 import { CosmError } from "../model/errors.ts";
 import { openSqlite } from "../model/sqlite-file.ts";
 import { Listeners } from "./listeners.ts";
+import { withOrigin } from "./memory.ts";
 import { MIGRATIONS, type Migration, newerFormatError } from "./migrations.ts";
 import type { Db, Tables } from "./schema.ts";
 import { sqliteDialect } from "./sqlite-driver.ts";
@@ -68,12 +70,17 @@ async function migrate(db: Db, database: Database, layout: Layout): Promise<void
 
 function storeOver<Rows>(database: Database): Store<Rows> {
   const db = new Kysely<Rows>({ dialect: sqliteDialect(database) });
+  const origin = { name: resolve(database.name), isFar: false };
   // SQLite tells no other process of a commit.
   const listeners = new Listeners(POLL_MS);
   return {
-    read: (work) => db.transaction().setAccessMode("read only").execute(work),
+    read: (work) =>
+      db
+        .transaction()
+        .setAccessMode("read only")
+        .execute((inner) => work(withOrigin(inner, origin))),
     async write<Result>(work: (db: Kysely<Rows>) => Promise<Result>): Promise<Result> {
-      const [result, hasNews] = await db.transaction().execute((inner) => runWrite(inner, work));
+      const [result, hasNews] = await db.transaction().execute((inner) => runWrite(withOrigin(inner, origin), work));
       if (hasNews) listeners.wake();
       return result;
     },

@@ -3,6 +3,7 @@ import { CosmError } from "../model/errors.ts";
 import { type Entry, type FileChange, type FileEntry, type FileKind, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import { damagedError } from "./contents.ts";
+import type { Kept } from "./memory.ts";
 import { compiledOnce, insertRows, pack, unpack } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
@@ -26,12 +27,17 @@ export const EMPTY_TREE = treeHash(new Map());
 
 const treeRows = compiledOnce((db, [tree]: [string]) => db.selectFrom("trees").selectAll().where("hash", "=", tree));
 
+async function readIntactBytes(db: Db, tree: string): Promise<Uint8Array | undefined> {
+  const [row] = await treeRows(db, [tree]);
+  const bytes = row && unpack(row.codec, row.entries);
+  return bytes && sha256(bytes) === tree ? bytes : undefined;
+}
+
 /** Undefined when the tree is missing or does not match its hash. */
 export async function readIntactFolder(db: Db, tree: string): Promise<Folder | undefined> {
   if (tree === EMPTY_TREE) return new Map();
-  const [row] = await treeRows(db, [tree]);
-  const bytes = row && unpack(row.codec, row.entries);
-  if (!bytes || sha256(bytes) !== tree) return undefined;
+  const bytes = await readIntactBytes(db, tree);
+  if (!bytes) return undefined;
   const entries: [string, TreeEntry["kind"], string][] = JSON.parse(Buffer.from(bytes).toString());
   return new Map(entries.map(([name, kind, hash]) => [name, { kind, hash }]));
 }
@@ -43,21 +49,28 @@ export async function storeFolders(db: Db, folders: ReadonlyMap<string, Folder>,
     return folder.size === 0 ? [] : [{ hash, codec, entries: bytes }];
   });
   await insertRows(db, "trees", rows, "skip");
-  for (const { hash } of rows)
-    if (!(await readIntactFolder(db, hash))) throw damagedError(`tree ${hash} did not read back as written`);
+  await Promise.all(
+    rows.map(async ({ hash }) => {
+      if (!(await readIntactBytes(db, hash))) throw damagedError(`tree ${hash} did not read back as written`);
+    }),
+  );
 }
 
 const asFile = (entry: TreeEntry | undefined): Entry | undefined =>
   entry && entry.kind !== "folder" ? { kind: entry.kind, hash: entry.hash } : undefined;
 const asTree = (entry: TreeEntry | undefined): string => (entry?.kind === "folder" ? entry.hash : EMPTY_TREE);
 
+const BYTES_PER_ENTRY = 200;
+
 /** Reads trees, and makes new ones in memory until `store` is called. Work is in proportion to what differs. */
 export class Trees {
   private readonly db: Db;
   private readonly drafts: Map<string, Folder>;
   private readonly read = new Map<string, Folder>();
+  private readonly kept?: Kept<Folder>;
 
-  constructor(db: Db, drafts: Map<string, Folder>) {
+  constructor(db: Db, drafts: Map<string, Folder>, kept?: Kept<Folder>) {
+    this.kept = kept;
     this.db = db;
     this.drafts = drafts;
   }
@@ -120,10 +133,16 @@ export class Trees {
 
   /** Stores the new folders of `tree`, and reads each back. */
   async store(tree: string): Promise<void> {
-    const folder = this.drafts.get(tree);
-    if (!folder || tree === EMPTY_TREE) return;
-    for (const entry of folder.values()) if (entry.kind === "folder") await this.store(entry.hash);
-    await storeFolders(this.db, new Map([[tree, folder]]));
+    const fresh = new Map<string, Folder>();
+    const gather = (hash: string): void => {
+      const folder = this.drafts.get(hash);
+      if (!folder || fresh.has(hash)) return;
+      for (const entry of folder.values()) if (entry.kind === "folder") gather(entry.hash);
+      fresh.set(hash, folder);
+    };
+    gather(tree);
+    await storeFolders(this.db, fresh);
+    for (const [hash, folder] of fresh) this.keep(hash, folder);
   }
 
   private async lookUp(tree: string, path: string): Promise<TreeEntry | undefined> {
@@ -133,9 +152,16 @@ export class Trees {
   }
 
   async folder(tree: string): Promise<Folder> {
-    const folder = this.drafts.get(tree) ?? this.read.get(tree) ?? (await readIntactFolder(this.db, tree));
+    const atHand = this.drafts.get(tree) ?? this.read.get(tree);
+    if (atHand) return atHand;
+    const folder = this.kept?.get(tree) ?? (await readIntactFolder(this.db, tree));
     if (!folder) throw damagedError(`tree ${tree} is missing or does not match its hash`);
     this.read.set(tree, folder);
+    this.keep(tree, folder);
     return folder;
+  }
+
+  private keep(tree: string, folder: Folder): void {
+    this.kept?.set(tree, folder, folder.size * BYTES_PER_ENTRY);
   }
 }

@@ -1,4 +1,5 @@
 // The cache behind full-text search. The first search fills it, so that recording a folder does not pay for it.
+import { compareText } from "../model/collections.ts";
 import { compiledOnce, insertRows } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -17,12 +18,15 @@ export async function wordListAt(db: Db, { content, reader }: Omit<WordList, "wo
 }
 
 /** `marks` hold no character that means something in a `like` pattern. */
-export function listsHolding(db: Db, marks: readonly string[]): Promise<WordList[]> {
-  return db
+export async function listsHolding(db: Db, marks: readonly string[]): Promise<WordList[]> {
+  const lists = await db
     .selectFrom("word_lists")
     .selectAll()
     .where((row) => row.or(marks.map((mark) => row("words", "like", `%${mark}%`))))
     .execute();
+  return lists.sort(
+    (left, right) => compareText(left.content, right.content) || compareText(left.reader, right.reader),
+  );
 }
 
 export async function storeWordLists(db: Db, lists: readonly WordList[]): Promise<void> {

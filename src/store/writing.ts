@@ -1,10 +1,25 @@
 // What a write leaves to be done at its end.
 
-const withNews = new WeakSet<object>();
+interface Ending {
+  hasNews: boolean;
+  chores: (() => Promise<void>)[];
+}
+
+const endings = new WeakMap<object, Ending>();
+
+function endingOf(db: object): Ending {
+  const ending = endings.get(db);
+  if (!ending) throw new Error("Only a write may change the store");
+  return ending;
+}
 
 /** Has those who listen to the store woken once this transaction has committed. */
 export function announce(db: object): void {
-  withNews.add(db);
+  endingOf(db).hasNews = true;
+}
+
+export function beforeCommit(db: object, chore: () => Promise<void>): void {
+  endingOf(db).chores.push(chore);
 }
 
 /** Runs `work` in a transaction that a store has begun. Also gives whether listeners are to be woken. */
@@ -12,5 +27,9 @@ export async function runWrite<Transaction extends object, Result>(
   db: Transaction,
   work: (db: Transaction) => Promise<Result>,
 ): Promise<[result: Result, hasNews: boolean]> {
-  return [await work(db), withNews.has(db)];
+  const ending: Ending = { hasNews: false, chores: [] };
+  endings.set(db, ending);
+  const result = await work(db);
+  for (const chore of ending.chores) await chore();
+  return [result, ending.hasNews];
 }

@@ -55,6 +55,9 @@ export async function storeAnalyses(db: Db, analyses: Iterable<AnalysisKey & Pac
 const WORTH_REVISING_BYTES = 4000;
 const MOST_REVISED_FILES = 8;
 
+const analysisRows = compiledOnce((db, contents: string[]) =>
+  db.selectFrom("analyses").selectAll().where("content", "in", contents),
+);
 const indexedAnalysis = compiledOnce((db, [path]: [string]) =>
   db
     .selectFrom("index_files")
@@ -93,7 +96,7 @@ export class Analyses {
   private async load(wanted: Map<string, AnalysisKey & { path: string }>): Promise<void> {
     const stored = await forLists(
       [...wanted.values()].map(({ content }) => content),
-      (some) => this.db.selectFrom("analyses").selectAll().where("content", "in", some).execute(),
+      (some) => analysisRows(this.db, some),
     );
     const inHand = [...wanted.keys()].flatMap((key) => this.fresh.get(key) ?? []);
     for (const analysis of [...stored, ...inHand]) {

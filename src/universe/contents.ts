@@ -1,16 +1,19 @@
 import type { Entry, FileKind } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
-import { readContents, storedContents } from "../store/contents.ts";
+import { type NewContent, readContents, storeContents, storedContents } from "../store/contents.ts";
+import type { Kept } from "../store/memory.ts";
 import type { Db } from "../store/schema.ts";
 
 /** The stored contents, and those that a request has brought or made and that are not stored yet. */
 export class Contents {
   private readonly db: Db;
   private readonly drafts: Map<string, Uint8Array>;
+  private readonly kept?: Kept<Uint8Array>;
   /** An edit reads its file several times. */
   private lastStored?: { hash: string; bytes: Uint8Array };
 
-  constructor(db: Db, drafts: Map<string, Uint8Array>) {
+  constructor(db: Db, drafts: Map<string, Uint8Array>, kept?: Kept<Uint8Array>) {
+    this.kept = kept;
     this.db = db;
     this.drafts = drafts;
   }
@@ -26,9 +29,18 @@ export class Contents {
   async read(entry: Entry | undefined): Promise<Uint8Array> {
     if (!entry || entry.kind === "submodule") return new Uint8Array();
     if (this.lastStored?.hash === entry.hash) return this.lastStored.bytes;
-    const bytes = (await this.readAll([entry.hash])).get(entry.hash) ?? new Uint8Array();
-    if (!this.drafts.has(entry.hash)) this.lastStored = { hash: entry.hash, bytes };
+    const bytes = this.kept?.get(entry.hash) ?? (await this.readAll([entry.hash])).get(entry.hash) ?? new Uint8Array();
+    if (this.drafts.has(entry.hash)) return bytes;
+    this.lastStored = { hash: entry.hash, bytes };
+    this.kept?.set(entry.hash, bytes, bytes.length);
     return bytes;
+  }
+
+  /** The next request is likely to read what this one writes. */
+  async store(contents: readonly NewContent[]): Promise<void> {
+    await storeContents(this.db, contents);
+    // A copy, since the bytes may be a small part of a large request.
+    for (const { hash, bytes } of contents) this.kept?.set(hash, Buffer.from(bytes), bytes.length);
   }
 
   async readAll(hashes: readonly string[]): Promise<Map<string, Uint8Array>> {

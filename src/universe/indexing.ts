@@ -7,7 +7,7 @@ import { useOptimiser } from "../model/optimiser.ts";
 import { StoredIndex } from "../store/index-reader.ts";
 import { type IndexedFile, IndexWriter } from "../store/index-writer.ts";
 import { fillingIndex } from "../store/migrations.ts";
-import { writeMeta } from "../store/rows.ts";
+import { changeOnce, writeMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import type { Analysis } from "../syntax/analyse.ts";
 import { type AnalysisKey, analysisKeyOf, type FileAt, storeAnalyses } from "./analyses.ts";
@@ -42,21 +42,21 @@ export async function indexUpdate(snapshot: Snapshot, tree: string): Promise<Ind
   return { tree, files, resolutions: await view.resolutions(), superseded };
 }
 
+const deleteUnusedAnalysis = changeOnce((db, [content, reader, again]: [string, string, string]) =>
+  db
+    .deleteFrom("analyses")
+    .where("content", "=", content)
+    .where("reader", "=", reader)
+    .where(({ not, exists }) => not(exists(db.selectFrom("index_files").select("id").where("content", "=", again)))),
+);
+
 export async function applyIndexUpdate(db: Db, { tree, files, resolutions, superseded }: IndexUpdate): Promise<void> {
   const writer = new IndexWriter(db);
   if (await writer.putFiles(files)) await writeMeta(db, "index.layout", randomUUID());
   await writer.putResolutions(resolutions);
   await writeMeta(db, "index.tree", tree);
   // An analysis is several times the size of an edit, so keeping each would make it most of the history.
-  for (const { content, reader } of superseded) {
-    const users = db.selectFrom("index_files").select("id").where("content", "=", content);
-    await db
-      .deleteFrom("analyses")
-      .where("content", "=", content)
-      .where("reader", "=", reader)
-      .where(({ not, exists }) => not(exists(users)))
-      .execute();
-  }
+  for (const { content, reader } of superseded) await deleteUnusedAnalysis(db, [content, reader, content]);
 }
 
 function indexerOf({ settings }: Snapshot): string {

@@ -3,7 +3,7 @@ import { CosmError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import type { LoggedOperation } from "../model/shapes.ts";
 import { queueEvent } from "../store/events.ts";
-import { takeNumbers } from "../store/rows.ts";
+import { compiledOnce, insertRows, takeNumbers } from "../store/rows.ts";
 import type { Db, Tables } from "../store/schema.ts";
 import type { BranchRow } from "./refs.ts";
 import type { Receipt } from "./requests.ts";
@@ -46,9 +46,8 @@ export async function logOperation(
 ): Promise<void> {
   const { requestId, operation, agent, description } = heading;
   const id = await takeNumbers(db, "operation");
-  await db
-    .insertInto("operations")
-    .values({
+  await insertRows(db, "operations", [
+    {
       id,
       request_id: requestId,
       operation,
@@ -57,8 +56,8 @@ export async function logOperation(
       time: new Date().toISOString(),
       effects: JSON.stringify(effects),
       receipt: JSON.stringify(receipt ?? null),
-    })
-    .execute();
+    },
+  ]);
   await queueEvent(db, "operation.logged", agent, { id, operation, description, moves: effects.moves });
 }
 
@@ -77,8 +76,12 @@ export function operationOf(row: Tables["operations"]): Operation {
   };
 }
 
+const requestRows = compiledOnce((db, [requestId]: [string]) =>
+  db.selectFrom("operations").selectAll().where("request_id", "=", requestId),
+);
+
 export async function findRequest(db: Db, requestId: string): Promise<Operation | undefined> {
-  const row = await db.selectFrom("operations").selectAll().where("request_id", "=", requestId).executeTakeFirst();
+  const [row] = await requestRows(db, [requestId]);
   return row && operationOf(row);
 }
 

@@ -1,6 +1,12 @@
 import { ambiguousError, nearest } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
-import { readRevision, revisionsWithPrefix, type StoredRevision } from "../store/revisions.ts";
+import {
+  findHead,
+  findStoredRevision,
+  readRevision,
+  revisionsWithPrefix,
+  type StoredRevision,
+} from "../store/revisions.ts";
 import { compiledOnce } from "../store/rows.ts";
 import type { Db, Tables } from "../store/schema.ts";
 
@@ -30,7 +36,7 @@ export async function readBranch(db: Db, name: string): Promise<BranchRow> {
 }
 
 export async function headOf(db: Db, branch: string): Promise<StoredRevision> {
-  return readRevision(db, (await readBranch(db, branch)).revision);
+  return (await findHead(db, branch)) ?? readRevision(db, (await readBranch(db, branch)).revision);
 }
 
 /** Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor. */
@@ -51,11 +57,11 @@ export async function findRevision(db: Db, spec: string, branch: string): Promis
 }
 
 async function namedRevision(db: Db, name: string): Promise<StoredRevision> {
-  const branch = await findBranch(db, name);
+  const isHash = /^[0-9a-f]{64}$/.test(name);
+  const [branch, named] = await Promise.all([findBranch(db, name), isHash ? findStoredRevision(db, name) : undefined]);
   if (branch) return readRevision(db, branch.revision);
-  const tag = /^[0-9a-f]{64}$/.test(name)
-    ? undefined
-    : await db.selectFrom("tags").selectAll().where("name", "=", name).executeTakeFirst();
+  if (named) return named;
+  const tag = isHash ? undefined : await db.selectFrom("tags").selectAll().where("name", "=", name).executeTakeFirst();
   if (tag) return readRevision(db, tag.revision);
   const digits = /^[0-9a-f]{4,64}$/i.test(name) ? name.toLowerCase() : undefined;
   const own = digits ? await revisionsWithPrefix(db, digits) : [];

@@ -1,5 +1,5 @@
 // What each agent last saw of each symbol. An edit replaces text, so it must know what it replaces.
-import { forLists, insertRows } from "../store/rows.ts";
+import { compiledOnce, forLists, insertRows, padded } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import { withMembers } from "../syntax/document.ts";
 import type { Code, Located } from "./position.ts";
@@ -11,10 +11,16 @@ export interface Sighting {
   follows?: string;
 }
 
+const sightingRows = compiledOnce((db, [agent, ...ids]: [string, ...string[]]) =>
+  db
+    .selectFrom("sightings")
+    .select(["symbol_id", "version"])
+    .where("agent_id", "=", agent)
+    .where("symbol_id", "in", ids),
+);
+
 export async function lastSeen(db: Db, agent: string, ids: readonly string[]): Promise<Map<string, string>> {
-  const rows = await forLists(ids, (some) =>
-    db.selectFrom("sightings").selectAll().where("agent_id", "=", agent).where("symbol_id", "in", some).execute(),
-  );
+  const rows = await forLists(ids, (some) => sightingRows(db, [agent, ...padded(some)]));
   return new Map(rows.map(({ symbol_id, version }) => [symbol_id, version]));
 }
 
@@ -32,17 +38,13 @@ export async function newSightings(db: Db, agent: string, sightings: readonly Si
 }
 
 export async function recordSightings(db: Db, agent: string, sightings: readonly Sighting[]): Promise<void> {
-  const fresh = await newSightings(db, agent, sightings);
-  await forLists(
-    fresh.map(({ id }) => id),
-    (some) => db.deleteFrom("sightings").where("agent_id", "=", agent).where("symbol_id", "in", some).execute(),
-  );
-  await insertRows(
-    db,
-    "sightings",
-    fresh.map(({ id, version }) => ({ agent_id: agent, symbol_id: id, version })),
-    "skip",
-  );
+  await storeSightings(db, agent, await newSightings(db, agent, sightings));
+}
+
+export async function storeSightings(db: Db, agent: string, fresh: readonly Sighting[]): Promise<void> {
+  // Of two sightings of one symbol, the first counts.
+  const rows = new Map(fresh.toReversed().map(({ id, version }) => [id, { agent_id: agent, symbol_id: id, version }]));
+  await insertRows(db, "sightings", [...rows.values()], "replace");
 }
 
 /** Reading a class is reading its methods. */

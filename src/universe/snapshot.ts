@@ -5,6 +5,7 @@ import { optimiseIfLong } from "../model/optimiser.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { textOf } from "../model/text.ts";
 import { StoredIndex } from "../store/index-reader.ts";
+import { keptUnder, originOf } from "../store/memory.ts";
 import { readMeta } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import { EMPTY_TREE, type Folder, type TreeEdit, Trees } from "../store/trees.ts";
@@ -15,8 +16,8 @@ import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses } from "./anal
 import { Contents } from "./contents.ts";
 
 // A process that stays asks about the same trees again and again. `index.layout` is drawn anew whenever the index is
-// built, or gains or loses a file, so it tells universes apart as well.
-const recentPaths = new Recent<readonly string[]>(4);
+// built, or gains or loses a file, and by `gc`; nothing that was kept before then is used again.
+const recentPaths = new Recent<readonly string[]>(16);
 const recentResolutions = new Recent<FileResolution[]>(4);
 
 /** What a request has made and not stored. It outlives a transaction, so that nothing is parsed twice. */
@@ -36,6 +37,7 @@ export class Snapshot {
   readonly trees: Trees;
   readonly contents: Contents;
   readonly analyses: Analyses;
+  private readonly scope: string;
   private readonly views = new Map<string, Promise<OverlayView>>();
   private readonly documents = new Map<string, Promise<Document | undefined>>();
 
@@ -44,8 +46,10 @@ export class Snapshot {
     this.draft = draft;
     this.meta = meta;
     this.settings = { ...DEFAULT_SETTINGS, ...JSON.parse(meta.get("settings") ?? "{}") };
-    this.trees = new Trees(db, draft.folders);
-    this.contents = new Contents(db, draft.contents);
+    const { name, isFar } = originOf(db);
+    this.scope = `${name} ${meta.get("index.layout")}`;
+    this.trees = new Trees(db, draft.folders, isFar ? keptUnder(`${this.scope} tree `) : undefined);
+    this.contents = new Contents(db, draft.contents, isFar ? keptUnder(`${this.scope} content `) : undefined);
     this.analyses = new Analyses(db, this.contents, draft.analyses, this.settings["limits.parse_bytes"]);
   }
 
@@ -105,7 +109,7 @@ export class Snapshot {
           analysis && { facts: analysis.facts, outline: analysis.outline, text: once(() => this.text(file)) },
         ];
       });
-      const key = `${this.meta.get("index.layout")} ${this.indexTree} ${tree}`;
+      const key = `${this.scope} ${this.indexTree} ${tree}`;
       return new OverlayView(this.indexView(), new Map(files), (resolve) => recentResolutions.get(key, resolve));
     });
   }
@@ -114,7 +118,7 @@ export class Snapshot {
     const index = new StoredIndex(this.db);
     const { paths } = index;
     return Object.assign(index, {
-      paths: () => recentPaths.get(`${this.meta.get("index.layout")}`, paths),
+      paths: () => recentPaths.get(this.scope, paths),
       document: (path: string) => this.documentIn(this.indexTree, path),
     });
   });

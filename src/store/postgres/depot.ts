@@ -7,6 +7,7 @@ import { MIGRATIONS, type Migration } from "../migrations.ts";
 import type { Db, Tables } from "../schema.ts";
 import type { Store } from "../store.ts";
 import type { CatalogTables } from "../tables/catalog.ts";
+import { runWrite } from "../writing.ts";
 import { Connections, clientConfig } from "./connections.ts";
 import { type News, NotifiedNews } from "./news.ts";
 import { storeOver } from "./store.ts";
@@ -100,6 +101,6 @@ async function formatOf<Rows>(db: Kysely<Rows>): Promise<number> {
 /** Runs under the lock, so of several servers one migrates and the rest find it done. */
 async function migrate<Rows>(db: Kysely<Rows>, migrations: readonly Migration[]): Promise<void> {
   const due = migrations.slice(await formatOf(db));
-  for (const migration of due) await migration(db as unknown as Db);
+  for (const migration of due) await runWrite(db as unknown as Db, migration);
   if (due.length > 0) await sql`update store set format = ${migrations.length}`.execute(db);
 }

@@ -7,7 +7,7 @@ import { describeFailure, unknownOutcomeError } from "./errors.ts";
 import { toParameter } from "./values.ts";
 
 /** Each connection keeps a plan for every statement that has a name, so those of rare shapes get none. */
-const MOST_NAMED = { statements: 600, parameters: 48 };
+const MOST_NAMED = { statements: 600, parameters: 128 };
 const MOST_UNANSWERED = 32;
 /** A network that drops packets is otherwise noticed only after a quarter of an hour. */
 const LONGEST_SILENCE_MS = 300_000;
@@ -27,6 +27,7 @@ export class Session implements DatabaseConnection {
   private opening: Promise<void> = Promise.resolve();
   private clock = { database: 0, own: 0 };
   private inFlight = 0;
+  private onIdle?: () => void;
   private isCorked = false;
   private hasEnded = false;
   private readonly watchdog: NodeJS.Timeout;
@@ -106,8 +107,6 @@ export class Session implements DatabaseConnection {
     if (this.inFlight === 0) finish();
     else this.onIdle = finish;
   }
-
-  private onIdle?: () => void;
 
   private assertSound(): void {
     if (this.failure !== undefined) throw this.failure;

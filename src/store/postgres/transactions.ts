@@ -1,4 +1,5 @@
 // Reads and writes in one schema. Its table `store` has one row: the format, and the lock that writers take.
+import { randomUUID } from "node:crypto";
 import {
   type DatabaseConnection,
   type Driver,
@@ -8,6 +9,7 @@ import {
   PostgresQueryCompiler,
 } from "kysely";
 import { CosmError, systemCode } from "../../model/errors.ts";
+import { withOrigin } from "../memory.ts";
 import { newerFormatError } from "../migrations.ts";
 import type { Connections } from "./connections.ts";
 import { describeFailure } from "./errors.ts";
@@ -55,6 +57,7 @@ export class SchemaTransactions<Rows> {
   private readonly connections: Connections;
   private readonly newest: number;
   private readonly patience: Patience;
+  private readonly origin = { name: randomUUID(), isFar: true };
   private readonly readers = new Gate(MOST_READERS);
   private readonly writers = new Gate(1);
   private readonly sessions = new WeakMap<object, Session>();
@@ -107,7 +110,7 @@ export class SchemaTransactions<Rows> {
     const session = new Session(await this.connections.take());
     try {
       session.begin<{ format: number }>(opening, (row) => this.checkFormat(row));
-      const db = kyselyOver<Rows>(session);
+      const db = withOrigin(kyselyOver<Rows>(session), this.origin);
       this.sessions.set(db, session);
       return await work(db, session);
     } finally {

@@ -1,7 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { damagedError, pieceIds } from "../../store/contents.ts";
 import { allGitNames } from "../../store/git-names.ts";
 import { newestFirst } from "../../store/revisions.ts";
-import { forLists } from "../../store/rows.ts";
+import { forLists, writeMeta } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { checkoutRoots } from "../checkouts/tracked.ts";
@@ -94,6 +95,8 @@ export async function gc(
     .map(({ hash }) => hash)
     .filter((hash) => !trees.has(hash));
   await forLists(deadTrees, (some) => db.deleteFrom("trees").where("hash", "in", some).execute());
+  // Other processes must forget what they have kept of these.
+  await writeMeta(db, "index.layout", randomUUID());
   return {
     revisions: deadRevisions.length,
     trees: deadTrees.length,

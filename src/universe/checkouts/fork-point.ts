@@ -49,6 +49,8 @@ async function withAbsorbed(db: Db, revisions: readonly StoredRevision[]): Promi
         .select("revision")
         .where("mirror", "in", some)
         .where("revision", "not in", db.selectFrom("shelves").select("revision"))
+        .orderBy("mirror")
+        .orderBy("revision")
         .execute(),
   );
   for (const { revision } of rows) all.set(revision, await readRevision(db, revision));

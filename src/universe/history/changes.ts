@@ -3,7 +3,7 @@ import { addressOf, type Place } from "../../model/code.ts";
 import { groupBy, unique } from "../../model/collections.ts";
 import type { Overlap } from "../../model/shapes.ts";
 import type { StoredRevision } from "../../store/revisions.ts";
-import { forLists } from "../../store/rows.ts";
+import { compiledOnce, forLists, padded } from "../../store/rows.ts";
 import type { Db, Tables } from "../../store/schema.ts";
 import { type Difference, fileOp, type Rename } from "../difference.ts";
 import { fileId } from "../identity.ts";
@@ -39,11 +39,15 @@ export function changeRows({ files, symbols }: Difference, refactored: boolean):
   return [...ofFiles, ...ofSymbols];
 }
 
+const rowsOfRevisions = compiledOnce((db, sequences: number[]) =>
+  db.selectFrom("changes").selectAll().where("sequence", "in", sequences).orderBy("sequence").orderBy("symbol_id"),
+);
+
 /** Oldest first. */
 export async function changesIn(db: Db, revisions: readonly { sequence: number }[]): Promise<ChangeRow[]> {
   const rows = await forLists(
     revisions.map(({ sequence }) => sequence),
-    (some) => db.selectFrom("changes").selectAll().where("sequence", "in", some).execute(),
+    (some) => rowsOfRevisions(db, padded(some)),
   );
   return rows.sort((left, right) => left.sequence - right.sequence);
 }
@@ -51,7 +55,13 @@ export async function changesIn(db: Db, revisions: readonly { sequence: number }
 /** On any branch, newest first. */
 export async function changesTo(db: Db, ids: readonly string[]): Promise<ChangeRow[]> {
   const rows = await forLists(unique(ids), (some) =>
-    db.selectFrom("changes").selectAll().where("symbol_id", "in", some).execute(),
+    db
+      .selectFrom("changes")
+      .selectAll()
+      .where("symbol_id", "in", some)
+      .orderBy("symbol_id")
+      .orderBy("sequence")
+      .execute(),
   );
   return rows.sort((left, right) => right.sequence - left.sequence);
 }
@@ -88,6 +98,19 @@ export async function lastToChange(
   return revisions.find(({ sequence }) => sequence === row?.sequence);
 }
 
+const unlandedRows = compiledOnce((db, [branch, ...ids]: [string, ...string[]]) =>
+  db
+    .selectFrom("unlanded")
+    .innerJoin("changes", "changes.sequence", "unlanded.sequence")
+    .innerJoin("revisions", "revisions.sequence", "unlanded.sequence")
+    .innerJoin("branches", "branches.name", "unlanded.branch")
+    .select(["unlanded.sequence", "symbol_id", "path", "changes.name", "branch", "revisions.agent_id", "intent"])
+    .where("branch", "!=", branch)
+    .where("symbol_id", "in", ids)
+    .orderBy("unlanded.sequence")
+    .orderBy("symbol_id"),
+);
+
 /** Changes to these ids that wait on other branches, the newest of each per branch, but for those in `known`. */
 export async function unlandedChanges(
   db: Db,
@@ -95,18 +118,7 @@ export async function unlandedChanges(
   branch: string,
   known: readonly StoredRevision[] = [],
 ): Promise<Overlap[]> {
-  const rows = await forLists(unique(ids), (some) =>
-    db
-      .selectFrom("unlanded")
-      .innerJoin("changes", "changes.sequence", "unlanded.sequence")
-      .innerJoin("revisions", "revisions.sequence", "unlanded.sequence")
-      .innerJoin("branches", "branches.name", "unlanded.branch")
-      .select(["unlanded.sequence", "symbol_id", "path", "changes.name", "branch", "revisions.agent_id", "intent"])
-      .where("branch", "!=", branch)
-      .where("symbol_id", "in", some)
-      .orderBy("unlanded.sequence")
-      .execute(),
-  );
+  const rows = await forLists(unique(ids), (some) => unlandedRows(db, [branch, ...padded(some)]));
   const skipped = new Set(known.map(({ sequence }) => sequence));
   const newest = new Map(
     rows.filter(({ sequence }) => !skipped.has(sequence)).map((row) => [`${row.symbol_id} ${row.branch}`, row]),

@@ -87,13 +87,15 @@ async function subjectOf({ snapshot, disk, recorded }: Position, query: string):
     return { ids, path: (await recorded.at(place)) && place.path };
   } catch (error) {
     if (!(error instanceof CosmError) || error.code !== "not_found") throw error;
-    const ending = `%${leafOf(query).split("#").at(-1)}`;
+    // The engines read a backslash in a pattern differently, so it stands for any character.
+    const ending = `%${leafOf(query).split("#").at(-1)?.replaceAll("\\", "_")}`;
     const removed = await snapshot.db
       .selectFrom("changes")
       .selectAll()
       .where("op", "=", "removed")
       .where((row) => row("name", "like", ending).or("name", "=", ""))
       .orderBy("sequence", "desc")
+      .orderBy("symbol_id")
       .execute();
     const row = removed.find((one) => namesAddress(query, addressOf(one)));
     if (!row) throw error;

@@ -44,7 +44,14 @@ async function formerIdsOf(db: Db, ids: readonly string[]): Promise<FormerId[]> 
   const found: FormerId[][] = [];
   for (let fresh = [...known]; fresh.length > 0; ) {
     const rows = await forLists(fresh, (some) =>
-      db.selectFrom("former_ids").selectAll().where("symbol_id", "in", some).execute(),
+      db
+        .selectFrom("former_ids")
+        .selectAll()
+        .where("symbol_id", "in", some)
+        .orderBy("symbol_id")
+        .orderBy("revision")
+        .orderBy("parent")
+        .execute(),
     );
     found.push(rows);
     fresh = rows.map(({ former_id }) => former_id).filter((id) => !known.has(id) && known.add(id));

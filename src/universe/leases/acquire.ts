@@ -4,8 +4,10 @@ import { addressOf, type Place } from "../../model/code.ts";
 import { CosmError } from "../../model/errors.ts";
 import type { Overlap } from "../../model/shapes.ts";
 import { queueEvent } from "../../store/events.ts";
-import { takeNumbers } from "../../store/rows.ts";
+import { Alarm } from "../../store/listeners.ts";
+import { readMeta, takeNumbers } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
+import { sharedRead } from "../../store/shared-reads.ts";
 import type { Store } from "../../store/store.ts";
 import { withMembers } from "../../syntax/document.ts";
 import { unlandedChanges } from "../history/changes.ts";
@@ -13,10 +15,27 @@ import type { Target } from "../identity.ts";
 import type { Code, Position } from "../position.ts";
 import { DEFAULT_DEPTH } from "../queries.ts";
 import type { Grant, LeaseRequest } from "../requests.ts";
-import { recordSightings, type Sighting } from "../sightings.ts";
+import { newSightings, type Sighting, storeSightings } from "../sightings.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { assertNoCycle, keepPlace, leavePlace, obstaclesOf, PLACE_KEPT_MS, readQueue, refusal } from "./queue.ts";
-import { activeLeases, describeLease, type HeldLease, overlapping, putLease, targetAt } from "./table.ts";
+import {
+  assertNoCycle,
+  keepPlace,
+  leavePlace,
+  obstaclesOf,
+  PLACE_KEPT_MS,
+  queueFor,
+  readQueue,
+  refusal,
+} from "./queue.ts";
+import {
+  deleteExpiredLeases,
+  describeLease,
+  type HeldLease,
+  leasesWith,
+  overlapping,
+  putLease,
+  targetAt,
+} from "./table.ts";
 
 interface Wanted {
   target: Target;
@@ -56,12 +75,21 @@ export async function prepareGrant(
     wanted.set(target.id, { target, version, radius: radius.map(addressOf), covered: symbols });
     inRadius.push(radius);
   }
-  const others = (await activeLeases(snapshot.db, now)).filter(({ agent }) => agent !== request.agent);
-  const leased = (await overlapping(disk, others, inRadius.flat())).map(
+  const ids = [...wanted.values()].flatMap(({ target, covered }) => [target.id, ...covered.map(({ id }) => id)]);
+  const places = inRadius.flat();
+  const [near, unlanded] = await Promise.all([
+    leasesWith(
+      snapshot.db,
+      now,
+      "path",
+      places.map(({ path }) => path),
+    ),
+    unlandedChanges(snapshot.db, ids, branch),
+  ]);
+  const others = near.filter(({ agent }) => agent !== request.agent);
+  const leased = (await overlapping(disk, others, places)).map(
     (lease): Overlap => ({ address: addressOf(lease), state: "leased", agent_id: lease.agent, intent: lease.intent }),
   );
-  const ids = [...wanted.values()].flatMap(({ target, covered }) => [target.id, ...covered.map(({ id }) => id)]);
-  const unlanded = await unlandedChanges(snapshot.db, ids, branch);
   return { universe: snapshot.name, wanted: [...wanted.values()], overlaps: [...leased, ...unlanded] };
 }
 
@@ -91,12 +119,19 @@ export async function grant(
   prepared: PreparedGrant,
 ): Promise<Grant | { ticket: number }> {
   const { agent, wait } = request;
-  const queue = await readQueue(db, now);
   const asking = {
     ticket: wait?.ticket ?? Number.POSITIVE_INFINITY,
     agent,
     targets: prepared.wanted.map(({ target }) => target),
   };
+  // A lease stands in for a reading only where there has been none: no version follows "".
+  const covered = prepared.wanted.flatMap((one) => one.covered.map((sighting) => ({ ...sighting, follows: "" })));
+  // Asked together they are one trip to the database, and every other writer waits meanwhile.
+  const [queue, unseen] = await Promise.all([
+    queueFor(db, now, asking.targets),
+    newSightings(db, agent, covered),
+    readMeta(db),
+  ]);
   const [obstacle] = obstaclesOf(queue, asking);
   if (obstacle && !wait) throw refusal(prepared.universe, obstacle);
   if (obstacle) {
@@ -104,7 +139,7 @@ export async function grant(
     return { ticket: await keepPlace(db, { ...asking, ticket: wait?.ticket }, now) };
   }
   if (wait?.ticket !== undefined) await leavePlace(db, wait.ticket);
-  await db.deleteFrom("leases").where("expires_at", "<=", now).execute();
+  await deleteExpiredLeases(db, [now]);
   const firstToken = await takeNumbers(db, "token", prepared.wanted.length);
   const leases = prepared.wanted.map(
     ({ target, version, radius }, at): HeldLease => ({
@@ -123,34 +158,39 @@ export async function grant(
     const { blast_radius: _, ...facts } = describeLease(prepared.universe, lease);
     await queueEvent(db, "lease.granted", agent, facts);
   }
-  // A lease stands in for a reading only where there has been none: no version follows "".
-  await recordSightings(
-    db,
-    agent,
-    prepared.wanted.flatMap(({ covered }) => covered.map((one) => ({ ...one, follows: "" }))),
-  );
+  await storeSightings(db, agent, unseen);
   return { leases: leases.map((lease) => describeLease(prepared.universe, lease)), overlaps: prepared.overlaps };
 }
 
-/** Each waiter asks less often as the queue grows, so that waiting does not slow down those who hold the leases. */
-const POLL_MS = { least: 40, perWaiter: 15, most: 200 };
+/** However many events there are, a waiter looks no more often than this, so that it slows down nobody who works. */
+const REST_MS = { least: 10, perWaiter: 1, most: 200 };
 
 /** Resolves when nothing stands before `ticket`. At the deadline it gives the place up and throws what did. */
 export async function awaitTurn(store: Store, universe: string, ticket: number, timeoutMs: number): Promise<void> {
-  for (const deadline = Date.now() + timeoutMs; ; ) {
-    const { queue, now } = await store.read(async (db) => {
-      const time = await store.now(db);
-      return { queue: await readQueue(db, time), now: time };
-    });
-    const waiter = queue.waiters.find((one) => one.ticket === ticket);
-    const [obstacle] = waiter ? obstaclesOf(queue, waiter) : [];
-    if (!waiter || !obstacle) return;
-    if (Date.now() >= deadline) {
-      await store.write((db) => leavePlace(db, ticket));
-      throw refusal(universe, obstacle);
+  const deadline = Date.now() + timeoutMs;
+  const alarm = new Alarm(store);
+  try {
+    for (;;) {
+      const { queue, now } = await sharedRead(store, "queue", async (db) => {
+        const time = await store.now(db);
+        return { queue: await readQueue(db, time), now: time };
+      });
+      const waiter = queue.waiters.find((one) => one.ticket === ticket);
+      const [obstacle] = waiter ? obstaclesOf(queue, waiter) : [];
+      if (!waiter || !obstacle) return;
+      if (Date.now() >= deadline) {
+        await store.write((db) => leavePlace(db, ticket));
+        throw refusal(universe, obstacle);
+      }
+      if (waiter.expiresAt - now < PLACE_KEPT_MS * 0.6)
+        await store.write(async (db) => keepPlace(db, waiter, await store.now(db)));
+      // A lease that runs out makes no event.
+      const leftMs = Math.min(deadline - Date.now(), (obstacle.lease?.expiresAt ?? Number.POSITIVE_INFINITY) - now);
+      const restMs = Math.min(REST_MS.most, REST_MS.least + REST_MS.perWaiter * queue.waiters.length);
+      await sleep(Math.max(1, Math.min(restMs, leftMs)));
+      await alarm.wait(leftMs - restMs);
     }
-    if (waiter.expiresAt - now < PLACE_KEPT_MS * 0.8)
-      await store.write(async (db) => keepPlace(db, waiter, await store.now(db)));
-    await sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, POLL_MS.perWaiter * queue.waiters.length)));
+  } finally {
+    alarm.stop();
   }
 }

@@ -6,7 +6,16 @@ import type { Lease } from "../../model/shapes.ts";
 import { shellWord } from "../../model/text.ts";
 import type { Position } from "../position.ts";
 import { assertTtl } from "./acquire.ts";
-import { activeLeases, describeLease, endLeases, type HeldLease, leasedError, putLease, targetAt } from "./table.ts";
+import {
+  activeLeases,
+  describeLease,
+  endLeases,
+  type HeldLease,
+  leasedError,
+  leasesWith,
+  putLease,
+  targetAt,
+} from "./table.ts";
 
 /** Looks among the leases first, so that one on a symbol that is gone, or is on another branch, can still be named. */
 async function leaseNamed(
@@ -32,8 +41,10 @@ async function ownLeases(
   now: number,
   onNone: (query: string) => void,
 ): Promise<HeldLease[]> {
-  const leases = await activeLeases(position.snapshot.db, now);
-  if (targets.length === 0) return leases.filter((lease) => lease.agent === agent);
+  const held = await leasesWith(position.snapshot.db, now, "agent", [agent]);
+  if (targets.length === 0) return held;
+  const areAllHeld = targets.every((query) => held.some((lease) => namesAddress(query, addressOf(lease))));
+  const leases = areAllHeld ? held : await activeLeases(position.snapshot.db, now);
   const own = new Set<HeldLease>();
   for (const query of targets) {
     const lease = await leaseNamed(position, leases, agent, query);

@@ -2,10 +2,11 @@
 import { addressOf } from "../../model/code.ts";
 import { CosmError } from "../../model/errors.ts";
 import { shellWord } from "../../model/text.ts";
-import { takeNumbers } from "../../store/rows.ts";
+import { changeOnce, compiledOnce, insertRows, takeNumbers } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
+import { announce } from "../../store/writing.ts";
 import type { Target } from "../identity.ts";
-import { activeLeases, covers, type HeldLease, leasedError, overlaps } from "./table.ts";
+import { activeLeases, covers, type HeldLease, leasedError, leasesOverlapping, overlaps } from "./table.ts";
 
 export const PLACE_KEPT_MS = 10_000;
 
@@ -27,20 +28,35 @@ export interface Obstacle {
   lease?: HeldLease;
 }
 
-export async function readQueue(db: Db, now: number): Promise<Queue> {
-  const rows = await db
-    .selectFrom("lease_waiters")
-    .selectAll()
-    .where("expires_at", ">", now)
-    .orderBy("ticket")
-    .execute();
-  const waiters = rows.map((row) => ({
+const waiterRows = compiledOnce((db, [now]: [number]) =>
+  db.selectFrom("lease_waiters").selectAll().where("expires_at", ">", now).orderBy("ticket"),
+);
+const deletePlace = changeOnce((db, [ticket]: [number]) => db.deleteFrom("lease_waiters").where("ticket", "=", ticket));
+const deleteLapsed = changeOnce((db, [now]: [number]) => db.deleteFrom("lease_waiters").where("expires_at", "<=", now));
+
+async function readWaiters(db: Db, now: number): Promise<Queue["waiters"]> {
+  return (await waiterRows(db, [now])).map((row) => ({
     ticket: row.ticket,
     agent: row.agent_id,
     targets: JSON.parse(row.targets),
     expiresAt: row.expires_at,
   }));
-  return { leases: await activeLeases(db, now), waiters };
+}
+
+export async function readQueue(db: Db, now: number): Promise<Queue> {
+  const [leases, waiters] = await Promise.all([activeLeases(db, now), readWaiters(db, now)]);
+  return { leases, waiters };
+}
+
+/** As much of the queue as it takes to judge a request for `targets`. */
+export async function queueFor(db: Db, now: number, targets: readonly Target[]): Promise<Queue> {
+  const [leases, waiters] = await Promise.all([leasesOverlapping(db, now, targets), readWaiters(db, now)]);
+  // Who waits for whom can be told only from all the leases.
+  const isContested = waiters.some((one) => one.targets.some((wanted) => targets.some((own) => overlaps(wanted, own))));
+  return {
+    leases: isContested || (leases.length > 0 && waiters.length > 0) ? await activeLeases(db, now) : leases,
+    waiters,
+  };
 }
 
 /** Gives the ticket, a new one unless the waiter has one. */
@@ -50,20 +66,16 @@ export async function keepPlace(
   now: number,
 ): Promise<number> {
   const ticket = waiter.ticket ?? (await takeNumbers(db, "ticket"));
-  await db
-    .deleteFrom("lease_waiters")
-    .where((row) => row("ticket", "=", ticket).or("expires_at", "<=", now))
-    .execute();
+  await deleteLapsed(db, [now]);
   const targets = JSON.stringify(waiter.targets);
-  await db
-    .insertInto("lease_waiters")
-    .values({ ticket, agent_id: waiter.agent, targets, expires_at: now + PLACE_KEPT_MS })
-    .execute();
+  const row = { ticket, agent_id: waiter.agent, targets, expires_at: now + PLACE_KEPT_MS };
+  await insertRows(db, "lease_waiters", [row], "replace");
   return ticket;
 }
 
 export async function leavePlace(db: Db, ticket: number): Promise<void> {
-  await db.deleteFrom("lease_waiters").where("ticket", "=", ticket).execute();
+  await deletePlace(db, [ticket]);
+  announce(db);
 }
 
 function holdersOf({ leases }: Queue, { agent, targets }: Waiter): Obstacle[] {

@@ -1,9 +1,12 @@
+import type { SelectQueryBuilder } from "kysely";
 import { addressOf, type Place } from "../../model/code.ts";
+import { unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import type { Lease } from "../../model/shapes.ts";
 import { shellWord } from "../../model/text.ts";
 import { queueEvent } from "../../store/events.ts";
-import type { Db } from "../../store/schema.ts";
+import { changeOnce, compiledOnce, forLists, insertRows, padded } from "../../store/rows.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { fileTarget, type Target } from "../identity.ts";
 import type { Code } from "../position.ts";
 
@@ -18,41 +21,92 @@ export interface HeldLease extends Target {
   expiresAt: number;
 }
 
+const activeAt = (db: Db, now: number): SelectQueryBuilder<Tables, "leases", Tables["leases"]> =>
+  db.selectFrom("leases").selectAll().where("expires_at", ">", now);
+
+type Among = [now: number, ...values: string[]];
+
+const allRows = compiledOnce((db, [now]: [number]) => activeAt(db, now));
+const rowsBy = (column: "symbol_id" | "path" | "agent_id"): ((db: Db, among: Among) => Promise<Tables["leases"][]>) =>
+  compiledOnce((db, [now, ...values]: Among) => activeAt(db, now).where(column, "in", values));
+const ROWS_BY = { id: rowsBy("symbol_id"), path: rowsBy("path"), agent: rowsBy("agent_id") };
+const rowsInside = compiledOnce((db, [now, pattern]: [number, string]) =>
+  activeAt(db, now).where("enclosing", "like", pattern),
+);
+const deleteLease = changeOnce((db, [id]: [string]) => db.deleteFrom("leases").where("symbol_id", "=", id));
+export const deleteExpiredLeases = changeOnce((db, [now]: [number]) =>
+  db.deleteFrom("leases").where("expires_at", "<=", now),
+);
+
+/** Each once, oldest first. */
+function fromRows(rows: readonly Tables["leases"][]): HeldLease[] {
+  const distinct = [...new Map(rows.map((row) => [row.symbol_id, row])).values()];
+  return distinct
+    .sort((left, right) => left.token - right.token)
+    .map((row) => ({
+      id: row.symbol_id,
+      path: row.path,
+      name: row.name,
+      enclosing: JSON.parse(row.enclosing),
+      agent: row.agent_id,
+      token: row.token,
+      version: row.version,
+      intent: row.intent,
+      blastRadius: row.blast_radius,
+      ttlSeconds: row.ttl_seconds,
+      expiresAt: row.expires_at,
+    }));
+}
+
 export async function activeLeases(db: Db, now: number): Promise<HeldLease[]> {
-  const rows = await db.selectFrom("leases").selectAll().where("expires_at", ">", now).orderBy("token").execute();
-  return rows.map((row) => ({
-    id: row.symbol_id,
-    path: row.path,
-    name: row.name,
-    enclosing: JSON.parse(row.enclosing),
-    agent: row.agent_id,
-    token: row.token,
-    version: row.version,
-    intent: row.intent,
-    blastRadius: row.blast_radius,
-    ttlSeconds: row.ttl_seconds,
-    expiresAt: row.expires_at,
-  }));
+  return fromRows(await allRows(db, [now]));
+}
+
+function rowsWith(
+  db: Db,
+  now: number,
+  field: keyof typeof ROWS_BY,
+  values: readonly string[],
+): Promise<Tables["leases"][]> {
+  return forLists(unique(values), (some) => ROWS_BY[field](db, [now, ...padded(some)]));
+}
+
+/** Frequent requests read only the leases that concern them, so that they cost the same however many others are held. */
+export async function leasesWith(
+  db: Db,
+  now: number,
+  field: keyof typeof ROWS_BY,
+  values: readonly string[],
+): Promise<HeldLease[]> {
+  return fromRows(await rowsWith(db, now, field, values));
+}
+
+const idsAround = (targets: readonly Target[]): string[] => targets.flatMap(({ id, enclosing }) => [id, ...enclosing]);
+
+export function leasesCovering(db: Db, now: number, targets: readonly Target[]): Promise<HeldLease[]> {
+  return leasesWith(db, now, "id", idsAround(targets));
+}
+
+export async function leasesOverlapping(db: Db, now: number, targets: readonly Target[]): Promise<HeldLease[]> {
+  const inside = targets.map(({ id }) => rowsInside(db, [now, `%"${id}"%`]));
+  return fromRows((await Promise.all([rowsWith(db, now, "id", idsAround(targets)), ...inside])).flat());
 }
 
 export async function putLease(db: Db, lease: HeldLease): Promise<void> {
-  await db.deleteFrom("leases").where("symbol_id", "=", lease.id).execute();
-  await db
-    .insertInto("leases")
-    .values({
-      symbol_id: lease.id,
-      path: lease.path,
-      name: lease.name,
-      enclosing: JSON.stringify(lease.enclosing),
-      agent_id: lease.agent,
-      token: lease.token,
-      version: lease.version,
-      intent: lease.intent,
-      blast_radius: lease.blastRadius,
-      ttl_seconds: lease.ttlSeconds,
-      expires_at: lease.expiresAt,
-    })
-    .execute();
+  const row = {
+    symbol_id: lease.id,
+    path: lease.path,
+    name: lease.name,
+    enclosing: JSON.stringify(lease.enclosing),
+    agent_id: lease.agent,
+    token: lease.token,
+    version: lease.version,
+    intent: lease.intent,
+    blast_radius: lease.blastRadius,
+    ttl_seconds: lease.ttlSeconds,
+    expires_at: lease.expiresAt,
+  };
+  await insertRows(db, "leases", [row], "replace");
 }
 
 export async function endLeases(
@@ -62,7 +116,7 @@ export async function endLeases(
   how: "released" | "broken",
 ): Promise<void> {
   for (const lease of leases) {
-    await db.deleteFrom("leases").where("symbol_id", "=", lease.id).execute();
+    await deleteLease(db, [lease.id]);
     await queueEvent(db, `lease.${how}`, agent, { address: addressOf(lease), holder: lease.agent, token: lease.token });
   }
 }

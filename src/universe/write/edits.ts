@@ -10,7 +10,7 @@ import { type Document, parseDocument, symbolNamed, withMembers } from "../../sy
 import * as editing from "../../syntax/editing/index.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import type { Target } from "../identity.ts";
-import { activeLeases, covers, leasedError } from "../leases/table.ts";
+import { leasedError, leasesCovering } from "../leases/table.ts";
 import { type Code, type Located, type Position, placeOf } from "../position.ts";
 import { whyUnparsed } from "../queries.ts";
 import type { Edit, SymbolEdit, WriteRequest } from "../requests.ts";
@@ -74,11 +74,15 @@ async function assertReplaceable(
   now: number,
 ): Promise<Target> {
   const target = await disk.identities.targetOf(located.document, located.symbol);
-  const lease = (await activeLeases(snapshot.db, now)).find((one) => one.agent !== agent && covers(one, target));
+  const [leases, known] = await Promise.all([
+    leasesCovering(snapshot.db, now, [target]),
+    lastSeen(snapshot.db, agent, [target.id]),
+  ]);
+  const lease = leases.find((one) => one.agent !== agent);
   if (lease) throw leasedError(snapshot.name, lease, target);
 
   const current = located.symbol.version;
-  const seen = edit.ifVersion?.toLowerCase() ?? (await lastSeen(snapshot.db, agent, [target.id])).get(target.id);
+  const seen = edit.ifVersion?.toLowerCase() ?? known.get(target.id);
   const basis = seen ?? (await recorded.at(target))?.symbol.version ?? "";
   if (basis === current) return target;
   const since = edit.ifVersion

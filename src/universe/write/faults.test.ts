@@ -1,7 +1,8 @@
-import { type KyselyPlugin, sql } from "kysely";
+import { type CompiledQuery, sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
 import { asCosmError } from "../../model/errors.ts";
 import { sha256 } from "../../model/hash.ts";
+import type { Db } from "../../store/schema.ts";
 import { openSqliteStore } from "../../store/sqlite.ts";
 import type { Store } from "../../store/store.ts";
 import { dump, universeFile } from "../../testing/database.ts";
@@ -21,18 +22,21 @@ async function storeOf({ root }: Seat) {
 
 /** Calls `step` after each statement that writes, and on both sides of each commit. */
 function stepping(store: Store, step: (name: string) => void): Store {
-  const plugin: KyselyPlugin = {
-    transformQuery: ({ node }) => node,
-    async transformResult({ result }) {
+  const watch = (db: Db) => {
+    const executor = db.getExecutor();
+    const execute = executor.executeQuery.bind(executor);
+    executor.executeQuery = async <Row>(query: CompiledQuery) => {
+      const result = await execute<Row>(query);
       if (result.numAffectedRows !== undefined) step("statement");
       return result;
-    },
+    };
+    return db;
   };
   return {
     ...store,
     async write(work) {
       const result = await store.write(async (db) => {
-        const pending = await work(db.withPlugin(plugin));
+        const pending = await work(watch(db));
         step("before the commit");
         return pending;
       });

@@ -4,17 +4,21 @@ import type { Warning } from "../../model/shapes.ts";
 import { readContents, storeContents } from "../../store/contents.ts";
 import { queueEvent } from "../../store/events.ts";
 import { type StoredRevision, storeRevision } from "../../store/revisions.ts";
-import { forLists, insertRows } from "../../store/rows.ts";
+import { changeOnce, forLists, insertRows } from "../../store/rows.ts";
 import { storeAnalyses } from "../analyses.ts";
 import { applyIndexUpdate } from "../indexing.ts";
-import { activeLeases, covers, endLeases, type HeldLease, leasedError, putLease } from "../leases/table.ts";
+import { covers, endLeases, type HeldLease, leasedError, leasesCovering, putLease } from "../leases/table.ts";
 import { type BranchMove, logOperation } from "../operation-log.ts";
 import { followProposals } from "../proposals/follow.ts";
 import { findBranch, readBranch } from "../refs.ts";
 import type { Receipt, WriteRequest } from "../requests.ts";
-import { recordSightings } from "../sightings.ts";
+import { newSightings, storeSightings } from "../sightings.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Authorship, Following, Recording, Step } from "./step.ts";
+
+const moveBranch = changeOnce((db, [revision, name]: [string, string]) =>
+  db.updateTable("branches").set({ revision }).where("name", "=", name),
+);
 
 /** Refuses a step that touches what another agent holds or, where leases only warn, gives the warnings. */
 export function checkLeases(universe: string, leases: readonly HeldLease[], agent: string, step: Step): Warning[] {
@@ -41,12 +45,17 @@ export function receiptOf(step: Step, revision: string | undefined, warnings: Wa
 export async function applyStep(snapshot: Snapshot, request: WriteRequest, step: Step, now: number): Promise<Receipt> {
   const { db } = snapshot;
   const { agent } = request;
-  const leases = await activeLeases(db, now);
+  const steps = [step, ...(step.following?.replays.map((one) => one.step) ?? [])];
+  const relocated = steps.flatMap(({ recording }) => recording?.relocated ?? []);
+  const [leases, unseen] = await Promise.all([
+    leasesCovering(db, now, [...step.claims, ...relocated]),
+    newSightings(db, agent, step.sightings),
+  ]);
   const warnings = checkLeases(snapshot.name, leases, agent, step);
   const protection = snapshot.settings["trunk.protected"] ? await import("./protection.ts") : undefined;
   await protection?.assertApproved(snapshot, step);
 
-  await storeContents(db, step.contents);
+  await snapshot.contents.store(step.contents);
   await storeAnalyses(db, snapshot.draft.analyses.values());
   const revision = step.recording && (await record(snapshot, request, step, step.recording));
   const head = revision?.hash ?? step.moveTo;
@@ -57,8 +66,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   const reversed =
     step.reverses && (await (await import("../administration.ts")).reverseEffects(snapshot, step.reverses));
 
-  const steps = [step, ...(step.following?.replays.map((one) => one.step) ?? [])];
-  for (const target of steps.flatMap(({ recording }) => recording?.relocated ?? [])) {
+  for (const target of relocated) {
     const lease = leases.find(({ id }) => id === target.id);
     if (lease) await putLease(db, { ...lease, ...target });
   }
@@ -66,7 +74,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
     const used = leases.filter((lease) => lease.agent === agent && step.claims.some((claim) => covers(lease, claim)));
     await endLeases(db, used, agent, "released");
   }
-  await recordSightings(db, agent, step.sightings);
+  await storeSightings(db, agent, unseen);
 
   const receipt = receiptOf(step, head, warnings);
   if (moves.length > 0 || receipt.files.length > 0 || reversed || step.following?.tracking.shelves.length) {
@@ -97,7 +105,7 @@ async function follow(snapshot: Snapshot, { replays, branches, index, tracking }
   for (const row of branches) {
     const from = (await findBranch(db, row.name))?.revision ?? null;
     if (from === null) await db.insertInto("branches").values(row).execute();
-    else await db.updateTable("branches").set({ revision: row.revision }).where("name", "=", row.name).execute();
+    else await moveBranch(db, [row.revision, row.name]);
     if (from !== row.revision) moves.push({ branch: row.name, from, to: row.revision });
   }
   const moved = moves.map(({ branch }) => branch);
@@ -114,9 +122,11 @@ async function record(
   const { db, trees } = snapshot;
   // New contents were read back as they were stored. These are the ones that were there already.
   for (const hash of recording.written) if (!snapshot.draft.contents.has(hash)) await readContents(db, [hash]);
-  await trees.store(recording.revision.tree);
-  await trees.store(recording.revision.identities);
-  const revision = await storeRevision(db, recording.revision);
+  const [revision] = await Promise.all([
+    storeRevision(db, recording.revision),
+    trees.store(recording.revision.tree),
+    trees.store(recording.revision.identities),
+  ]);
   const { hash, sequence, intent, lineage } = revision;
   await insertRows(
     db,
@@ -140,7 +150,7 @@ async function moveBranches({ db, trees }: Snapshot, step: Step, head: string | 
   for (const name of landing && !landing.stays ? [branch, landing.branch] : [branch]) {
     const from = step.heads.get(name) ?? null;
     if (!head || head === from) continue;
-    await db.updateTable("branches").set({ revision: head }).where("name", "=", name).execute();
+    await moveBranch(db, [head, name]);
     moves.push({ branch: name, from, to: head });
   }
   if (landing) {
