@@ -8,6 +8,7 @@ import { fairness } from "./fairness.mjs";
 import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
+import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
 import { scaling } from "./scaling.mjs";
 import { startup } from "./startup.mjs";
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   "init:go": initAgainstPeer("go"),
   memory,
   warm,
+  mcp,
 
   scaling,
   "effect-commands": effectCommands,

@@ -1,10 +1,12 @@
 // Installs cosm as users do, outside the checkout, and runs the main job with each installation.
 // Usage: node scripts/check-package.mjs [tarball] [git]. The git installation is of HEAD, so commit first.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const checkout = fileURLToPath(new URL("..", import.meta.url));
@@ -12,8 +14,8 @@ const scratch = mkdtempSync(join(tmpdir(), "cosm-package-"));
 const isWindows = process.platform === "win32";
 
 /** Gives standard output, and fails unless the exit status is `status`. */
-function run(program, args, { cwd, env, status = 0 }) {
-  const options = { cwd, env: { ...process.env, ...env }, encoding: "utf8", maxBuffer: 2 ** 26 };
+function run(program, args, { cwd, env, input, status = 0 }) {
+  const options = { cwd, input, env: { ...process.env, ...env }, encoding: "utf8", maxBuffer: 2 ** 26 };
   // On Windows npm and the programs that it installs are batch files, which only a shell can start.
   const result = program.endsWith(".cmd")
     ? spawnSync([program, ...args.map((word) => `"${word}"`)].join(" "), { ...options, shell: true })
@@ -90,19 +92,47 @@ function checkMainJob(cosm, project) {
   if (goIsExpected()) run("go", ["test", "./..."], { cwd: app });
 }
 
+/** Compiles the manual's example against the installed types, and runs it. */
 function checkLibrary(project) {
-  const program = `
-    import { openUniverse } from "cosm";
-    const camping = await openUniverse("camping");
-    console.log((await camping.run("log", {})).revisions[0].intent);
-    await camping.close();
-  `;
-  writeFileSync(join(project, "library.mjs"), program);
-  assert.equal(run(process.execPath, ["library.mjs"], { cwd: project }).trim(), "Reject empty paths");
-  assert.ok(existsSync(join(project, "node_modules", "cosm", "dist", "index.d.ts")), "the types are missing");
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(checkout, "docs", "library.md"), "utf8"));
+  const mistake = '// @ts-expect-error\nexport const wrong = () => cosm.run("show", { name: "x" });\n';
+  writeFileSync(join(project, "library.mts"), example + mistake);
+  const modules = join(checkout, "node_modules");
+  const options = ["--strict", "--module", "nodenext", "--types", "node", "--typeRoots", join(modules, "@types")];
+  run(process.execPath, [join(modules, "typescript", "bin", "tsc"), ...options, "library.mts"], { cwd: project });
+  const app = join(project, "camping");
+  assert.match(run(process.execPath, ["../library.mjs"], { cwd: app }), /^[0-9a-f]{64}\n$/);
+  assert.doesNotMatch(readFileSync(join(app, "route", "router.go"), "utf8"), /StatusNotFound/);
 }
 
-function checkInstallation(name, env) {
+/** The servers load libraries and built pages that no short command does. */
+async function checkServers(project) {
+  const [cosm, topocosm] = ["cosm", "topocosm"].map((name) =>
+    join(project, "node_modules", "cosm", "dist", `${name}.js`),
+  );
+  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "status", arguments: {} } };
+  const app = join(project, "camping");
+  assert.match(run(process.execPath, [cosm, "mcp"], { cwd: app, input: `${JSON.stringify(call)}\n` }), /You are /);
+
+  const token = randomUUID();
+  const server = spawn(process.execPath, [topocosm, "serve", "--port", "0", "--data", join(project, "data")], {
+    env: { ...process.env, TOPOCOSM_ADMIN_TOKEN: token },
+  });
+  try {
+    let url;
+    for await (const line of createInterface({ input: server.stdout })) {
+      url = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0];
+      if (url) break;
+    }
+    run(process.execPath, [cosm, "push", `${url}/camping`], { cwd: app, env: { COSM_TOKEN: token } });
+    const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(`${url}/camping`)).text());
+    assert.equal((await fetch(new URL(script, url))).status, 200);
+  } finally {
+    server.kill();
+  }
+}
+
+async function checkInstallation(name, env) {
   const project = join(scratch, name);
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), '{ "private": true }\n');
@@ -113,17 +143,18 @@ function checkInstallation(name, env) {
 
   checkMainJob(cosm, project);
   checkLibrary(project);
+  await checkServers(project);
   const { tests } = JSON.parse(cosm(["demo", "demo", "--json"]));
   const skipped = tests.filter(({ state }) => state !== "passed");
   if (process.env.CI) assert.deepEqual(skipped, []);
-  console.log(`${name}: the main job, the library and the demo work`);
+  console.log(`${name}: the main job, the library, the servers and the demo work`);
 }
 
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES);
   for (const name of names) assert.ok(Object.hasOwn(SOURCES, name), `${name} is not "tarball" or "git"`);
   const env = offerSqliteBinary();
-  for (const name of names) checkInstallation(name, env);
+  for (const name of names) await checkInstallation(name, env);
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }

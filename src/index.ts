@@ -21,6 +21,8 @@ export type {
   Revision,
   Warning,
 } from "./model/shapes.ts";
+export type { EventSignal } from "./store/events.ts";
+export type { Linked } from "./universe/links/index.ts";
 export { openLocalUniverse } from "./universe/local.ts";
 export type { Action, Edit, Receipt, Standpoint, WriteRequest } from "./universe/requests.ts";
 export type { Universe } from "./universe/universe.ts";
