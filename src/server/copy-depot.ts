@@ -3,9 +3,12 @@ import { chunksOf } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import { readPages, writePage } from "../store/copy.ts";
 import type { Catalog, Depot } from "../store/depot.ts";
+import type { CatalogTables } from "../store/tables/catalog.ts";
 import { fsck } from "../universe/care/fsck.ts";
 
 const ROWS_PER_INSERT = 500;
+
+type Small = Exclude<keyof CatalogTables, "audit">;
 
 export interface Copied {
   universes: string[];
@@ -51,9 +54,10 @@ async function copyAudit(from: Depot, catalog: Catalog): Promise<void> {
  * and whole, so a copy that was cut short names no universe, and can be run again.
  */
 export async function copyDepot(from: Depot, to: Depot): Promise<Copied> {
-  const { rows, tokens } = await from.read(async (catalog) => ({
+  const { rows, tokens, links } = await from.read(async (catalog) => ({
     rows: await catalog.selectFrom("universes").selectAll().orderBy("created_at").execute(),
     tokens: await catalog.selectFrom("tokens").selectAll().execute(),
+    links: await catalog.selectFrom("links").selectAll().execute(),
   }));
   if (tokens.length === 0)
     throw new CosmError("not_found", "No server has ever run on the place to copy from", "Check it for a slip.");
@@ -62,11 +66,18 @@ export async function copyDepot(from: Depot, to: Depot): Promise<Copied> {
   const problems: Copied["problems"] = [];
   for (const { id, name } of universes)
     for (const message of await copyStore(from, to, id)) problems.push({ universe: name, message });
+  const ids = new Set(universes.map(({ id }) => id));
+  // Its type makes a new table of the catalog an error here, until it is copied too.
+  const tables: { [Name in Small]: CatalogTables[Name][] } = {
+    universes,
+    tokens,
+    links: links.filter(({ user_id, used_id }) => ids.has(user_id) && ids.has(used_id)),
+  };
   await to.write(async (catalog) => {
     await assertEmpty(catalog);
-    for (const some of chunksOf(universes, ROWS_PER_INSERT))
-      await catalog.insertInto("universes").values(some).execute();
-    for (const some of chunksOf(tokens, ROWS_PER_INSERT)) await catalog.insertInto("tokens").values(some).execute();
+    for (const table of Object.keys(tables) as Small[])
+      for (const some of chunksOf<CatalogTables[Small]>(tables[table], ROWS_PER_INSERT))
+        await catalog.insertInto(table).values(some).execute();
     await copyAudit(from, catalog);
   });
   return { universes: universes.map(({ name }) => name), tokens: tokens.length, problems };

@@ -2,7 +2,6 @@
 import type { Level } from "../model/access.ts";
 import { sha256 } from "../model/hash.ts";
 import { type Operation, runOperation } from "../operations/operation.ts";
-import { overviewOperations } from "../operations/overview.ts";
 import { operations } from "../operations/table.ts";
 import type { Universe } from "../universe/universe.ts";
 import { checked } from "./request.ts";
@@ -14,31 +13,21 @@ type Name = keyof typeof operations;
  * The least level that each needs. Before listing one, make sure that without a workspace it reads no file, runs no
  * program and makes no use of `cwd`. `workspace.list` is left out since it looks for each workspace's folder.
  */
-const SERVED: Record<Level, Name[]> = {
+const SERVED: Record<Level, Name[][]> = {
   read: [
-    ...(["outline", "show", "context", "search", "map", "impact", "universe.inspect", "graph.export"] as const),
-    ...(["drift", "diff", "callers", "callees", "path", "affected-tests", "analyze", "plan", "visualize"] as const),
-    ...(["log", "blame", "why", "op.log", "stack", "lease.list", "branch", "config", "scan"] as const),
-    ...(["proposal.list", "proposal.view", "proposal.diff", "proposal.checks", "link.list"] as const),
-    ...(Object.keys(overviewOperations) as Name[]),
+    ["outline", "show", "context", "search", "map", "impact", "universe.inspect", "graph.export", "drift", "diff"],
+    ["callers", "callees", "path", "affected-tests", "analyze", "plan", "visualize", "scan"],
+    ["log", "blame", "why", "op.log", "cost", "stack", "branch", "lease.list", "link.list", "config"],
+    ["proposal.list", "proposal.view", "proposal.diff", "proposal.checks"],
+    ["overview.summary", "overview.activity", "overview.level", "overview.surroundings"],
   ],
   write: [
-    ...([
-      "lease.acquire",
-      "lease.renew",
-      "lease.release",
-      "land",
-      "undo",
-      "op.undo",
-      "fsck",
-      "link.add",
-      "link.remove",
-    ] as const),
-    ...(["edit", "add", "remove", "import.add", "import.remove", "apply", "rename", "move"] as const),
-    ...(["proposal.create", "proposal.edit", "proposal.comment", "proposal.approve"] as const),
-    ...(["proposal.request-changes", "proposal.land", "proposal.close", "proposal.reopen"] as const),
+    ["lease.acquire", "lease.renew", "lease.release", "land", "undo", "op.undo", "fsck", "link.add", "link.remove"],
+    ["edit", "add", "remove", "import.add", "import.remove", "apply", "rename", "move"],
+    ["proposal.create", "proposal.edit", "proposal.comment", "proposal.approve", "proposal.request-changes"],
+    ["proposal.land", "proposal.close", "proposal.reopen"],
   ],
-  admin: ["lease.break", "prompt.erase"],
+  admin: [["lease.break", "prompt.erase"]],
 };
 
 /** These only read, unless they are given this field. */
@@ -50,7 +39,7 @@ export interface ServedOperation {
 }
 
 export const servedOperations: readonly ServedOperation[] = Object.entries(SERVED).flatMap(([level, names]) =>
-  names.map((name) => ({ operation: operations[name] as Operation, level: level as Level })),
+  names.flat().map((name) => ({ operation: operations[name] as Operation, level: level as Level })),
 );
 
 /**

@@ -117,9 +117,11 @@ test("only so many universes stay open, and never is one closed under a request"
   await server.admin.run("b", "show", { symbol: "tax" });
 });
 
-test("a copy of a running server's data serves the same universes, tokens and audit log", async () => {
+test("a copy of a running server's data serves the same universes, links, tokens and audit log", async () => {
   const server = await testServer();
   await server.seed();
+  await server.seed("till");
+  await server.admin.run("till", "link.add", { universe: "shop" });
   const alice = await server.token({ name: "alice", grants: grant("write") });
   await alice.run("shop", "edit", { symbol: "tax", source: taxOf(5), intent: "Raise it" });
   const audit = await auditOf(server);
@@ -129,13 +131,14 @@ test("a copy of a running server's data serves the same universes, tokens and au
   vi.spyOn(backup, "write").mockRejectedValueOnce(new Error("cut short"));
   await expect(copyDepot(server.depot, backup)).rejects.toThrow("cut short");
   await refusal(copyDepot(backup, server.depot), "not_found");
-  expect(await copyDepot(server.depot, backup)).toEqual({ universes: ["shop"], tokens: 2, problems: [] });
+  expect(await copyDepot(server.depot, backup)).toEqual({ universes: ["shop", "till"], tokens: 2, problems: [] });
   await refusal(copyDepot(backup, server.depot), "exists");
 
   const restored = await testServer({ depot: backup });
   expect(await auditOf(restored)).toEqual(audit);
   const again = clientOf(restored.url, alice.token);
   expect(await again.run("shop", "log")).toEqual(await alice.run("shop", "log"));
+  expect(JSON.stringify(await restored.admin.run("till", "link.list"))).toContain("shop");
   expect(await again.run("shop", "fsck")).toMatchObject({ ok: true });
 });
 
