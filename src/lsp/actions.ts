@@ -110,6 +110,6 @@ export async function runCommand(
   const target = parseInput({ name: "lsp", input: argumentSchema }, given?.[0]);
   const subject = await editor.subjectOf(target);
   if (command === COMMANDS.lease) return lease(editor, subject, target.intent);
-  if (command === COMMANDS.release) return release(editor, subject, target.position !== undefined);
+  if (command === COMMANDS.release) return release(editor, subject, !target.symbol && target.position !== undefined);
   return command === COMMANDS.callers ? listCallers(editor, subject) : listHistory(subject);
 }

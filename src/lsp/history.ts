@@ -18,7 +18,8 @@ export async function historyOf({ uri, workspace, address: target }: Subject): P
     const before = own?.op === "added" || !parents[0] ? undefined : { uri, revision: parents[0], address };
     entries.push({ revision, agent: agent_id, intent, time, model, before, after });
   }
-  return { address: target, entries, hasMore: revisions.length > MOST_REVISIONS };
+  const symbol = placeAt(target).name || undefined;
+  return { target: { uri, symbol }, address: target, entries, hasMore: revisions.length > MOST_REVISIONS };
 }
 
 /** Not through `show`, which would resolve every file in which that revision differs from the trunk. */

@@ -49,7 +49,8 @@ export class Lenses {
     const leases = new Map(leasesIn(file).map((lease) => [lease.address, lease]));
     return [undefined, ...(await file.source.symbols())].flatMap((symbol) => {
       const { address } = subjectIn(file, symbol);
-      const [range, target] = [file.source.nameRangeOf(symbol), { uri, symbol: symbol?.qualifiedName }];
+      const range = file.source.nameRangeOf(symbol);
+      const target = symbol ? { uri, symbol: symbol.qualifiedName, position: range.start } : { uri };
       const lease = leases.get(address);
       const lenses: CodeLens[] = lease ? [{ range, command: leaseCommand(file, lease, target) }] : [];
       if (!symbol || TOO_SMALL.includes(symbol.kind)) return lenses;

@@ -1,5 +1,5 @@
 // What cosm adds to the Language Server Protocol. Clients rely on it: fields may be added; none may change or go.
-import type { Location, Position, Range } from "vscode-languageserver-protocol";
+import type { CallHierarchyIncomingCall, Location, Position, Range } from "vscode-languageserver-protocol";
 
 /** For `workspace/executeCommand`. Each takes one `Target`; `lease` may add an `intent`. */
 export const COMMANDS = {
@@ -9,7 +9,13 @@ export const COMMANDS = {
   history: "cosm.history",
 } as const;
 
-/** Sent, with no parameters, when the answer to `cosm/agents` or `cosm/marks` may have changed. */
+export interface InitializationOptions {
+  /** The person's name, in place of the one that the server was started with. */
+  agent?: string;
+  notifyChanges?: boolean;
+}
+
+/** With `notifyChanges`, sent when the answer to `cosm/agents` or `cosm/marks` may have changed. */
 export const CHANGED = "cosm/changed";
 
 /** A symbol by its qualified name or by a position in it. With neither, or outside any symbol, the whole file. */
@@ -73,6 +79,8 @@ export interface HistoryEntry {
 }
 
 export interface History {
+  /** By name, however it was asked for. */
+  target: Target;
   address: string;
   /** Newest first. */
   entries: HistoryEntry[];
@@ -84,6 +92,7 @@ export interface History {
 export interface Requests {
   "cosm/agents": [Record<string, never>, WorkspaceItem[]];
   "cosm/marks": [{ uri: string }, Mark[]];
+  "cosm/callers": [Target, CallHierarchyIncomingCall[]];
   "cosm/history": [Target, History];
   "cosm/source": [PastVersion, string];
 }

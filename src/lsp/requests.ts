@@ -96,6 +96,9 @@ export const HANDLERS: ReadonlyMap<string, Handle<never, unknown>> = new Map([
     const file = await editor.fileAt(uri);
     return file ? marksIn(file) : [];
   }),
+  custom("cosm/callers", targetSchema, async ({ editor }, target, token) =>
+    incomingCalls(editor, await editor.subjectOf(target), token),
+  ),
   custom("cosm/history", targetSchema, async ({ editor }, target) => historyOf(await editor.subjectOf(target))),
   custom("cosm/source", pastVersionSchema, async ({ editor }, version) =>
     pastSource(await editor.requireFile(version.uri), version),

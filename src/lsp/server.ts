@@ -22,15 +22,19 @@ import {
   ResponseError,
   ShutdownRequest,
 } from "vscode-languageserver-protocol/node";
+import * as z from "zod";
 import { asCosmError, systemCode } from "../model/errors.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import { agentName } from "../operations/agent-name.ts";
+import { parseInput } from "../operations/operation.ts";
 import { assertWanted } from "./editor.ts";
 import { CAPABILITIES, HANDLERS } from "./requests.ts";
 import { Session } from "./session.ts";
 import { withoutLinks } from "./wording.ts";
 
 const CLIENT_CHECK_MS = 3000;
+
+const optionsSchema = z.object({ agent: z.string().optional(), notifyChanges: z.boolean().default(false) });
 
 export interface ServerOptions {
   input: Readable;
@@ -105,10 +109,10 @@ class Server {
 
   private initialize(params: InitializeParams): InitializeResult | ResponseError<unknown> {
     if (this.session) return new ResponseError(ErrorCodes.InvalidRequest, "The server is initialised already");
-    const given: unknown = params.initializationOptions?.agent;
     try {
-      const agent = typeof given === "string" && given !== "" ? agentName(given) : this.options.agent;
-      this.session = new Session(this.connection, params.capabilities ?? {}, agent);
+      const given = parseInput({ name: "lsp", input: optionsSchema }, params.initializationOptions ?? {});
+      const agent = agentName(given.agent || this.options.agent);
+      this.session = new Session(this.connection, params.capabilities ?? {}, { ...given, agent });
     } catch (error) {
       return responseErrorOf(error);
     }

@@ -17,7 +17,7 @@ import { diagnosticsOf } from "./diagnostics.ts";
 import { Editor } from "./editor.ts";
 import { realFileOf } from "./folders.ts";
 import { Lenses } from "./lenses.ts";
-import { CHANGED } from "./protocol.ts";
+import { CHANGED, type InitializationOptions } from "./protocol.ts";
 import { Typing } from "./typing.ts";
 import { withoutLinks } from "./wording.ts";
 
@@ -38,14 +38,20 @@ export class Session {
   readonly lenses: Lenses;
   readonly capabilities: ClientCapabilities;
   private readonly connection: ProtocolConnection;
+  private readonly notifyChanges: boolean;
   private readonly watched = new Map<string, Watched>();
   private reviewer?: NodeJS.Timeout;
   private isClosed = false;
 
-  constructor(connection: ProtocolConnection, capabilities: ClientCapabilities, agent: string) {
+  constructor(
+    connection: ProtocolConnection,
+    capabilities: ClientCapabilities,
+    options: Required<InitializationOptions>,
+  ) {
     this.connection = connection;
     this.capabilities = capabilities;
-    this.editor = new Editor(agent, {
+    this.notifyChanges = options.notifyChanges;
+    this.editor = new Editor(options.agent, {
       changed: (isNews) => this.changed(isNews),
       notice: (message) => this.tell(message, MessageType.Warning),
       failed: (error) => this.log(error),
@@ -121,7 +127,7 @@ export class Session {
 
   private changed(isNews: boolean): void {
     for (const uri of this.watched.keys()) this.checkSoon(uri);
-    if (this.capabilities.experimental?.cosm) this.send(() => this.connection.sendNotification(CHANGED));
+    if (this.notifyChanges) this.send(() => this.connection.sendNotification(CHANGED));
     if (isNews && this.capabilities.workspace?.codeLens?.refreshSupport)
       this.send(() => this.connection.sendRequest(CodeLensRefreshRequest.type));
   }

@@ -12,7 +12,6 @@ import { serve } from "../lsp/server.ts";
 const CAPABILITIES: lsp.ClientCapabilities = {
   textDocument: { hover: { contentFormat: ["markdown"] } },
   workspace: { codeLens: { refreshSupport: true } },
-  experimental: { cosm: true },
 };
 
 export const uriOf = (...parts: string[]) => pathToFileURL(join(...parts)).href;
@@ -105,6 +104,7 @@ export async function connect(
     processId: null,
     rootUri: null,
     capabilities: CAPABILITIES,
+    initializationOptions: { notifyChanges: true },
     workspaceFolders: folders.map((folder) => ({ uri: uriOf(folder), name: folder })),
     ...more,
   });
