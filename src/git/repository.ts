@@ -29,7 +29,7 @@ export async function openRepository(folder: string, { isTop = false } = {}): Pr
 }
 
 export function livesIn(universeFile: string, { commonDir }: Repository): boolean {
-  return realpathSync(universeFile).startsWith(join(commonDir, sep));
+  return join(realpathSync(dirname(universeFile)), sep).startsWith(join(commonDir, sep));
 }
 
 export const asLines = (lines: Iterable<string>): string => [...lines].map((line) => `${line}\n`).join("");

@@ -18,7 +18,7 @@ import { defineOperation } from "./operation.ts";
 function settingOf(key: string, text: string): Partial<Settings> {
   const current = DEFAULT_SETTINGS[keyOf(key)];
   if (typeof current === "string") return { [keyOf(key)]: text };
-    if (typeof current === "boolean") {
+  if (typeof current === "boolean") {
     const value = z.stringbool().safeParse(text.trim()).data;
     if (value !== undefined) return { [keyOf(key)]: value };
     throw new CosmError("usage", `${key} is true or false, not ${JSON.stringify(text)}`, `Its default is ${current}.`);
@@ -100,7 +100,9 @@ export const config = defineOperation({
   needs: "universe",
   readOnly: false,
   input: z.object({ key: z.string().optional(), value: z.string().optional() }),
-  output: z.object({ settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())])) }),
+  output: z.object({
+    settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())])),
+  }),
   handler: async ({ key, value }, context) => {
     if (key !== undefined && value !== undefined)
       await context.universe.configure({ ...acting(context), settings: settingOf(key, value) });

@@ -5,7 +5,7 @@ import { remember } from "../model/collections.ts";
 import { systemCode } from "../model/errors.ts";
 import type { Entry, FileKind } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
-import { assertSafePath, unsafePathError } from "../model/safe-path.ts";
+import { assertSafePath, isReservedName, unsafePathError } from "../model/safe-path.ts";
 import { type DiskPath, diskPath, listFolder } from "./disk-names.ts";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -105,6 +105,13 @@ export function assertPortable(path: string): void {
   if (path.split("/").some((name) => lengthOf(name) > 255)) throw unsafePathError(path, "a name in it is too long");
   if (IS_WINDOWS && path.split("/").some((name) => NOT_ON_WINDOWS.test(name)))
     throw unsafePathError(path, "Windows cannot name a file so");
+}
+
+/** Whether reading `path` would leave the root, or enter .git or .cosm. */
+export function leadsOutside(root: string, path: string): boolean {
+  const names = path.split(IS_WINDOWS ? /[\\/]/ : "/");
+  if (names.some((name) => ["", ".", ".."].includes(name) || name.includes("\0") || isReservedName(name))) return true;
+  return names.some((_, at) => at > 0 && statOf(diskPath(root, names.slice(0, at).join("/")))?.isSymbolicLink());
 }
 
 /** Checks paths against what is under one root now. It remembers folders, so one is made for each batch of writes. */

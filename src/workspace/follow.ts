@@ -2,7 +2,7 @@
 import { addressOf } from "../model/code.ts";
 import { batchesBySize, chunksOf } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
-import { type Entry, isRegular, sameEntry } from "../model/files.ts";
+import { type Entry, type FileChange, isRegular, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import type { MergeConflict } from "../model/shapes.ts";
 import { brief } from "../model/text.ts";
@@ -13,6 +13,8 @@ import { diskPath } from "./disk-names.ts";
 import { assertGitIsIdle, followsGit, pauseOf } from "./git/noticing.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Replacement, replaceFiles } from "./replace-files.ts";
+import { isInScope } from "./scope.ts";
+import { extendTrail } from "./trail.ts";
 
 const FILES_PER_BATCH = 100;
 /** A write that an editor got in before is merged with what it saved, and tried again. */
@@ -24,23 +26,34 @@ export interface Outcome {
   conflicts: MergeConflict[];
 }
 
+function isOutsideClone(ledger: Ledger, path: string): boolean {
+  return !isInScope(ledger.facts.only, path) && (ledger.isLeftOut(path) || !ledger.file(path).disk);
+}
+
 export async function bytesOf(universe: Universe, entry: Entry | undefined): Promise<Uint8Array> {
   const [bytes = new Uint8Array()] = entry ? await universe.readContents({ hashes: [entry.hash] }) : [];
   return bytes;
 }
 
+/** `atHand` are contents that have been read already. */
 export async function outcomeOf(
   ledger: Ledger,
   universe: Universe,
   { path, before, after, base }: FileMove,
+  atHand?: ReadonlyMap<string, Uint8Array | undefined>,
 ): Promise<Outcome> {
   const found = ledger.read(path);
-  const disk = found?.entry;
+  const isAway = isOutsideClone(ledger, path);
+  const disk = isAway ? undefined : found?.entry;
   const stays = { path, before: disk, after: disk, base };
   const hasNoFile = (!disk || ledger.isLeftOut(path)) && (!after || after.kind === "submodule");
-  if (sameEntry(before, after) || sameEntry(disk, after) || hasNoFile) return { replacement: stays, conflicts: [] };
-  if (sameEntry(disk, before))
-    return { replacement: { ...stays, after, bytes: await bytesOf(universe, after) }, conflicts: [] };
+  if (sameEntry(before, after) || sameEntry(disk, after) || hasNoFile || (isAway && sameEntry(after, base)))
+    return { replacement: stays, conflicts: [] };
+  // Outside a partial clone, only what is not recorded is written: a conflict's markers, or an old version.
+  if (sameEntry(disk, before) || isAway) {
+    const bytes = atHand?.get(after?.hash ?? "") ?? (await bytesOf(universe, after));
+    return { replacement: { ...stays, after, bytes }, conflicts: [] };
+  }
   if (!isRegular(disk) || !isRegular(after)) {
     const reason =
       disk && after
@@ -103,6 +116,20 @@ export async function moveFiles(
 
 const isOnDisk = (entry: Entry | undefined): boolean => entry !== undefined && entry.kind !== "submodule";
 
+/** The contents of the files that are simply to be replaced, in one request. */
+async function readAhead(
+  ledger: Ledger,
+  universe: Universe,
+  moves: readonly FileMove[],
+): Promise<Map<string, Uint8Array | undefined>> {
+  const hashes = moves.flatMap(({ path, before, after }) => {
+    const isPlain = isOnDisk(after) && !sameEntry(before, after) && sameEntry(ledger.file(path).disk, before);
+    return after && isPlain && !isOutsideClone(ledger, path) ? [after.hash] : [];
+  });
+  const contents = hashes.length > 1 ? await universe.readContents({ hashes }) : [];
+  return new Map(hashes.map((hash, at) => [hash, contents[at]]));
+}
+
 async function replacementsFor(
   ledger: Ledger,
   universe: Universe,
@@ -113,6 +140,7 @@ async function replacementsFor(
   const replacements: Replacement[] = [];
   const pause = pauseOf(ledger);
   ledger.forms?.prepare(moves.map(({ path }) => ledger.file(path)));
+  const atHand = pause ? undefined : await readAhead(ledger, universe, moves);
   for (const move of moves) {
     const isWrite = !sameEntry(move.before, move.after) && [move.before, move.after].some(isOnDisk);
     const obstacle = isWrite ? obstacleTo(guard, move) : undefined;
@@ -124,7 +152,7 @@ async function replacementsFor(
       const {
         replacement,
         conflicts: [conflict],
-      } = await outcomeOf(ledger, universe, move);
+      } = await outcomeOf(ledger, universe, move, atHand);
       if (conflict) obstacles.set(move.path, `unrecorded work conflicts in ${conflict.address}`);
       else replacements.push(replacement);
     }
@@ -157,29 +185,49 @@ export async function standOnBranch(
   ledger.facts.revision = revision;
 }
 
-/** False once the universe has been restored from a backup that is older than the workspace's revision. */
-export function isRevisionKnown({ facts }: Ledger, universe: Universe): Promise<boolean> {
-  return universe.revisionOf({ revision: facts.revision }).then(
+/** False once the universe has been restored from a backup that is older than the revision, by default the workspace's. */
+export function isRevisionKnown({ facts }: Ledger, universe: Universe, revision = facts.revision): Promise<boolean> {
+  return universe.revisionOf({ revision }).then(
     () => true,
     (error) => (error instanceof CosmError && error.code === "not_found" ? false : Promise.reject(error)),
   );
+}
+
+/** The files may be the only copy of what was lost, so they must not follow the branch backwards. */
+async function recoverLostRevision(ledger: Ledger, universe: Universe): Promise<void> {
+  const { facts } = ledger;
+  const message = `The universe no longer has revision ${brief(facts.revision)}. What the files have beyond ${facts.branch} is now unrecorded work`;
+  ledger.notices.push({ code: "revision_lost", message });
+  // Others may have gone on from the backup. Against the head, the lack of their work would pass for a change.
+  let revision: string | undefined;
+  for (const earlier of facts.trail ?? [])
+    if (revision === undefined && (await isRevisionKnown(ledger, universe, earlier))) revision = earlier;
+  await standOnBranch(ledger, universe, { revision });
+  ledger.scan();
+}
+
+/** Undefined if the universe has lost the workspace's revision. */
+function changesUpTo(ledger: Ledger, universe: Universe, head: string): Promise<FileChange[] | undefined> {
+  return universe.changedFiles({ from: ledger.facts.revision, to: head }).catch(async (error) => {
+    const mayBeLost = error instanceof CosmError && ["not_found", "damaged"].includes(error.code);
+    return mayBeLost && !(await isRevisionKnown(ledger, universe)) ? undefined : Promise.reject(error);
+  });
 }
 
 /** Brings the workspace to the head of its branch. A git checkout goes there only when it has asked to. */
 export async function followBranch(ledger: Ledger, universe: Universe): Promise<void> {
   const { facts } = ledger;
   const head = await universe.revisionOf({ revision: "HEAD", branch: facts.branch });
-  if (head !== facts.revision && !(await isRevisionKnown(ledger, universe))) {
-    // The files may be the only copy of what was lost, so they must not follow the branch backwards.
-    const message = `The universe no longer has revision ${brief(facts.revision)}. What the files have beyond ${facts.branch} is now unrecorded work`;
-    ledger.notices.push({ code: "revision_lost", message });
-    await standOnBranch(ledger, universe);
-    ledger.scan();
-  } else if (head !== facts.revision && (facts.takesIn || !followsGit(facts))) {
-    const changes = await universe.changedFiles({ from: facts.revision, to: head });
-    for (const { path, after } of changes) ledger.update(path, { wanted: after });
-    facts.revision = head;
+  while (head !== facts.revision) {
+    const mayMove = facts.takesIn || !followsGit(facts);
+    if (!mayMove && (await isRevisionKnown(ledger, universe))) break;
+    const changes = mayMove ? await changesUpTo(ledger, universe, head) : undefined;
+    if (changes) {
+      for (const { path, after } of changes) ledger.update(path, { wanted: after });
+      facts.revision = head;
+    } else await recoverLostRevision(ledger, universe);
   }
+  if (facts.trail) facts.trail = extendTrail(facts.trail, facts.revision);
   facts.takesIn = undefined;
   const moves = ledger.behind().map(({ path, base, wanted }) => ({ path, before: base, after: wanted, base: wanted }));
   ledger.obstacles = await moveFiles(ledger, universe, moves);

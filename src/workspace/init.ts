@@ -1,23 +1,25 @@
 // Making a folder a universe's first workspace: by recording it, or from a universe that exists.
 import { randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { trackedFiles } from "../git/checkout/index-file.ts";
 import { readHead } from "../git/checkout/refs.ts";
 import { readSettings } from "../git/checkout/settings.ts";
 import { batchesBySize } from "../model/collections.ts";
-import { asCosmError, CosmError, tooLargeError } from "../model/errors.ts";
+import { CosmError, tooLargeError } from "../model/errors.ts";
 import type { FileEntry } from "../model/files.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Warning } from "../model/shapes.ts";
-import { openLocalUniverse } from "../universe/local.ts";
 import type { Census, Universe } from "../universe/universe.ts";
-import { flush, flushFolder, statOf } from "./disk.ts";
+import { statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { followBranch, standOnBranch } from "./follow.ts";
 import { followGit } from "./git/follow-git.ts";
 import { headCommit, standOnHead, startFromGit } from "./git/joining.ts";
+import { hasJoined } from "./git/noticing.ts";
 import { catchUpWithGit } from "./git/worktrees.ts";
+import { hasUniverse, openHome, readAttachment } from "./home.ts";
+import { installBackup } from "./install-backup.ts";
 import { Ledger } from "./ledger.ts";
 import { checkoutOf, findLocation, type Location, locationAt, outerIgnoreRules } from "./location.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
@@ -57,7 +59,7 @@ export async function init(folder: string, options: InitOptions): Promise<InitRe
     );
   }
   const { git } = location;
-  const isShared = git && git.gitDir !== git.commonDir && existsSync(location.universeFile) && !outer;
+  const isShared = git && git.gitDir !== git.commonDir && hasUniverse(location.universeFile) && !outer;
   if (isShared && (options.from !== undefined || !checkoutOf(location))) {
     throw new CosmError(
       "exists",
@@ -77,7 +79,7 @@ export async function init(folder: string, options: InitOptions): Promise<InitRe
 
 /** Whether the universe is there to be joined. If so, its trunk now starts from a commit that other branches can share. */
 async function prepareToJoin({ universeFile, git }: Location): Promise<boolean> {
-  const universe = await openLocalUniverse(universeFile);
+  const universe = await openHome(universeFile);
   try {
     if ((await universe.info()).trunk === "") return false;
     if (git?.gitDir !== git?.commonDir) await catchUpWithGit({ universe, universeFile }, [], true);
@@ -90,20 +92,21 @@ async function prepareToJoin({ universeFile, git }: Location): Promise<boolean> 
 /** Makes a checkout a workspace of its repository's universe, unless another command is first. */
 export async function joinUniverse(location: Location, state: WorkspaceState, agent: string): Promise<void> {
   if (!(await prepareToJoin(location))) return;
-  await state.locked(async () => state.readFacts() ?? initLocked(location, state, { agent }));
+  await state.locked(async () => hasJoined(location, state) || initLocked(location, state, { agent }));
 }
 
 async function initLocked(location: Location, state: WorkspaceState, options: InitOptions): Promise<InitResult> {
   const { root, universeFile } = location;
-  const known = state.readFacts();
-  if (known?.universe || (known && options.from === undefined && existsSync(universeFile))) {
+  const known = hasJoined(location, state) ? state.readFacts() : undefined;
+  if (known?.universe || (known && options.from === undefined && hasUniverse(universeFile))) {
     throw new CosmError("exists", `${root} is a cosm workspace already`, "See what has changed: cosm status");
   }
   const warnings = options.from === undefined ? [] : await installBackup(options.from, universeFile);
-  const universe = await openLocalUniverse(universeFile, { create: true });
+  const universe = await openHome(universeFile, { create: true });
   try {
     const userIgnoreFile = location.git && readSettings(location.git).userIgnoreFile;
     const facts: Facts = { name: TRUNK, root, branch: TRUNK, revision: "", userIgnoreFile };
+    facts.site = readAttachment(universeFile)?.site;
     const ledger = new Ledger(location, state, facts, false);
     ledger.forgetRevision();
     const recorded = (await universe.info()).trunk === "" ? await begin(ledger, universe, options) : undefined;
@@ -186,35 +189,4 @@ async function adopt(ledger: Ledger, universe: Universe, { from }: InitOptions):
   const { trunk } = await universe.info();
   Object.assign(ledger.facts, { name: trunk, branch: trunk });
   await standOnBranch(ledger, universe);
-}
-
-const SIDE_FILES = ["-wal", "-shm", ""];
-
-/** Checks a copy of the backup before it takes the universe's place. A universe that was there is kept beside it. */
-async function installBackup(backup: string, universeFile: string): Promise<Warning[]> {
-  const copy = `${universeFile}.restoring`;
-  const removeCopy = (): void => SIDE_FILES.forEach((suffix) => void rmSync(copy + suffix, { force: true }));
-  removeCopy();
-  try {
-    copyFileSync(backup, copy);
-    const universe = await openLocalUniverse(copy);
-    const [problem] = (await universe.fsck({ repair: true }).finally(() => universe.close())).problems;
-    if (problem) throw new CosmError("damaged", problem.message, "");
-  } catch (error) {
-    removeCopy();
-    const { code, message } = asCosmError(error);
-    throw new CosmError(
-      code,
-      `${backup} cannot be restored: ${message.replace(copy, "it")}`,
-      "Give a sound file that cosm backup made. Nothing was changed.",
-    );
-  }
-  const kept = `${universeFile}.replaced-${Date.now()}`;
-  const hadOne = existsSync(universeFile);
-  for (const suffix of SIDE_FILES)
-    if (existsSync(universeFile + suffix)) renameSync(universeFile + suffix, kept + suffix);
-  flush(copy, "r+");
-  renameSync(copy, universeFile);
-  flushFolder(dirname(universeFile));
-  return hadOne ? [{ code: "kept", message: `The universe that was here is kept as ${kept}` }] : [];
 }

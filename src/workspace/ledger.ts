@@ -4,16 +4,17 @@ import { trackedFiles } from "../git/checkout/index-file.ts";
 import { batchesBySize } from "../model/collections.ts";
 import { type Entry, isWithin, sameEntry } from "../model/files.ts";
 import type { Warning } from "../model/shapes.ts";
-import { type DiskFile, readDiskFile, type Stamp, sameStamp, stampOf, statOf } from "./disk.ts";
+import { type DiskFile, leadsOutside, readDiskFile, type Stamp, sameStamp, stampOf, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { Forms } from "./git/forms.ts";
 import { checkoutOf, type Location, outerIgnoreRules } from "./location.ts";
+import { isInScope } from "./scope.ts";
 import type { Facts, FileState, WorkspaceState } from "./state.ts";
 import { type Walk, walk } from "./walk.ts";
 
 const READ_WHOLE_BYTES = 16_000_000;
 
-/** In place of the times of a file that git keeps off the disk: a submodule, or one outside a sparse checkout. */
+/** In place of the times of a file that is kept off the disk: a submodule, or one outside a sparse checkout or a partial clone. */
 const LEFT_OUT: Stamp = [-1, 0, 0, 0];
 /** For a file that is missing from a sparse checkout, once git has said that it should be there. */
 const DELETED: Stamp = [-2, 0, 0, 0];
@@ -64,12 +65,13 @@ export class Ledger {
   update(path: string, change: Partial<Omit<FileState, "path">>): void {
     const file = Object.assign(this.files.get(path) ?? { path }, change);
     if (file.base?.kind === "submodule" && !file.disk) file.stamp = LEFT_OUT;
+    if (!file.disk && !isInScope(this.facts.only, path)) file.stamp = LEFT_OUT;
     if (sameStamp(file.stamp, LEFT_OUT)) file.disk = file.base;
     this.files.set(path, file);
     this.unsaved.add(file);
   }
 
-  /** Whether git keeps a file off the disk. It then counts as unchanged. */
+  /** Whether a file is kept off the disk. It then counts as unchanged. */
   isLeftOut(path: string): boolean {
     return sameStamp(this.file(path).stamp, LEFT_OUT);
   }
@@ -109,12 +111,15 @@ export class Ledger {
   read(path: string, mostBytes = Number.POSITIVE_INFINITY): DiskFile | undefined {
     const known = this.file(path);
     const expected = known.base ?? known.wanted;
+    // A server can name any path, and what is read may be sent to it.
+    if (this.facts.trail && (!known.disk || this.isLeftOut(path)) && leadsOutside(this.location.root, path))
+      return undefined;
     const found = this.forms
       ? this.forms.read(path, mostBytes, expected)
       : readDiskFile(diskPath(this.location.root, path), mostBytes, expected);
     if (!found && this.isLeftOut(path)) return known.base && { entry: known.base };
     this.note(path, found?.entry, found?.stamp);
-    return found;
+    return !found && this.isLeftOut(path) ? known.base && { entry: known.base } : found;
   }
 
   /** Whether `path` is still a file or a link. */

@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import type { GitCheckout } from "../git/checkout/refs.ts";
 import { CosmError } from "../model/errors.ts";
 import { shortHash } from "../model/hash.ts";
+import { hasUniverse } from "./home.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
 export const STATE_FILE = "workspace.db";
@@ -59,7 +60,7 @@ export function checkoutOf({ root, git }: Location): GitCheckout | undefined {
 export function joinableLocation(folder: string): Location | undefined {
   const git = gitCheckoutOf(realFolder(folder));
   const location = git && gitLocation(git.top, git);
-  return location && existsSync(location.universeFile) ? location : undefined;
+  return location && hasUniverse(location.universeFile) ? location : undefined;
 }
 
 const isUsed = ({ stateDir }: Location): boolean => existsSync(join(stateDir, STATE_FILE));
@@ -69,7 +70,7 @@ export function locationAt(folder: string): Location {
   const root = realFolder(folder);
   const git = gitCheckoutOf(root);
   const plain = plainLocation(root);
-  return !git || isUsed(plain) || existsSync(plain.universeFile) ? plain : gitLocation(root, git);
+  return !git || isUsed(plain) || hasUniverse(plain.universeFile) ? plain : gitLocation(root, git);
 }
 
 /** The workspace that holds `folder`. A repository inside a workspace is no part of it. */

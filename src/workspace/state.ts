@@ -51,6 +51,12 @@ export interface Facts {
   revision: string;
   /** For a workspace of another folder's universe. */
   universe?: { absolute: string; relative: string };
+  /** Set once the universe is on a server: some of the revisions that the workspace has been at, newest first. */
+  trail?: string[];
+  /** That of the attachment under which a git checkout joined. */
+  site?: string;
+  /** The folders of a partial clone. */
+  only?: string[];
   userIgnoreFile?: string;
   git?: GitFacts;
   /** A checkout has asked for its branch's head, and is to go there even if it dies first. */

@@ -8,16 +8,16 @@ import type { Settings } from "../model/settings.ts";
 import type { Warning } from "../model/shapes.ts";
 import { brief } from "../model/text.ts";
 import { readerOf } from "../syntax/readers.ts";
-import { openLocalUniverse } from "../universe/local.ts";
 import type { Action, Receipt, Standpoint, UnrecordedFile, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { assertNotSyncing, openConflicts } from "./conflicts.ts";
 import { PathGuard, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { actOnReceipt, followBranch } from "./follow.ts";
-import { assertGitIsIdle, followsGit, needsFollowing } from "./git/noticing.ts";
+import { assertGitIsIdle, followsGit, hasJoined, needsFollowing } from "./git/noticing.ts";
+import { type Attachment, hasUniverse, openHome, readAttachment } from "./home.ts";
 import { Ledger } from "./ledger.ts";
-import { findLocation, joinableLocation, type Location } from "./location.ts";
+import { checkoutOf, findLocation, joinableLocation, type Location } from "./location.ts";
 import { finishWrites } from "./replace-files.ts";
 import { type Facts, WorkspaceState } from "./state.ts";
 import type { Survey } from "./survey.ts";
@@ -40,7 +40,7 @@ function noUniverseError(folder: string): CosmError {
 /** Where the universe was when the workspace was made or, if both have moved since, where it is from here. */
 export function universeFileOf({ root, universeFile }: Location, { universe }: Facts): string {
   if (!universe) return universeFile;
-  return [universe.absolute, resolve(root, universe.relative)].find((one) => existsSync(one)) ?? universe.absolute;
+  return [universe.absolute, resolve(root, universe.relative)].find(hasUniverse) ?? universe.absolute;
 }
 
 function missingUniverseError(file: string): CosmError {
@@ -54,6 +54,9 @@ export class Workspace {
   readonly location: Location;
   readonly universe: Universe;
   readonly universeFile: string;
+  /** Set while the universe is on a server. */
+  attachment?: Attachment;
+  private readonly left: Universe[] = [];
   private readonly state: WorkspaceState;
   private readonly notices: Warning[] = [];
   private refreshes = 0;
@@ -73,13 +76,14 @@ export class Workspace {
     if (location.git) mkdirSync(location.stateDir, { recursive: true });
     const state = new WorkspaceState(location.stateDir);
     try {
-      if (!state.readFacts() && joinableLocation(folder)?.root === location.root)
+      if (!hasJoined(location, state) && joinableLocation(folder)?.root === location.root)
         await (await import("./init.ts")).joinUniverse(location, state, agent || basename(location.root));
       const facts = state.readFacts();
       if (!facts) throw noUniverseError(folder);
       const file = universeFileOf(location, facts);
-      if (!existsSync(file)) throw missingUniverseError(file);
-      return new Workspace(location, state, await openLocalUniverse(file), file);
+      if (!hasUniverse(file)) throw missingUniverseError(file);
+      const attachment = readAttachment(file);
+      return Object.assign(new Workspace(location, state, await openHome(file), file), { attachment });
     } catch (error) {
       state.close();
       throw error;
@@ -94,9 +98,18 @@ export class Workspace {
 
   async close(): Promise<void> {
     this.survey?.close();
-
     this.state.close();
-    await this.universe.close();
+    for (const universe of [...this.left, this.universe]) await universe.close();
+  }
+
+  /** Follows a push or a detach. Callers hold on to `universe`, so it is changed in place. */
+  private async keepUpWithHome(): Promise<void> {
+    const attachment = readAttachment(this.universeFile);
+    if (attachment?.url !== this.attachment?.url) {
+      this.left.push({ ...this.universe });
+      Object.assign(this.universe, await openHome(this.universeFile));
+    }
+    this.attachment = attachment;
   }
 
   /** What has happened to files since the last call that the user must be told. */
@@ -105,21 +118,32 @@ export class Workspace {
   }
 
   /** Runs `work` under the workspace's lock, once whatever a crash left half done is finished. */
-  locked<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
-    return this.state.locked(async () => {
+  async locked<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    const { location, state } = this;
+    if (checkoutOf(location) && !hasJoined(location, state))
+      await (await import("./init.ts")).joinUniverse(location, state, basename(location.root));
+    return state.locked(async () => {
+      await this.keepUpWithHome();
       const facts = this.state.readFacts();
       if (!facts) throw noUniverseError(this.location.root);
       const ledger = new Ledger(this.location, this.state, facts);
+      if (this.attachment) facts.trail ??= [];
+      facts.name = this.attachment?.renamed?.[facts.root] ?? facts.name;
       try {
         finishWrites(ledger);
-        if (facts.request)
-          await actOnReceipt(ledger, this.universe, await this.universe.receipt({ requestId: facts.request }));
+        if (facts.request) await actOnReceipt(ledger, this.universe, await this.lastWordOn(facts.request));
         return await work(ledger);
       } finally {
         this.notices.push(...ledger.notices);
         if (!ledger.retire()) this.survey?.forget();
       }
     });
+  }
+
+  /** A local write dies with its command. One that was sent to a server may still be on its way. */
+  private async lastWordOn(requestId: string): Promise<Receipt | undefined> {
+    if (!this.attachment) return this.universe.receipt({ requestId });
+    return (await import("./attaching/attached.ts")).withdraw(this.attachment, requestId);
   }
 
   /**
@@ -214,17 +238,24 @@ export class Workspace {
     });
   }
 
-  /** Sends a write, and leaves the files current. */
-  async writeWith(ledger: Ledger, request: Write): Promise<Receipt> {
+  /** Sends a write, and leaves the files current. `part` stands for the disk with only some of its unrecorded work. */
+  async writeWith(ledger: Ledger, request: Write, part?: Standpoint): Promise<Receipt> {
     assertGitIsIdle(ledger);
     assertRoomFor(ledger, request.action);
     const requestId = randomUUID();
     const isOfSymbols = ["edit", "rename", "move", "land", "undo"].includes(request.action.type);
-    const at = await this.standpointOf(ledger, isOfSymbols ? "parsed" : "all");
+    const at = part ?? (await this.standpointOf(ledger, isOfSymbols ? "parsed" : "all"));
     if (request.options?.dryRun) return this.universe.write({ ...request, requestId, at });
     ledger.facts.request = requestId;
     ledger.save();
-    const receipt = await this.universe.write({ ...request, requestId, at });
+    const receipt = await this.universe.write({ ...request, requestId, at }).catch((error) => {
+      // A server's plain refusal leaves nothing to ask about.
+      if (this.attachment && error instanceof CosmError && !error.details.may_be_applied) {
+        ledger.facts.request = undefined;
+        ledger.save();
+      }
+      throw error;
+    });
     try {
       await actOnReceipt(ledger, this.universe, receipt);
       await followBranch(ledger, this.universe);

@@ -5,8 +5,16 @@ import { type FileChange, sameEntry } from "../../model/files.ts";
 import { sha256 } from "../../model/hash.ts";
 import type { GitHead } from "../../universe/requests.ts";
 import type { Universe } from "../../universe/universe.ts";
+import { readAttachment } from "../home.ts";
 import type { Ledger } from "../ledger.ts";
-import type { Facts } from "../state.ts";
+import type { Location } from "../location.ts";
+import type { Facts, WorkspaceState } from "../state.ts";
+
+/** A checkout joins anew when its repository becomes a guest on a server, or stops being one: its branches are others. */
+export function hasJoined({ git, universeFile }: Location, state: WorkspaceState): boolean {
+  const facts = state.readFacts();
+  return facts !== undefined && (!git || facts.site === readAttachment(universeFile)?.site);
+}
 
 /** False outside git, and in a checkout that `cosm switch` has put on a private branch. */
 export function followsGit({ git, branch }: Facts): boolean {

@@ -1,0 +1,43 @@
+// Tokens that `cosm login` has saved: one file for each server, which only the user can read.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { CosmError, systemCode } from "../model/errors.ts";
+
+function loginFile(server: string): string {
+  const folder = process.env.XDG_CONFIG_HOME || process.env.APPDATA || join(homedir(), ".config");
+  return join(folder, "cosm", "logins", encodeURIComponent(server));
+}
+
+function savedToken(server: string): string | undefined {
+  try {
+    return readFileSync(loginFile(server), "utf8").trim();
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+export function tokenFor(server: string, given?: string): string {
+  const token = given?.trim() || process.env.COSM_TOKEN?.trim() || savedToken(server);
+  if (token && /^[!-~]+$/.test(token)) return token;
+  const message = token ? "The token has spaces or characters that no token has" : `You are not logged in to ${server}`;
+  throw new CosmError("unauthenticated", message, `Run cosm login ${server}, or set COSM_TOKEN.`);
+}
+
+/** Gives the file's path. */
+export function saveLogin(server: string, token: string): string {
+  const file = loginFile(server);
+  const partial = `${file}.${process.pid}`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(partial, `${token}\n`, { mode: 0o600, flush: true });
+  renameSync(partial, file);
+  return file;
+}
+
+/** Gives whether there was one. */
+export function forgetLogin(server: string): boolean {
+  const wasSaved = savedToken(server) !== undefined;
+  rmSync(loginFile(server), { force: true });
+  return wasSaved;
+}

@@ -1,0 +1,33 @@
+// What this machine's folders are called on a server, among those of other machines.
+import { hostname } from "node:os";
+import { basename, isAbsolute } from "node:path";
+import { shortHash } from "../../model/hash.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../../model/settings.ts";
+import type { Attachment } from "../home.ts";
+
+export const machineName = (): string => hostname() || "localhost";
+
+/** The same each time for one folder of one machine, so that a command which is run again takes no second name. */
+export function folderName(root: string): string {
+  const word =
+    basename(root)
+      .replace(/[^\w.-]+/g, "-")
+      .replace(/^\W+/, "")
+      .slice(0, 60) || "clone";
+  return `${word}-${shortHash(`${machineName()}:${root}`).slice(0, 6)}`;
+}
+
+export const pathThere = (machine: string, path: string): string => (isAbsolute(path) ? `${machine}:${path}` : path);
+
+/** Another machine's stays `MACHINE:PATH`, which is not absolute. So does one that names no machine. */
+export function pathHere({ machine }: Attachment, path: string): string {
+  if (path.startsWith(`${machine}:`)) return path.slice(machine.length + 1);
+  return isAbsolute(path) ? `server:${path}` : path;
+}
+
+export const actsOnMachine = (key: string): boolean => key.startsWith("workspace.");
+
+/** Those that run a command, or copy or link files. Each that is not given has its default. */
+export function machineSettings(settings: Partial<Settings>): Partial<Settings> {
+  return Object.fromEntries(Object.entries({ ...DEFAULT_SETTINGS, ...settings }).filter(([key]) => actsOnMachine(key)));
+}
