@@ -17,11 +17,10 @@ export async function symbolsNamed(index: CodeIndex, query: string): Promise<Ind
   // A `#` may end the path, or be part of a path or a name, so each is tried as the start of the name.
   const parts = leafOf(query).split("#");
   const matches: IndexedSymbol[] = [];
-  for (const leaf of unique(parts.map((_, at) => parts.slice(at).join("#")))) {
-    for (const symbol of await index.symbolsWithLeaf(leaf)) {
-      if (addressOf(symbol) === query) return [symbol];
-      if (namesAddress(query, addressOf(symbol))) matches.push(symbol);
-    }
+  const leaves = unique(parts.map((_, at) => parts.slice(at).join("#")));
+  for (const symbol of (await Promise.all(leaves.map((leaf) => index.symbolsWithLeaf(leaf)))).flat()) {
+    if (addressOf(symbol) === query) return [symbol];
+    if (namesAddress(query, addressOf(symbol))) matches.push(symbol);
   }
   return matches;
 }

@@ -141,8 +141,7 @@ export class OverlayView implements View {
 
   private async resolve(): Promise<FileResolution[]> {
     const paths = [...this.files.keys()];
-    const declarations = await this.base.declarations(paths);
-    const references = await this.base.references(paths);
+    const [declarations, references] = await Promise.all([this.base.declarations(paths), this.base.references(paths)]);
     const changes = [...this.files].map(([path, file]): FactChange => {
       const declared = declarations.get(path);
       const before =

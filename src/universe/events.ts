@@ -1,5 +1,6 @@
 // Reading the queue of events from a cursor.
 import { newestEvent, type QueuedEvent, readEvents } from "../store/events.ts";
+import { sharedRead } from "../store/shared-reads.ts";
 import type { Store } from "../store/store.ts";
 
 export interface EventsRequest {
@@ -32,7 +33,10 @@ export async function nextEvents(store: Store, request: EventsRequest, closing: 
       const woken = new Promise<void>((resolve) => {
         wake = resolve;
       });
-      const events = await store.read((db) => readEvents(db, after, Math.min(limit, MOST_EVENTS)));
+      const count = Math.min(limit, MOST_EVENTS);
+      const events = await sharedRead(store, `events ${after} ${count}`, (db) => readEvents(db, after, count)).catch(
+        (error) => (closing.aborted ? [] : Promise.reject(error)),
+      );
       if (events.length > 0 || performance.now() >= deadline - 1)
         return { events, cursor: events.at(-1)?.cursor ?? after };
       await woken;

@@ -16,7 +16,7 @@ export function urlOf({ name }: Snapshot, number: number): string {
 }
 
 const rowsInState = compiledOnce((db, [state]: [ProposalRow["state"]]) =>
-  db.selectFrom("proposals").selectAll().where("state", "=", state),
+  db.selectFrom("proposals").selectAll().where("state", "=", state).orderBy("number"),
 );
 
 export function openProposals(db: Db): Promise<ProposalRow[]> {
