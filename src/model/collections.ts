@@ -71,3 +71,17 @@ export class Recent<Value> {
     return value;
   }
 }
+
+/** Remembers what `make` gives for each text, and starts afresh after `most` of them. */
+export function memoised<Value>(make: (text: string) => Value, most: number): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) {
+      if (known.size >= most) known.clear();
+      value = make(text);
+      known.set(text, value);
+    }
+    return value;
+  };
+}

@@ -1,7 +1,8 @@
 // How well a name answers what was typed.
 import { distance } from "fastest-levenshtein";
 import { leafOf } from "../../model/code.ts";
-import { wordsOf } from "./words.ts";
+import { memoised } from "../../model/collections.ts";
+import { MOST_REMEMBERED, wordsOf, wordsOfName } from "./words.ts";
 
 const SHORTEST_PART = 3;
 const WORD_START = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|[^\p{L}\p{N}]+/u;
@@ -28,19 +29,35 @@ function slipsBetween(typed: string, name: string): number {
   return edits === 2 && [...typed].sort().join() === [...name].sort().join() ? 1 : edits;
 }
 
+interface Spelling {
+  name: string;
+  plain: string;
+  words: string[];
+}
+
+const spellingOf = (name: string): Spelling => ({ name, plain: squeezed(name), words: wordsOfName(name) });
+
+/** All that does not depend on the query. */
+const partsOf = memoised((qualifiedName) => {
+  const name = qualifiedName.replace(/~\d+/g, "");
+  const leaf = leafOf(name);
+  const member =
+    leaf === name ? undefined : { whole: spellingOf(name), owner: spellingOf(name.slice(0, -leaf.length - 1)) };
+  return { leaf: spellingOf(leaf), member };
+}, MOST_REMEMBERED);
+
 /** Gives a function from a qualified name to a score between 0 and 1. */
 export function nameScorer(query: string): (qualifiedName: string) => number {
   const typed = squeezed(query);
   const words = wordsOf(query);
   const allowedSlips = Math.min(2, Math.floor(typed.length / 4));
 
-  function scoreOf(name: string): number {
+  function scoreOf({ name, plain, words: own }: Spelling): number {
     if (name === query) return 1;
-    const plain = squeezed(name);
     if (typed === "" || plain === "") return 0;
     if (plain === typed) return 0.95;
     const share = Math.min(1, typed.length / plain.length);
-    const own = wordsOf(name);
+
     if (words.every((word) => own.includes(word))) return 0.55 + 0.3 * Math.min(1, words.length / own.length);
     if (plain.startsWith(typed)) return 0.45 + 0.25 * share;
     if (Math.abs(plain.length - typed.length) <= allowedSlips) {
@@ -48,18 +65,16 @@ export function nameScorer(query: string): (qualifiedName: string) => number {
       if (slips <= allowedSlips) return 0.65 - 0.1 * slips;
     }
     if (typed.length >= SHORTEST_PART && plain.includes(typed)) return 0.3 + 0.25 * share;
+    if (plain[0] !== typed[0] || plain.length < typed.length) return 0;
     const parts = name.split(WORD_START).flatMap((part) => part.toLowerCase() || []);
-    return plain[0] === typed[0] && abbreviates(typed, parts) ? 0.3 + 0.25 * share : 0;
+    return abbreviates(typed, parts) ? 0.3 + 0.25 * share : 0;
   }
 
-  const known = new Map<string, number>();
   return (qualifiedName) => {
-    const name = qualifiedName.replace(/~\d+/g, "");
-    const leaf = leafOf(name);
-    const ofLeaf = known.get(leaf) ?? scoreOf(leaf);
-    known.set(leaf, ofLeaf);
+    const { leaf, member } = partsOf(qualifiedName);
     // A member is not found by its owner's name alone, or a class would bring all its methods with it.
-    const spansOwner = leaf !== name && words.length > 1 && scoreOf(name.slice(0, -leaf.length - 1)) < 0.55;
-    return spansOwner ? Math.max(ofLeaf, scoreOf(name)) : ofLeaf;
+    const ofWhole = member && words.length > 1 ? scoreOf(member.whole) : 0;
+        const spansOwner = member && ofWhole > 0 && (member.whole.plain === typed || scoreOf(member.owner) < 0.55);
+    return Math.max(scoreOf(leaf), spansOwner ? ofWhole : 0);
   };
 }

@@ -1,13 +1,15 @@
 // Orders what a search found: by name, by words, and by standing in the graph.
 import { addressOf, type Place } from "../../model/code.ts";
-import { compareText, groupBy, unique } from "../../model/collections.ts";
+import { compareText, groupBy, memoised, unique } from "../../model/collections.ts";
 import type { CodeIndex } from "../../model/index-tables.ts";
 import { isDependency } from "../blast-radius.ts";
 import { TestConventions } from "../tests.ts";
 import { nameScorer } from "./names.ts";
-import { type WordMatch, wordsOf } from "./words.ts";
+import { type WordMatch, wordsOf, wordsOfName } from "./words.ts";
 
-export interface Hit extends Place {
+export interface Hit<Found extends Place = Place> {
+  place: Found;
+
   score: number;
   /** Which counted for more. */
   match: "name" | "words";
@@ -38,22 +40,23 @@ export function queryWords(query: string): string[] {
   return telling.length > 0 ? telling : words;
 }
 
-/** Scores between 0 and 1 by address. `total` is the number of places that were searched. */
-export function wordScores(
-  words: readonly string[],
-  matches: readonly (Place & WordMatch)[],
-  total: number,
-): Map<string, number> {
+/** By path, and then by name. */
+type Scores = Map<string, Map<string, number>>;
+
+/** Scores between 0 and 1. `total` is the number of places that were searched. */
+export function wordScores(words: readonly string[], matches: readonly WordMatch[], total: number): Scores {
   const rarity = words.map((_, at) => {
     const holders = matches.filter(({ counts }) => counts[at]).length;
     return holders === 0 ? 0 : Math.log(1 + (Math.max(0, total - holders) + 0.5) / (holders + 0.5));
   });
   const most = rarity.reduce((sum, one) => sum + one, 0);
-  const scores = new Map<string, number>();
+  const byPath: Scores = new Map();
   for (const [path, inFile] of groupBy(matches, (match) => match.path)) {
-    const inPath = wordsOf(path.replace(/\.[^./]*$/, ""));
+    const scores = new Map<string, number>();
+    byPath.set(path, scores);
+    const inPath = wordsOfName(path.replace(/\.[^./]*$/, ""));
     for (const match of inFile) {
-      const inName = wordsOf(match.name);
+      const inName = wordsOfName(match.name);
       const damping = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * match.length) / USUAL_LENGTH;
       let score = 0;
       let covered = 0;
@@ -64,39 +67,43 @@ export function wordScores(
         if (count > 0) covered += rarity[at] ?? 0;
       }
       // Having every word once is worth more than having one of them many times.
-      scores.set(addressOf(match), (score / most) * Math.sqrt(covered / most));
+      scores.set(match.name, (score / most) * Math.sqrt(covered / most));
     }
   }
-  return scores;
+  return byPath;
 }
 
 /** The places that match at all, best first. `name` is undefined where names are not to be matched. */
-export async function rank(
+export async function rank<Found extends Place>(
   index: CodeIndex,
-  places: readonly Place[],
+  places: readonly Found[],
   name: string | undefined,
-  byWords: ReadonlyMap<string, number>,
-): Promise<Hit[]> {
+  byWords: Scores,
+): Promise<Hit<Found>[]> {
   const scoreName = name === undefined ? undefined : nameScorer(name);
-  const hits = places.flatMap((place): Hit | [] => {
+  const hits: Hit<Found>[] = [];
+  for (const place of places) {
     const ofName = scoreName?.(place.name) ?? 0;
-    const ofWords = WORDS_SHARE * (byWords.get(addressOf(place)) ?? 0);
+    const ofWords = WORDS_SHARE * (byWords.get(place.path)?.get(place.name) ?? 0);
     const score = Math.max(ofName, ofWords) + 0.2 * Math.min(ofName, ofWords);
-    return score > 0 ? { path: place.path, name: place.name, score, match: ofName >= ofWords ? "name" : "words" } : [];
-  });
-  const conventions = await TestConventions.of(hits);
-  for (const hit of hits) if (conventions.isTestFile(hit.path)) hit.score *= TEST_SHARE;
-  await weighByGraph(index, hits.sort(bestFirst).slice(0, CONTENDERS));
-  return hits.sort(bestFirst);
+    if (score > 0) hits.push({ place, score, match: ofName >= ofWords ? "name" : "words" });
+  }
+  const conventions = await TestConventions.of(hits.map(({ place }) => place));
+  const isTestFile = memoised((path) => conventions.isTestFile(path), Number.POSITIVE_INFINITY);
+  for (const hit of hits) if (isTestFile(hit.place.path)) hit.score *= TEST_SHARE;
+  // The graph only lifts, so the rest stay behind the contenders and in their order.
+  const contenders = hits.sort(bestFirst).slice(0, CONTENDERS);
+  await weighByGraph(index, contenders);
+  return contenders.sort(bestFirst).concat(hits.slice(CONTENDERS));
 }
 
-const bestFirst = (left: Hit, right: Hit): number =>
-  right.score - left.score || compareText(left.path, right.path) || compareText(left.name, right.name);
+const bestFirst = ({ score, place: left }: Hit, { score: other, place: right }: Hit): number =>
+  other - score || compareText(left.path, right.path) || compareText(left.name, right.name);
 
 /** Lifts what much code depends on, and what is linked to other good hits. */
 async function weighByGraph(index: CodeIndex, hits: readonly Hit[]): Promise<void> {
-  const symbols = hits.filter(({ name }) => name !== "");
-  const scores = new Map(hits.map((hit) => [addressOf(hit), hit.score]));
+  const symbols = hits.map(({ place }) => place).filter(({ name }) => name !== "");
+  const scores = new Map(hits.map((hit) => [addressOf(hit.place), hit.score]));
   const best = hits[0]?.score ?? 1;
   const users = new Map<string, number>();
   const company = new Map<string, number>();
@@ -109,7 +116,7 @@ async function weighByGraph(index: CodeIndex, hits: readonly Hit[]): Promise<voi
     company.set(from, Math.max(company.get(from) ?? 0, scores.get(to) ?? 0));
   }
   for (const hit of hits) {
-    const address = addressOf(hit);
+    const address = addressOf(hit.place);
     const use = Math.min(1, Math.log10(1 + (users.get(address) ?? 0)) / 2);
     hit.score *= 1 + 0.2 * use + (hit.match === "words" ? (0.1 * (company.get(address) ?? 0)) / best : 0);
   }

@@ -1,5 +1,7 @@
 // The words of code, as full-text search sees them.
 import { stemmer } from "stemmer";
+import type { Place } from "../../model/code.ts";
+import { memoised, remember } from "../../model/collections.ts";
 import type { Document } from "../../syntax/document.ts";
 
 /** A run of capitals, a capitalised or plain word, a number, or a character of a script that has no spaces. */
@@ -7,19 +9,9 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{Lu}+s?(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+/gu;
 /** Longer runs are hashes and encoded data. */
 const LONGEST_WORD = 40;
-const MOST_REMEMBERED = 100_000;
+export const MOST_REMEMBERED = 200_000;
 
-const stems = new Map<string, string>();
-
-function stemOf(word: string): string {
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    if (stems.size >= MOST_REMEMBERED) stems.clear();
-    stem = stemmer(word.normalize().toLowerCase());
-    stems.set(word, stem);
-  }
-  return stem;
-}
+const stemOf = memoised((word) => stemmer(word.normalize().toLowerCase()), MOST_REMEMBERED);
 
 /** `parseHTTPHeaders` and `parse_http_header` both give the stems of parse, http and header. */
 export function wordsOf(text: string): string[] {
@@ -44,8 +36,8 @@ function ownTexts({ text, outline: { symbols } }: Document): Map<string, string>
   return texts;
 }
 
-/** What stands in a word list for a word. Stems are letters and digits, so it needs no escaping in a pattern. */
-export const markOf = (word: string): string => ` ${word}:`;
+/** What stands in a word list for a word. */
+const markOf = (word: string): string => ` ${word}:`;
 
 /** A line for each place: its name, how many words it has, and each word with its count. */
 export function wordListOf(document: Document): string {
@@ -59,23 +51,34 @@ export function wordListOf(document: Document): string {
   return lines.join("\n");
 }
 
-export interface WordMatch {
-  name: string;
+export interface WordMatch extends Place {
   /** How many words the place has. */
   length: number;
   /** How often it has each of the wanted words. */
   counts: number[];
 }
 
-/** The places in a word list that have any of `words`. */
-export function matchesIn(list: string, words: readonly string[]): WordMatch[] {
-  const marks = words.map(markOf);
-  return list.split("\n").flatMap((line) => {
-    const [name = "", length, listed = ""] = line.split("\t");
-    const counts = marks.map((mark) => {
-      const at = listed.indexOf(mark);
-      return at < 0 ? 0 : Number.parseInt(listed.slice(at + mark.length, at + mark.length + 9), 10);
-    });
-    return counts.some((count) => count > 0) ? { name: JSON.parse(name), length: Number(length), counts } : [];
-  });
+/** The places in a file's word list that have any of `words`. Only the lines that have one are taken apart. */
+export function matchesIn(path: string, list: string, words: readonly string[]): WordMatch[] {
+  const byStart = new Map<number, WordMatch>();
+  for (const [which, mark] of words.map(markOf).entries()) {
+    for (let at = list.indexOf(mark); at >= 0; at = list.indexOf(mark, at + 1)) {
+      const start = list.lastIndexOf("\n", at) + 1;
+      const afterName = list.indexOf("\t", start);
+      if (at < afterName) continue;
+      const match = remember(byStart, start, () => ({
+        path,
+        name: JSON.parse(list.slice(start, afterName)),
+        length: numberAt(list, afterName + 1),
+        counts: words.map(() => 0),
+      }));
+      match.counts[which] = numberAt(list, at + mark.length);
+    }
+  }
+  return [...byStart.values()];
 }
+
+const numberAt = (text: string, at: number): number => Number.parseInt(text.slice(at, at + 9), 10);
+
+/** The words of a name or a path, which each search asks for again. */
+export const wordsOfName = memoised(wordsOf, MOST_REMEMBERED);

@@ -1,8 +1,8 @@
 import { type Hit, queryWords, rank, wordScores } from "../../graph/search/rank.ts";
-import { wordsOf } from "../../graph/search/words.ts";
+import { matchesIn, wordsOf } from "../../graph/search/words.ts";
 import { signatureOf } from "../../graph/signature.ts";
 import { addressOf, type Place } from "../../model/code.ts";
-import { unique } from "../../model/collections.ts";
+
 import { CosmError } from "../../model/errors.ts";
 import type { IndexedSymbol } from "../../model/index-tables.ts";
 import { useOptimiser } from "../../model/optimiser.ts";
@@ -11,7 +11,7 @@ import { symbolNamed } from "../../syntax/document.ts";
 import type { Code } from "../position.ts";
 import type { SearchAnswer, SearchRequest } from "./requests.ts";
 import { scopeOf } from "./scope.ts";
-import { wordMatches } from "./word-matches.ts";
+import { addWordLists, searchedFiles } from "./searched-files.ts";
 
 const MOST_WORDS = 64;
 const WORTH_OPTIMISING_SYMBOLS = 5000;
@@ -19,18 +19,21 @@ const WORTH_OPTIMISING_SYMBOLS = 5000;
 async function hitsIn(
   code: Code,
   { query, by, kinds = [], paths = [] }: Omit<SearchRequest, "limit" | "offset">,
-): Promise<{ hits: Hit[]; symbols: Map<string, IndexedSymbol> }> {
+): Promise<Hit<IndexedSymbol | Place>[]> {
   const words = queryWords(query).slice(0, MOST_WORDS);
   const isInScope = await scopeOf(code, paths);
   const view = await code.view();
-  const all = await view.allSymbols();
+  const files = await searchedFiles(code);
+  const all = files.flatMap(({ symbols }) => symbols);
+
   if (all.length > WORTH_OPTIMISING_SYMBOLS) useOptimiser();
   const wanted = all.filter(({ path, kind }) => isInScope(path) && (kinds.length === 0 || kinds.includes(kind)));
-  const matches = by === "name" || words.length === 0 ? [] : await wordMatches(code, words);
+  const inText = by === "name" || words.length === 0 ? [] : files;
+  await addWordLists(code.snapshot, inText);
+  const matches = inText.flatMap(({ path, words: list = "" }) => matchesIn(path, list, words));
   const topLevel = kinds.length > 0 ? [] : matches.filter(({ path, name }) => name === "" && isInScope(path));
-  const scores = wordScores(words, matches, all.length + unique(all.map(({ path }) => path)).length);
-  const hits = await rank(view, [...wanted, ...topLevel], by === "words" ? undefined : query, scores);
-  return { hits, symbols: new Map(wanted.map((symbol) => [addressOf(symbol), symbol])) };
+  const scores = wordScores(words, matches, all.length + files.filter(({ symbols }) => symbols.length > 0).length);
+  return rank<IndexedSymbol | Place>(view, [...wanted, ...topLevel], by === "words" ? undefined : query, scores);
 }
 
 /** The symbols that best answer `query`, best first. */
@@ -39,30 +42,25 @@ export async function searchSymbols(
   query: string,
   { limit }: { limit: number },
 ): Promise<{ symbol: IndexedSymbol; score: number }[]> {
-  const { hits, symbols } = await hitsIn(code, { query });
-  const found = hits.flatMap((hit) => {
-    const symbol = symbols.get(addressOf(hit));
-    return symbol ? { symbol, score: hit.score } : [];
-  });
-  return found.slice(0, limit);
+  const hits = await hitsIn(code, { query });
+  return hits.flatMap(({ place, score }) => ("kind" in place ? { symbol: place, score } : [])).slice(0, limit);
 }
 
 export async function search(code: Code, request: SearchRequest): Promise<SearchAnswer> {
   const { query, limit, offset } = request;
-  const { hits, symbols } = await hitsIn(code, request);
+  const hits = await hitsIn(code, request);
   if (hits.length === 0 && wordsOf(query).length === 0) {
     throw new CosmError("usage", `${query} has no word to search for`, "Give letters or digits. For signs, use grep.");
   }
   const results: SearchAnswer["results"] = [];
-  for (const hit of hits.slice(offset, offset + limit)) {
-    const symbol = symbols.get(addressOf(hit));
+  for (const { place, score, match } of hits.slice(offset, offset + limit)) {
     results.push({
-      address: addressOf(hit),
-      path: hit.path,
-      kind: symbol?.kind ?? "File",
-      score: Math.round(hit.score * 1000) / 1000,
-      match: hit.match,
-      ...(await excerptOf(code, hit, hit.match === "words" ? queryWords(query) : [])),
+      address: addressOf(place),
+      path: place.path,
+      kind: "kind" in place ? place.kind : "File",
+      score: Math.round(score * 1000) / 1000,
+      match,
+      ...(await excerptOf(code, place, match === "words" ? queryWords(query) : [])),
     });
   }
   return { results, total: hits.length, offset };
