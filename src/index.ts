@@ -21,6 +21,7 @@ export type {
   Revision,
   Warning,
 } from "./model/shapes.ts";
+export { openRemoteUniverse } from "./remote/client.ts";
 export type { EventSignal } from "./store/events.ts";
 export type { Linked } from "./universe/links/index.ts";
 export { openLocalUniverse } from "./universe/local.ts";
