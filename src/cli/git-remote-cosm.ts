@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-// The program that git runs for a remote such as cosm::/path/to/workspace. Git talks to it line by line.
+// The program that git runs for a remote such as cosm::/path/to/workspace or cosm::https://host/NAME.
+// Git talks to it line by line.
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { RemoteHelper } from "../git/remote-helper.ts";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { agentName } from "../operations/agent-name.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { openSource } from "../workspace/source.ts";
 import { plain, progressLine } from "./terminal.ts";
 
 const progress = progressLine();
@@ -33,13 +34,13 @@ async function main([, address]: string[]): Promise<void> {
   if (!address)
     throw new CosmError("usage", "git-remote-cosm is for git to run", "Try: git clone cosm::/path/to/workspace");
   const gitDir = process.env.GIT_DIR && resolve(process.env.GIT_DIR);
-  const workspace = await Workspace.open(resolve(address.replace(/^cosm:\/\//, "")));
+  const source = await openSource(address.replace(/^cosm:\/\//, ""), process.cwd());
   try {
     await converse(
-      new RemoteHelper(workspace.universe, { agent: agentName(), gitDir, tell, onProgress: progress.report }),
+      new RemoteHelper(source.universe, { agent: agentName(), gitDir, tell, onProgress: progress.report }),
     );
   } finally {
-    await workspace.close();
+    await source.close();
   }
 }
 

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 import * as z from "zod";
 import { nearest } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
-import { problemSchema, warningSchema } from "../model/shapes.ts";
+import { type Problem, problemSchema, warningSchema } from "../model/shapes.ts";
 import { flush, flushFolder } from "../workspace/disk.ts";
 import { noticeWorktrees } from "../workspace/git/worktrees.ts";
 import { init as initFolder } from "../workspace/init.ts";
@@ -124,16 +124,26 @@ export const fsck = defineOperation({
   },
 });
 
+const KEEP_DAYS = 14;
+
 export const gc = defineOperation({
   name: "gc",
   description: "Delete what no branch, workspace or recent operation needs, and give the space back.",
   needs: "workspace",
   readOnly: false,
-  input: z.object({ keepDays: z.number().nonnegative().default(14).describe("How long operations stay undoable") }),
-  output: z.object({ removed: z.record(z.string(), z.number()), bytes_before: z.number(), bytes_after: z.number() }),
-  handler: async ({ keepDays }, { universe, workspace }) => {
+  input: z.object({
+    keepDays: z.number().nonnegative().default(KEEP_DAYS).describe("How long operations stay undoable"),
+    force: z.boolean().optional().describe("Keep fewer days than the default though other machines have workspaces"),
+  }),
+  output: z.object({
+    removed: z.record(z.string(), z.number()),
+    bytes_before: z.number().describe("0 for a universe on a server"),
+    bytes_after: z.number(),
+    warnings: z.array(warningSchema),
+  }),
+  handler: async ({ keepDays, force }, { universe, workspace }) => {
     const size = (): number =>
-      ["", "-wal"].reduce(
+      (workspace.attachment ? [] : ["", "-wal"]).reduce(
         (sum, suffix) => sum + (statSync(workspace.universeFile + suffix, { throwIfNoEntry: false })?.size ?? 0),
         0,
       );
@@ -141,9 +151,20 @@ export const gc = defineOperation({
     await noticeWorktrees(workspace);
     const roots = await rootsOfWorkspaces(workspace);
     const before = size();
-    return { removed: await universe.gc({ keepDays, roots }), bytes_before: before, bytes_after: size() };
+    // What another machine's workspace needs cannot be asked. It is recent, unless that has long been idle.
+    const isHeld =
+      !force && keepDays < KEEP_DAYS && (await universe.workspaces()).some(({ path }) => !isAbsolute(path));
+    const message = `Kept ${KEEP_DAYS} days, which workspaces on other machines may need. To keep fewer, add --force`;
+    const removed = await universe.gc({ keepDays: isHeld ? KEEP_DAYS : keepDays, roots });
+    return { removed, bytes_before: before, bytes_after: size(), warnings: isHeld ? [{ code: "kept", message }] : [] };
   },
 });
+
+/** A server's word on what it has sent is not enough. */
+async function problemsIn(file: string): Promise<Problem[]> {
+  const copy = await (await import("../universe/local.ts")).openLocalUniverse(file);
+  return (await copy.fsck({ skipIndex: true }).finally(() => copy.close())).problems;
+}
 
 export const backup = defineOperation({
   name: "backup",
@@ -152,7 +173,7 @@ export const backup = defineOperation({
   readOnly: true,
   input: z.object({ file: z.string().min(1) }),
   output: z.object({ file: z.string(), bytes: z.number() }),
-  handler: async (input, { universe, cwd }) => {
+  handler: async (input, { universe, workspace, cwd }) => {
     const file = resolve(cwd, input.file);
     if (existsSync(file))
       throw new CosmError("exists", `${file} exists`, "Give a new file: cosm never writes over a backup.");
@@ -168,7 +189,9 @@ export const backup = defineOperation({
       rmSync(partial, { force: true });
     }
     flushFolder(dirname(file));
-    const [problem] = (await universe.fsck({ skipIndex: true })).problems;
+    const [problem] = workspace.attachment
+      ? await problemsIn(file)
+      : (await universe.fsck({ skipIndex: true })).problems;
     if (problem) {
       const hint = "Keep your older backups. See cosm fsck, and docs/storage.md for what to do.";
       throw new CosmError("damaged", `${file} was written, but cannot be restored: ${problem.message}`, hint);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve as resolvePath } from "node:path";
+import { isAbsolute, resolve as resolvePath } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
 import { type Branch, branchSchema, type Warning, warningSchema, workspaceSchema } from "../model/shapes.ts";
@@ -67,7 +67,8 @@ export const workspaceList = defineOperation({
       return {
         ...record,
         current: record.path === workspace?.location.root,
-        missing: !existsSync(record.path),
+        // Another machine's path is not absolute.
+        missing: isAbsolute(record.path) && !existsSync(record.path),
         ahead,
         behind,
       };

@@ -2,17 +2,19 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { CosmError } from "../model/errors.ts";
 import { isRegular, sameEntry } from "../model/files.ts";
 import type { Overlap, Warning, WorkspaceRecord } from "../model/shapes.ts";
 import { plural, someOf } from "../model/text.ts";
 import { fileId } from "../universe/identity.ts";
+import { readingNearby } from "./attaching/nearby.ts";
 import { borrow } from "./borrow.ts";
 import { readDiskFile } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { followBranch, standOnBranch } from "./follow.ts";
 import { followsGit } from "./git/noticing.ts";
+import { readAttachment } from "./home.ts";
 import { makeStateDir } from "./init.ts";
 import { Ledger } from "./ledger.ts";
 import { locationAt, plainLocation, STATE_FILE } from "./location.ts";
@@ -24,9 +26,11 @@ export async function createWorkspace(
   source: Workspace,
   { agent, name, folder, parent }: { agent: string; name: string; folder: string; parent?: string },
 ): Promise<{ path: string; borrowed: string[]; warnings: Warning[] }> {
-  const { universe, universeFile } = source;
+  const { universeFile } = source;
   assertEmpty(folder);
-  const { ignored, home } = await source.current(async (ledger) => ({
+  const { ignored, home, universe, only } = await source.current(async (ledger) => ({
+    universe: source.attachment ? readingNearby(source.universe, ledger) : source.universe,
+    only: ledger.facts.only,
     ...ledger.scan(),
     home: followsGit(ledger.facts) ? ledger.facts.branch : undefined,
   }));
@@ -47,6 +51,8 @@ export async function createWorkspace(
     root,
     branch: name,
     revision: "",
+    only,
+    trail: source.attachment && [],
     universe: { absolute: universeFile, relative: relative(root, universeFile) },
   };
   const state = new WorkspaceState(location.stateDir);
@@ -100,18 +106,19 @@ function runSetup(command: string, root: string, name: string, sourceRoot: strin
 
 /** Lends the state of another workspace. Undefined when its folder is gone, or is no longer that workspace. */
 async function visit<Result>(
-  { universeFile }: Workspace,
+  { universeFile, attachment }: Workspace,
   { workspace, path }: WorkspaceRecord,
   work: (ledger: Ledger) => Promise<Result>,
   { lock = false } = {},
 ): Promise<Result | undefined> {
-  const location = existsSync(path) ? locationAt(path) : undefined;
+  const location = isAbsolute(path) && existsSync(path) ? locationAt(path) : undefined;
   if (!location || !existsSync(join(location.stateDir, STATE_FILE))) return undefined;
   const state = new WorkspaceState(location.stateDir);
   const run = async (): Promise<Result | undefined> => {
     const facts = state.readFacts();
     // A copy of a universe, or a restored backup, lists the original's workspaces.
-    const isOurs = facts?.name === workspace && universeFileOf(location, facts) === universeFile;
+    const home = facts?.name === workspace && universeFileOf(location, facts);
+    const isOurs = home && (home === universeFile || (attachment && readAttachment(home)?.url === attachment.url));
     return isOurs ? work(new Ledger(location, state, facts)) : undefined;
   };
   try {
@@ -159,10 +166,16 @@ export async function removeWorkspace(
   const record = all.find((one) => one.workspace === name);
   if (!record) throw new CosmError("not_found", `No workspace named ${name}`, "List them: cosm workspace list");
   const forget = (): Promise<void> => universe.removeWorkspace({ agent, requestId: randomUUID(), name, force });
+  if (!isAbsolute(record.path) && !force) {
+    const message = `${name} is on another machine, at ${record.path}, and may have unrecorded work`;
+    throw new CosmError("in_use", message, "Remove it there, or add --force to take it off the list; its files stay.");
+  }
   const ignored = await visit(
     workspace,
     record,
     async (ledger) => {
+      // A clone is only taken off the list.
+      if (!ledger.facts.universe && !ledger.location.git && workspace.attachment) return undefined;
       if (!ledger.facts.universe)
         throw new CosmError(
           "invalid",

@@ -86,6 +86,7 @@ export const careCommands: CommandSpec[] = [
     summary: "Delete what nothing needs, and give the space back",
     flags: [
       { flags: "--keep-days <days>", help: "keep what the operations of these days need (default 14)", type: "number" },
+      { flags: "--force", help: "keep fewer days though other machines have workspaces" },
     ],
     examples: ["cosm gc"],
     operation: async () => (await care()).gc,
@@ -93,6 +94,7 @@ export const careCommands: CommandSpec[] = [
       const counts = Object.entries(removed)
         .filter(([, count]) => count > 0)
         .map(([kind, count]) => `${kind}: ${count}`);
+      if (bytes_before === 0) return `Removed ${counts.join(", ") || "nothing"}`;
       return `${megabytes(bytes_before)} → ${megabytes(bytes_after)}${counts.length > 0 ? ` (removed ${counts.join(", ")})` : ""}`;
     },
   }),

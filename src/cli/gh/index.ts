@@ -82,7 +82,7 @@ async function reply(args: readonly string[], { agent, cwd }: Invocation): Promi
     const notices = session.workspace?.takeNotices().map(({ message }) => `! ${message}`) ?? [];
     return { ...answer, notices: [...(answer.notices ?? []), ...notices] };
   } finally {
-    await session.place.workspace.close();
+    await session.place.close();
   }
 }
 

@@ -5,7 +5,7 @@ import { type Fields, JSON_FLAGS, jsonReply } from "./json.ts";
 import { nameParts } from "./pull-request.ts";
 import { REMOTE_PREFIX, type Session } from "./session.ts";
 
-const urlOf = ({ place }: Session): string => REMOTE_PREFIX + place.workspace.location.root;
+const urlOf = ({ place }: Session): string => REMOTE_PREFIX + place.address;
 
 const FIELDS: Fields<Session> = {
   defaultBranchRef: ({ trunk }) => ({ name: trunk }),

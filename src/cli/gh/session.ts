@@ -6,16 +6,17 @@ import { tryGit } from "../../git/program.ts";
 import { CosmError } from "../../model/errors.ts";
 import { type Operation, runOperation } from "../../operations/operation.ts";
 import { chosen } from "../../operations/proposal-branches.ts";
+import { isUrl } from "../../remote/address.ts";
 import type { ProposalDetail } from "../../universe/proposals/answers.ts";
 import type { Universe } from "../../universe/universe.ts";
 import { findLocation, joinableLocation } from "../../workspace/location.ts";
-import { Workspace } from "../../workspace/workspace.ts";
+import { openSource, type Source } from "../../workspace/source.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 export const REMOTE_PREFIX = "cosm::";
 
-interface Place {
-  workspace: Workspace;
-  /** `here`: the folder is that workspace. `origin`: it is a git clone of it. `elsewhere`: it was named by its path. */
+interface Place extends Source {
+  /** `here`: the folder is that workspace. `origin`: it is a git clone of it. `elsewhere`: it was named by its path or URL. */
   relation: "here" | "origin" | "elsewhere";
 }
 
@@ -28,20 +29,23 @@ async function placeAround(cwd: string): Promise<Place> {
     (findLocation(cwd) ?? joinableLocation(cwd))
       ? ""
       : await gitLine(cwd, ["config", "remote.origin.url"]).catch(() => "");
-  if (!origin.startsWith(REMOTE_PREFIX)) return { workspace: await Workspace.open(cwd), relation: "here" };
+  if (!origin.startsWith(REMOTE_PREFIX)) return { ...(await openSource(cwd, cwd)), relation: "here" };
   const top = await gitLine(cwd, ["rev-parse", "--show-toplevel"]);
-  return { workspace: await Workspace.open(resolve(top, origin.slice(REMOTE_PREFIX.length))), relation: "origin" };
+  return { ...(await openSource(origin.slice(REMOTE_PREFIX.length), top)), relation: "origin" };
 }
 
 /** `repository` is the name of the universe around `cwd`, or the folder of another. A name on GitHub is neither. */
 async function placeOf(cwd: string, repository: string | undefined): Promise<Place> {
   if (repository === undefined) return placeAround(cwd);
   const around = await placeAround(cwd).catch(() => undefined);
-  if ((await around?.workspace.universe.info())?.name === repository && around) return around;
-  await around?.workspace.close();
-  const folder = resolve(cwd, repository.replace(REMOTE_PREFIX, ""));
-  if (existsSync(folder)) return { workspace: await Workspace.open(folder), relation: "elsewhere" };
-  const hint = "Give the name of the universe that you are in, or another's folder. cosm's gh does not reach GitHub.";
+  if ((await around?.universe.info())?.name === repository && around) return around;
+  await around?.close();
+  const address = repository.replace(REMOTE_PREFIX, "");
+  // A bare URL may be GitHub's, and must not be sent a token.
+  if (isUrl(address) ? address !== repository : existsSync(resolve(cwd, address)))
+    return { ...(await openSource(address, cwd)), relation: "elsewhere" };
+  const hint =
+    "Give the name of the universe that you are in, another's folder, or cosm::URL. cosm's gh does not reach GitHub.";
   throw new CosmError("not_found", `No universe named ${repository}`, hint);
 }
 
@@ -57,14 +61,14 @@ export class Session {
     this.agent = agent;
     this.cwd = cwd;
     this.place = place;
-    this.universe = place.workspace.universe;
+    this.universe = place.universe;
     this.name = name;
     this.trunk = trunk;
   }
 
   static async open(agent: string, cwd: string, repository: string | undefined): Promise<Session> {
     const place = await placeOf(cwd, repository);
-    return new Session(agent, cwd, place, await place.workspace.universe.info());
+    return new Session(agent, cwd, place, await place.universe.info());
   }
 
   get workspace(): Workspace | undefined {

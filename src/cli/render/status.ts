@@ -35,6 +35,8 @@ export function statusLines(answer: z.output<typeof status.output>): string[] {
   const distance = distanceText(answer);
   return [
     `${universe} on ${colours.bold(branch)} at ${colours.yellow(brief(revision))}${distance ? ` (${distance})` : ""}`,
+    ...(answer.server ? [colours.dim(`On ${answer.server}`)] : []),
+    ...(answer.only ? [colours.dim(`Only ${someOf(answer.only)} on disk (cosm widen)`)] : []),
     ...gitLines(answer),
     ...(syncing
       ? [

@@ -8,6 +8,7 @@ import { CosmError } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
 import { openLocalUniverse } from "../../universe/local.ts";
 import type { Universe } from "../../universe/universe.ts";
+import { openHome } from "../../workspace/home.ts";
 import { runCosm } from "../child-process.ts";
 import { colours, columns, plain } from "../terminal.ts";
 import { Agent, type Arena } from "./agent.ts";
@@ -53,11 +54,13 @@ async function withUniverse<Result>(file: string, use: (universe: Universe) => P
 }
 
 async function makeCopy(universeFile: string, backup: string, folder: string): Promise<Target[]> {
-  await withUniverse(universeFile, (universe) => universe.backup({ file: backup }));
+  const original = await openHome(universeFile);
+  await original.backup({ file: backup }).finally(() => original.close());
   const targets = await withUniverse(backup, async (copy) => {
     // Real agents' leases came with the copy, where nobody would ever release them.
     for (const holder of unique((await copy.listLeases()).map((lease) => lease.agent_id)))
       await copy.breakLeases({ agent: "stress", targets: [], holder });
+    await copy.configure({ agent: "stress", requestId: randomUUID(), settings: { "trunk.protected": false } });
     return chooseTargets(copy);
   });
   mkdirSync(folder);

@@ -1,7 +1,10 @@
 // Attaching a git checkout to a universe whose trunk follows another repository, or none.
 import { existsSync } from "node:fs";
+import { askGit } from "../../git/checkout/run.ts";
+import { mirrorCommits } from "../../git/mirror.ts";
 import { CosmError } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
+import { openRemoteUniverse } from "../../remote/client.ts";
 import type { Standing } from "../../remote/protocol.ts";
 import { listWorkspaces } from "../../universe/administration.ts";
 import { depart } from "../../universe/transfer/departure.ts";
@@ -11,6 +14,28 @@ import { makeStateDir } from "../init.ts";
 import { type Location, locationAt } from "../location.ts";
 import type { CloneOptions } from "./clone.ts";
 import { folderName, machineSettings } from "./naming.ts";
+
+const MOST_COMMITS = 2000;
+
+/**
+ * A universe has only as much of git's past as it was given. Merging needs a revision in common, so the commits from
+ * where HEAD and the trunk's commit parted are sent, if this repository has them.
+ */
+async function meetTrunk(url: string, top: string): Promise<void> {
+  const universe = await openRemoteUniverse(url);
+  try {
+    const { trunk } = await universe.info();
+    const theirs = (await universe.gitBranches()).find(({ branch }) => branch === trunk)?.gitHash ?? "";
+    const fork = /^[0-9a-f]+$/.test(theirs) ? askGit(top, ["merge-base", "HEAD", theirs])?.trim() : undefined;
+    const since = fork && askGit(top, ["rev-list", "HEAD", theirs, `^${fork}`])?.split("\n");
+    if (!fork || !since || since.length > MOST_COMMITS) return;
+    const near = await universe.revisionOf({ revision: "HEAD" });
+    await mirrorCommits(universe, top, { tips: [fork], most: 0, near });
+    await mirrorCommits(universe, top, { tips: since.filter(Boolean), most: MOST_COMMITS, near });
+  } finally {
+    await universe.close();
+  }
+}
 
 /** No file is written. Each worktree joins when a command is next run there, and what git lacks is unrecorded work. */
 export async function attachCheckout(
@@ -32,6 +57,7 @@ export async function attachCheckout(
   if (attached?.origin === given.origin) return writeAttachment(universeFile, { ...attached, url: given.url });
   if (attached) throw new CosmError("exists", `${root} is attached to ${attached.url}`, "First run: cosm detach");
   const attachment = { ...given, site: folderName(root) };
+  await meetTrunk(given.url, root);
   makeStateDir(location);
   if (!existsSync(universeFile)) return writeAttachment(universeFile, attachment);
   await depart(universeFile, async ({ snapshot, seal }) => {

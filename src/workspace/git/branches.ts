@@ -9,10 +9,17 @@ import type { WorkspaceRecord } from "../../model/shapes.ts";
 import type { GitBranch } from "../../universe/checkouts/index.ts";
 import type { FollowAction } from "../../universe/requests.ts";
 import type { Universe } from "../../universe/universe.ts";
+import { readAttachment } from "../home.ts";
 
 /** Following is nobody's doing, and so is never what an agent's `op undo` finds. */
 export const GIT_AGENT = "git";
-export const WORKTREE_PREFIX = "worktree:";
+const WORKTREE_PREFIX = "worktree:";
+
+/** How the names of this repository's worktrees start. On a server, other repositories have worktrees too. */
+export function worktreePrefix({ commonDir }: GitCheckout): string {
+  const site = readAttachment(join(commonDir, "cosm", "universe.db"))?.site;
+  return site === undefined ? WORKTREE_PREFIX : `${site}:${WORKTREE_PREFIX}`;
+}
 
 /** Stands for a detached HEAD. No branch of git's can have a colon in its name. */
 export const detachedRef = (workspace: string): string => `detached:${workspace.replace(WORKTREE_PREFIX, "")}`;
@@ -43,7 +50,7 @@ export async function destinationOf(
   return { type: "follow", ref, commit: await mirrorOf(universe, checkout, hash, { near }), isForward };
 }
 
-function send(universe: Universe, action: FollowAction): Promise<unknown> {
+export function send(universe: Universe, action: FollowAction): Promise<unknown> {
   return universe.write({ agent: GIT_AGENT, requestId: randomUUID(), operation: "follow", action });
 }
 
@@ -91,8 +98,9 @@ export async function forgetRemovedWorktrees(
   checkout: GitCheckout,
   replaced?: string,
 ): Promise<void> {
-  const worktrees = new Map(linkedWorktrees(checkout).map((one) => [WORKTREE_PREFIX + one.id, one]));
-  for (const record of (await universe.workspaces()).filter(({ workspace }) => workspace.startsWith(WORKTREE_PREFIX))) {
+  const prefix = worktreePrefix(checkout);
+  const worktrees = new Map(linkedWorktrees(checkout).map((one) => [prefix + one.id, one]));
+  for (const record of (await universe.workspaces()).filter(({ workspace }) => workspace.startsWith(prefix))) {
     const worktree = record.workspace === replaced ? undefined : worktrees.get(record.workspace);
     // One that was moved by hand is known to git at its old place until it is repaired, and may be asking.
     const isAsking = worktree && join(checkout.commonDir, "worktrees", worktree.id) === checkout.gitDir;

@@ -5,11 +5,12 @@ import { basename } from "node:path";
 import { branchTip, defaultBranch, type GitCheckout, readHead } from "../../git/checkout/refs.ts";
 import { askGit } from "../../git/checkout/run.ts";
 import { CosmError } from "../../model/errors.ts";
+import { siteIn } from "../../remote/protocol.ts";
 import type { Universe } from "../../universe/universe.ts";
 import { standOnBranch } from "../follow.ts";
 import type { Progress } from "../init.ts";
 import type { Ledger } from "../ledger.ts";
-import { forgetRemovedWorktrees, mirrorOf, WORKTREE_PREFIX } from "./branches.ts";
+import { detachedRef, forgetRemovedWorktrees, mirrorOf, send, worktreePrefix } from "./branches.ts";
 
 /** Undefined before the first commit, and where git cannot be run. */
 export function headCommit(checkout: GitCheckout): string | undefined {
@@ -34,6 +35,13 @@ export async function startFromGit(
   await universe.trackBranch({ branch: ref, ref, mirror: revision });
 }
 
+/** A guest never stands on the trunk, even for its first look at git: leaving a branch can rewrite it. */
+async function giveBranch(universe: Universe, checkout: GitCheckout, ref: string, hash: string): Promise<void> {
+  if ((await universe.gitBranches()).some((one) => one.ref === ref)) return;
+  const near = await universe.revisionOf({ revision: "HEAD" });
+  await send(universe, { type: "follow", ref, commit: await mirrorOf(universe, checkout, hash, { near }) });
+}
+
 /** Names the workspace, and bases it on what git has checked out. Its first look at git then puts it on its branch. */
 export async function standOnHead(
   ledger: Ledger,
@@ -44,14 +52,20 @@ export async function standOnHead(
   const { facts } = ledger;
   const [{ trunk }, records, { ref }] = [await universe.info(), await universe.workspaces(), readHead(checkout)];
   const isLinked = checkout.gitDir !== checkout.commonDir;
-  const known = records.find(({ workspace, path }) => path === facts.root && !workspace.startsWith(WORKTREE_PREFIX));
-  if (isLinked) await forgetRemovedWorktrees(universe, checkout, WORKTREE_PREFIX + basename(checkout.gitDir));
-  const tracked = await universe.gitBranches();
+  const prefix = worktreePrefix(checkout);
+  const known = records.find(
+    ({ workspace, path }) => path === facts.root && !workspace.startsWith(prefix) && siteIn(workspace) === facts.site,
+  );
+  if (isLinked) await forgetRemovedWorktrees(universe, checkout, prefix + basename(checkout.gitDir));
   const isTaken = !isRestore && records.some(({ workspace, path }) => workspace === trunk && existsSync(path));
-  const ownName = isTaken ? `checkout:${basename(facts.root)}` : trunk;
-  facts.name = known?.workspace ?? (isLinked ? WORKTREE_PREFIX + basename(checkout.gitDir) : ownName);
-  facts.branch = tracked.find((one) => one.ref === ref)?.branch ?? trunk;
+  const ownName = facts.site ? `${facts.site}:checkout` : isTaken ? `checkout:${basename(facts.root)}` : trunk;
+  facts.name = known?.workspace ?? (isLinked ? prefix + basename(checkout.gitDir) : ownName);
   const hash = headCommit(checkout);
+  const ownRef = facts.site ? (ref ?? detachedRef(facts.name)) : ref;
+  if (facts.site && ownRef && hash) await giveBranch(universe, checkout, ownRef, hash);
+  const tracked = await universe.gitBranches();
+  facts.branch = tracked.find((one) => one.ref === ownRef)?.branch ?? trunk;
+  if (facts.site) facts.git = { branch: facts.branch };
   // A checkout that was a workspace before has had its pending revisions on disk.
   if (known || isRestore || (!hash && !isLinked)) return standOnBranch(ledger, universe, { writesMissing: isRestore });
   if (!hash) {
