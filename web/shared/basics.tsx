@@ -87,11 +87,11 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
 }
 
 // Amber is left out: it marks the blast radius.
-const HUES = [285, 155, 245, 345, 195, 20, 315, 125, 220, 265, 175];
+const HUES = [285, 150, 250, 345, 195, 22, 315, 120];
 
 /** For an element of the class `hued`: a name has the same colour everywhere. */
 export function hueOf(name: string): CSSProperties {
-  const sum = [...name].reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) ?? 0)) % 65_521, 7);
+  const sum = [...name].reduce((hash, letter) => (hash * 131 + (letter.codePointAt(0) ?? 0)) % 65_521, 7);
   return { "--hue": HUES[sum % HUES.length] } as CSSProperties;
 }
 

@@ -9,8 +9,6 @@ interface CanvasProps {
   label: string;
   width: number;
   height: number;
-  /** The view is fitted anew when this changes, and otherwise stays where the person put it. */
-  subject: string;
   /** Within a page that scrolls, the wheel zooms only with Ctrl. */
   isEmbedded?: boolean;
   children: ReactNode;
@@ -21,7 +19,7 @@ interface Controls {
   scale(factor: number): void;
 }
 
-const MARGIN = 32;
+const MARGIN = 44;
 const STEP = 1.3;
 const LARGEST_FIT = 1.1;
 const PANS = new Map([
@@ -33,6 +31,8 @@ const PANS = new Map([
 
 function attach(frame: HTMLElement, world: HTMLElement, isEmbedded: boolean, signal: AbortSignal): Controls {
   const selection = select(frame);
+  // A page keeps the foot of a full canvas for its legend.
+  const foot = isEmbedded ? 0 : 44;
   let isMoved = false;
   const behaviour = zoom<HTMLElement, unknown>()
     .scaleExtent([0.15, 2.5])
@@ -50,8 +50,11 @@ function attach(frame: HTMLElement, world: HTMLElement, isEmbedded: boolean, sig
   function fit(): void {
     const [width, height] = [frame.clientWidth, frame.clientHeight];
     const [across, down] = [world.offsetWidth, world.offsetHeight];
-    const k = Math.max(0.15, Math.min(LARGEST_FIT, (width - MARGIN) / across, (height - 2 * MARGIN) / down));
-    behaviour.transform(selection, zoomIdentity.translate((width - k * across) / 2, (height - k * down) / 2).scale(k));
+    const k = Math.max(0.15, Math.min(LARGEST_FIT, (width - MARGIN) / across, (height - MARGIN - foot) / down));
+    behaviour.transform(
+      selection,
+      zoomIdentity.translate((width - k * across) / 2, (height - foot - k * down) / 2).scale(k),
+    );
     isMoved = false;
   }
 
@@ -78,7 +81,8 @@ function attach(frame: HTMLElement, world: HTMLElement, isEmbedded: boolean, sig
   return { fit, scale: (factor) => behaviour.scaleBy(selection, factor) };
 }
 
-function Surface({ label, width, height, isEmbedded = false, children }: Omit<CanvasProps, "subject">): ReactNode {
+/** It keeps all in view until the person moves it. */
+export function Canvas({ label, width, height, isEmbedded = false, children }: CanvasProps): ReactNode {
   const [frame, world] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
   const controls = useRef<Controls>(null);
   useLayoutEffect(() => {
@@ -101,8 +105,4 @@ function Surface({ label, width, height, isEmbedded = false, children }: Omit<Ca
       </div>
     </div>
   );
-}
-
-export function Canvas({ subject, ...rest }: CanvasProps): ReactNode {
-  return <Surface key={subject} {...rest} />;
 }

@@ -1,14 +1,15 @@
 // A small graph, drawn: nodes are links of the page, over one picture of the edges.
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { Place } from "../../../src/model/code.ts";
 import type { GraphLink, GraphNode } from "../../../src/universe/overview/answers.ts";
-import { Avatar, hueOf } from "../../shared/basics.tsx";
+import { hueOf } from "../../shared/basics.tsx";
 import { Canvas } from "../../shared/canvas.tsx";
 import { count, plural } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { type LiveLease, useLeases } from "../live/live.ts";
+import { Faces, holdersOf } from "../live/presence.tsx";
 import { KindIcon } from "../parts/address.tsx";
-import { type Box, type Layout, layOut, NODE_HEIGHT } from "./layout.ts";
+import { arrange, type Box, type Layout, rankToFit, type Shape, type Size } from "./layout.ts";
 
 export interface Shown extends GraphNode {
   label: string;
@@ -28,8 +29,6 @@ interface PictureProps {
   isEmbedded?: boolean;
 }
 
-const MOST_HOLDERS = 3;
-
 export function holds(node: GraphNode, { path, name }: Place): boolean {
   if (node.kind === "Folder") return path.startsWith(node.path);
   return path === node.path && (node.name === name || node.kind === "File");
@@ -42,7 +41,7 @@ export function isLeased(node: Pick<GraphNode, "path" | "name">, lease: Place): 
 
 /** By the label's length in its fixed-width type, so that nothing need be measured. */
 function widthOf({ label, caption }: Shown): number {
-  return Math.round(Math.min(232, 50 + Math.max(label.length * 7.5, Math.min(caption.length, 22) * 6, 64)));
+  return Math.round(Math.min(212, 52 + Math.max(label.length * 7.5, Math.min(caption.length, 22) * 6, 64)));
 }
 
 function Node({
@@ -57,7 +56,7 @@ function Node({
   onPoint(id?: string): void;
 }): ReactNode {
   const { id, depth, reached } = node;
-  const holders = [...new Set(leases.map(({ agent_id }) => agent_id))];
+  const holders = holdersOf(leases);
   const notes = [
     depth ? `In the blast radius, ${plural(depth, "step")} out` : "",
     holders.length > 0 ? `Leased by ${holders.join(", ")}` : "",
@@ -66,7 +65,7 @@ function Node({
     <Link
       href={node.href}
       className="node hued"
-      style={{ left: box.x, top: box.y, width: box.width, height: NODE_HEIGHT, ...hueOf(holders[0] ?? "") }}
+      style={{ left: box.x, top: box.y, width: box.width, height: box.height, ...hueOf(holders[0] ?? "") }}
       title={[id, ...notes].join("\n")}
       data-id={id}
       data-depth={depth === undefined ? undefined : Math.min(depth, 2)}
@@ -84,13 +83,8 @@ function Node({
       </span>
       <span className="unseen">{notes.join(". ")}</span>
       <span className="node-marks">
-        {reached ? <span className="node-count figure">{count(reached)}</span> : null}
-        <span className="faces">
-          {holders.slice(0, MOST_HOLDERS).map((name) => (
-            <Avatar key={name} name={name} />
-          ))}
-          {holders.length > MOST_HOLDERS && <span className="node-more">+{holders.length - MOST_HOLDERS}</span>}
-        </span>
+        {reached ? <span className="pill lit figure">{count(reached)}</span> : null}
+        <Faces agents={holders} most={3} />
       </span>
     </Link>
   );
@@ -119,7 +113,11 @@ function Edges({ layout, nodes, pointed }: { layout: Layout; nodes: readonly Sho
             <polygon points="0,0 8,4 0,8" />
           </marker>
           {layout.curves
-            .filter((curve) => lookOf(curve) === look && (curve.isMain || look === "pointed"))
+            .filter(
+              (curve) =>
+                lookOf(curve) === look &&
+                (curve.isMain || look === "pointed" || (look === "lit" && depths.get(curve.to) === 0)),
+            )
             .map(({ from, to, path, weight }) => (
               <path key={`${from}\0${to}`} d={path} strokeWidth={1.3 + (2.2 * (weight - 1)) / heaviest} />
             ))}
@@ -129,14 +127,17 @@ function Edges({ layout, nodes, pointed }: { layout: Layout; nodes: readonly Sho
   );
 }
 
-export function Picture({ subject, nodes, links, isEmbedded }: PictureProps): ReactNode {
+function Drawing({ nodes, links, isEmbedded, room }: Omit<PictureProps, "subject"> & { room: Size }): ReactNode {
   const leases = useLeases() ?? [];
   const [pointed, setPointed] = useState<string>();
-  // Leases and the blast radius change often, and move nothing.
-  const shape = JSON.stringify([nodes.map((node) => [node.id, widthOf(node)]), links]);
-  const layout = useMemo(() => layOut(...(JSON.parse(shape) as Parameters<typeof layOut>)), [shape]);
+  // Leases and the blast radius change often, and move nothing. Nor does the picture turn when its room changes.
+  const written = JSON.stringify({ widths: nodes.map((node) => [node.id, widthOf(node)]), links });
+  const shape = useMemo((): Shape => JSON.parse(written), [written]);
+  const [firstRoom] = useState(room);
+  const ranking = useMemo(() => rankToFit(shape, firstRoom), [shape, firstRoom]);
+  const layout = useMemo(() => arrange(shape, ranking, room), [shape, ranking, room]);
   return (
-    <Canvas label="Graph" subject={subject} width={layout.width} height={layout.height} isEmbedded={isEmbedded}>
+    <Canvas label="Graph" width={layout.width} height={layout.height} isEmbedded={isEmbedded}>
       <Edges layout={layout} nodes={nodes} pointed={pointed} />
       {nodes.map((node) => {
         const box = layout.boxes.get(node.id);
@@ -144,5 +145,21 @@ export function Picture({ subject, nodes, links, isEmbedded }: PictureProps): Re
         return box && <Node key={node.id} node={node} box={box} leases={own} onPoint={setPointed} />;
       })}
     </Canvas>
+  );
+}
+
+/** The view is fitted anew when `subject` changes, and otherwise stays where the person put it. */
+export function Picture({ subject, ...rest }: PictureProps): ReactNode {
+  const [room, setRoom] = useState<Size>();
+  const measure = useCallback((element: HTMLDivElement) => {
+    const note = (): void => setRoom({ width: element.clientWidth || 1, height: element.clientHeight || 1 });
+    const sizes = new ResizeObserver(note);
+    sizes.observe(element);
+    return () => sizes.disconnect();
+  }, []);
+  return (
+    <div className="picture" ref={measure}>
+      {room && <Drawing key={subject} room={room} {...rest} />}
+    </div>
   );
 }

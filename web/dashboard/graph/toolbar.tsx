@@ -82,7 +82,7 @@ export function Legend({ radius, isAround }: { radius?: Surroundings; isAround: 
       <li className="row">
         <span className="swatch outside" /> {isAround ? "Used by it" : "Elsewhere"}
       </li>
-      <li className="when-wide">Arrows point at what is used</li>
+      <li className="when-wide">Point at a node for all its edges</li>
     </ul>
   );
 }

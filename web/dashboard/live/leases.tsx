@@ -47,20 +47,20 @@ function Row({ lease, onBreak }: { lease: LiveLease; onBreak?(): void }): ReactN
   return (
     <li className="lease">
       <Agent name={lease.agent_id} />
-      <div className="lease-subject">
-        <div className="row">
-          <AddressLink address={lease.address} withPath />
-          {lease.waiting.length > 0 && (
+      <AddressLink address={lease.address} withPath />
+      <div className="lease-intent row">
+        <span className="small clip" title={lease.intent}>
+          {lease.intent || <span className="muted">No intent given</span>}
+        </span>
+        {lease.waiting.length > 0 && (
+          <span className="row" title={`Waiting: ${lease.waiting.join(", ")}`}>
             <Badge tone="warn" icon={Hourglass}>
-              {lease.waiting.join(", ")} waiting
+              {lease.waiting.length} waiting
             </Badge>
-          )}
-        </div>
-        <div className="muted small clip" title={lease.intent}>
-          {lease.intent || "No intent given"}
-        </div>
+          </span>
+        )}
       </div>
-      <div className="row">
+      <div className="lease-time row">
         <Countdown lease={lease} />
         {onBreak && <IconButton icon={Unlink} label={`Break the lease on ${lease.address}`} onClick={onBreak} />}
       </div>

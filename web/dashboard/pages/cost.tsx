@@ -1,5 +1,5 @@
 import { Coins } from "lucide-react";
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import type { Cost, Spend } from "../../../src/universe/overview/answers.ts";
 import { Agent, Card, Stat } from "../../shared/basics.tsx";
 import { count, dollars, plural, tokens } from "../../shared/format.ts";
@@ -17,6 +17,7 @@ const PERIODS = [
 const TONES = ["accent", "teal", "pink", "info", "good", "warn"];
 const DAY_MS = 86_400_000;
 const [FEWEST_DAYS, MOST_DAYS] = [14, 90];
+const MOST_LABELS = 7;
 const MOST_ROWS = 100;
 
 type Part = Spend & { model: string | null };
@@ -36,6 +37,24 @@ function Bar({ cost, parts, whole }: { cost: Cost; parts: readonly Part[]; whole
   });
 }
 
+function Model({ cost, model }: { cost: Cost; model: string | null }): ReactNode {
+  return (
+    <span className="row">
+      <span className="dot" data-tone={toneOf(cost, model)} />
+      {model === null ? (
+        <span className="muted clip">No model given</span>
+      ) : (
+        <Link className="link clip" href={hrefOf({ page: "revisions", model })}>
+          {model}
+        </Link>
+      )}
+    </span>
+  );
+}
+
+const dayName = (day: string): string =>
+  new Date(day).toLocaleDateString("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
+
 function Days({ cost }: { cost: Cost }): ReactNode {
   const today = Date.parse(new Date().toISOString().slice(0, 10));
   const span = (today - Date.parse(cost.days[0]?.day ?? "")) / DAY_MS + 1;
@@ -47,18 +66,33 @@ function Days({ cost }: { cost: Cost }): ReactNode {
   });
   const dearest = Math.max(...days.map(({ sum }) => sum));
   if (dearest === 0) return null;
+  const legend = cost.models.slice(0, TONES.length).filter(({ cost_usd }) => cost_usd);
+  const labelled = Math.ceil(length / MOST_LABELS);
   return (
-    <Card title="By day" aside={<span className="muted small">At most {dollars(dearest)} a day</span>}>
+    <Card
+      title="By day, in UTC"
+      aside={legend.map(({ model }) => (
+        <span key={model} className="legend-entry when-wide muted small">
+          <Model cost={cost} model={model} />
+        </span>
+      ))}
+    >
       <div className="padded">
-        <div className="chart">
-          {days.map(({ day, parts, sum }) => (
+        <div className="chart" style={{ "--days": length } as CSSProperties}>
+          {days.map(({ day, parts, sum }, at) => (
             <div key={day} role="img" aria-label={`${day}: ${dollars(sum)}`} title={`${day}: ${dollars(sum)}`}>
               <Bar cost={cost} parts={parts} whole={dearest} />
+              {sum > 0 && (sum === dearest || length === FEWEST_DAYS) && (
+                <small
+                  className={sum === dearest ? "figure" : "figure when-wide"}
+                  style={{ bottom: `calc(${(100 * sum) / dearest}% + ${sum === dearest ? 2 : 2 * parts.length}px)` }}
+                >
+                  {dollars(sum)}
+                </small>
+              )}
+              {(length - 1 - at) % labelled === 0 && <small className="muted figure">{dayName(day)}</small>}
             </div>
           ))}
-        </div>
-        <div className="row muted small figure">
-          <span className="grow">{days[0]?.day}</span> Today (UTC)
         </div>
       </div>
     </Card>
@@ -132,18 +166,7 @@ function Report({ cost }: { cost: Cost }): ReactNode {
   }));
   const models = cost.models.map((spend) => ({
     key: spend.model ?? "",
-    name: (
-      <span className="row">
-        <span className="dot" data-tone={toneOf(cost, spend.model)} />
-        {spend.model === null ? (
-          <span className="muted clip">No model given</span>
-        ) : (
-          <Link className="link clip" href={hrefOf({ page: "revisions", model: spend.model })}>
-            {spend.model}
-          </Link>
-        )}
-      </span>
-    ),
+    name: <Model cost={cost} model={spend.model} />,
     spend,
     parts: [spend],
   }));

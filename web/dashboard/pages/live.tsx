@@ -1,6 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { Avatar, Card, Stat } from "../../shared/basics.tsx";
+import { Card, Stat } from "../../shared/basics.tsx";
 import { Ago } from "../../shared/clock.tsx";
 import { count, plural } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
@@ -9,21 +9,20 @@ import { LevelGraph } from "../graph/level-graph.tsx";
 import { Feed } from "../live/feed.tsx";
 import { Leases } from "../live/leases.tsx";
 import { useLeases } from "../live/live.ts";
+import { Faces, holdersOf } from "../live/presence.tsx";
 import { useOperation } from "../operations.ts";
 import { hrefOf } from "../routes.ts";
 import { useUniverseName } from "../session.ts";
 
-const MOST_AVATARS = 7;
 const MAP_NODES = 10;
 
 export function LivePage(): ReactNode {
   const leases = useLeases();
   const { data: summary } = useOperation("overview.summary", {});
   const level = useOperation("overview.level", { limit: MAP_NODES });
-  const agents = [...new Set(leases?.map(({ agent_id }) => agent_id))].sort();
+  const agents = holdersOf(leases);
   const waiting = new Set(leases?.flatMap((lease) => lease.waiting)).size;
   const figure = (value: number | undefined): string => (value === undefined ? "–" : count(value));
-  const faces = agents.slice(0, MOST_AVATARS).map((name) => <Avatar key={name} name={name} />);
   const explore = (
     <Link className="row link muted small" href={hrefOf({ page: "graph" })}>
       Explore <ArrowRight />
@@ -36,7 +35,7 @@ export function LivePage(): ReactNode {
         <Stat
           label="Agents at work"
           value={figure(leases && agents.length)}
-          note={agents.length > 0 ? <span className="faces">{faces}</span> : "All is quiet"}
+          note={agents.length > 0 ? <Faces agents={agents} most={5} /> : "All is quiet"}
         />
         <Stat
           label="Leases held"

@@ -9,6 +9,7 @@ import { Boundary, Loaded } from "../../shared/states.tsx";
 import type { Connection } from "../../shared/stream.ts";
 import { FeedContext } from "../live/feed.tsx";
 import { EVENTS_KEPT, useEvents } from "../live/live.ts";
+import { Presence } from "../live/presence.tsx";
 import { run, useOperation } from "../operations.ts";
 import { CostPage } from "../pages/cost.tsx";
 import { GraphPage } from "../pages/graph.tsx";
@@ -49,11 +50,12 @@ function Tabs({ current }: { current: string }): ReactNode {
   return <Choices look="tabs" label="Pages" choices={choices} current={current} />;
 }
 
-function Standing({ connection }: { connection: Connection }): ReactNode {
+function Tools({ connection }: { connection: Connection }): ReactNode {
   const { data: summary } = useOperation("overview.summary", {});
   const [words, tone] = CONNECTIONS[connection];
   return (
     <>
+      <Presence />
       {!useMay("write") && <Badge icon={Eye}>Read-only</Badge>}
       {summary?.protected && (
         <span className="row when-wide" title={`${summary.trunk} takes only approved proposals`}>
@@ -75,7 +77,7 @@ function Following({ start }: { start: Activity }): ReactNode {
   // The same page for another subject starts at its top.
   const subject = key === "graph" ? key : [key, view.rev, view.proposal].join(" ");
   return (
-    <Frame tabs={<Tabs current={key} />} tools={<Standing connection={connection} />} subject={subject}>
+    <Frame tabs={<Tabs current={key} />} tools={<Tools connection={connection} />} subject={subject}>
       <FeedContext value={events}>
         <Boundary>{content}</Boundary>
       </FeedContext>
