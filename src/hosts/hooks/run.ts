@@ -1,0 +1,218 @@
+// One run of a hook, from the host's event to the answer.
+import { resolve } from "node:path";
+import { groupBy } from "../../model/collections.ts";
+import { asCosmError, COORDINATION_CODES, CosmError } from "../../model/errors.ts";
+import type { Location } from "../../workspace/location.ts";
+import { type HostName, subAgent } from "../names.ts";
+import { dropOldNotes, Notes, notesFolder } from "../notes.ts";
+import { hostProcess, OWN_SURROUNDINGS, Roster, type Seat, type Surroundings } from "../roster.ts";
+import { announce, requestIn } from "./calls.ts";
+import { type Desk, deskOf, workFolder } from "./desk.ts";
+import type { FileEdit, HookEvent, Tool, Verdict } from "./event.ts";
+import { releaseAll, renewAll, takeOverNamed } from "./leasing.ts";
+import { filesNamedIn, locationOf, pathIn } from "./paths.ts";
+import { answerOf, eventOf, parsePayload, senderOf } from "./protocol.ts";
+import { noteTurn } from "./turn.ts";
+
+type Who = Pick<Desk, "agent" | "parent" | "lineage">;
+
+interface Run {
+  event: HookEvent;
+  /** The workspace that the agent was started in. */
+  home: Location;
+  roster: Roster;
+  seat: Seat;
+  who: Who;
+}
+
+/** Where a session's agents have worked in their turns, which is where they must be stopped. */
+const visitsOf = ({ roster, seat }: Run): Notes<{ agent: string; root: string }> =>
+  new Notes(roster.folder, "visit", seat.agent);
+
+async function atDesk<Result>(root: string, who: Who, work: (desk: Desk) => Promise<Result>): Promise<Result> {
+  const workspace = await (await import("../../workspace/workspace.ts")).Workspace.open(root, who.agent);
+  try {
+    return await work(deskOf(workspace, who));
+  } finally {
+    await workspace.close();
+  }
+}
+
+function visit(run: Run, root: string, work: (desk: Desk) => Promise<string[]>): Promise<string[]> {
+  const { agent } = run.who;
+  const key = JSON.stringify([agent, root]);
+  if (!visitsOf(run).get(key)) visitsOf(run).put(key, { agent, root });
+  return atDesk(root, run.who, async (desk) => {
+    await renewAll(desk);
+    const notes = await work(desk);
+    return [...notes, ...desk.workspace.takeNotices().map(({ message }) => message)];
+  });
+}
+
+async function onEdits(run: Run, { edits, intent }: Extract<Tool, { type: "edit" }>): Promise<Verdict> {
+  const { cwd, moment, callId, hasOwnId, hasFailed } = run.event;
+  const placed: { root: string; edit: FileEdit }[] = [];
+  const forUser: string[] = [];
+  for (const edit of edits) {
+    const location = locationOf(resolve(cwd, edit.file));
+    const file = location && pathIn(location, resolve(cwd, edit.file));
+    if (!location || file === undefined) {
+      if (moment === "before")
+        forUser.push(`${edit.file} is outside the workspace, so it is neither leased nor recorded.`);
+      continue;
+    }
+    const movedTo = edit.type === "patch" && edit.movedTo && pathIn(location, resolve(cwd, edit.movedTo));
+    const moved: FileEdit = movedTo === undefined ? edit : { ...edit, ...(movedTo && { movedTo }) };
+    const leaves = edit.type === "patch" && edit.movedTo !== undefined && !movedTo;
+    placed.push({ root: location.root, edit: leaves ? { type: "delete", file } : { ...moved, file } });
+  }
+  const forModel: string[] = [];
+  for (const [root, group] of groupBy(placed, (one) => one.root)) {
+    const here = group.map(({ edit }) => edit);
+    const notes = await visit(run, root, async (desk) => {
+      if (moment === "before") return (await import("./before-tool.ts")).beforeEdits(desk, callId, here, intent);
+      const paths = hasOwnId ? [] : here.map(({ file }) => file);
+      return (await import("./after-tool.ts")).afterTool(desk, callId, paths, hasFailed);
+    });
+    forModel.push(...notes);
+  }
+  return { forModel, forUser };
+}
+
+async function noteReadings(desk: Desk, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const { noteReading } = await import("./old-readings.ts");
+  await desk.workspace.locked(async (ledger) => {
+    for (const path of paths) noteReading(desk, ledger, path);
+  });
+}
+
+async function onOtherTool(run: Run, tool: Exclude<Tool, { type: "edit" }>): Promise<Verdict> {
+  const { event, home, who } = run;
+  if (tool.type !== "read") announce(run.roster, run.seat, who.agent, event, tool);
+  const files = tool.type === "shell" ? filesNamedIn(tool.command, event.cwd) : [];
+  if (tool.type === "read") files.push(resolve(event.cwd, tool.file));
+  const location = (tool.type === "read" && locationOf(resolve(event.cwd, tool.file))) || home;
+  const paths = files.flatMap((file) => pathIn(location, file) ?? []);
+  const forModel = await visit(run, location.root, async (desk) => {
+    if (event.moment === "before") {
+      const request = tool.type !== "read" && who.parent !== undefined && requestIn(tool);
+      if (request) await takeOverNamed(desk, request);
+      if (tool.type === "shell" && paths.length > 0)
+        await (await import("./before-tool.ts")).beforeShell(desk, event.callId, paths);
+      return [];
+    }
+    const prints =
+      tool.type === "read" || (tool.type === "shell" && /(^|[;&|]\s*)(cat|nl|sed -n) [^>]*$/.test(tool.command));
+    if (prints && !event.hasFailed) await noteReadings(desk, paths);
+    if (tool.type !== "shell" || !desk.attempts.get(event.callId)) return [];
+    return (await import("./after-tool.ts")).afterTool(desk, event.callId, [], event.hasFailed);
+  });
+  return { forModel };
+}
+
+async function stop(run: Run, who: Who): Promise<string[]> {
+  const { roster, event, home } = run;
+  const roots = visitsOf(run)
+    .all()
+    .flatMap(({ agent, root }) => (agent === who.agent && locationOf(root)?.root === root ? root : []));
+  const isParentAtWork =
+    event.moment === "stop" && who.parent !== undefined && roster.turns.get(who.parent) !== undefined;
+  const notes: string[] = [];
+  for (const root of new Set([home.root, ...roots])) {
+    await atDesk(root, who, async (desk) => {
+      try {
+        notes.push(...(await (await import("./after-tool.ts")).recordRest(desk, true)));
+      } finally {
+        await releaseAll(desk, isParentAtWork);
+      }
+      if (event.moment === "end" || who.parent !== undefined) desk.readings.clear();
+    });
+    visitsOf(run).delete(JSON.stringify([who.agent, root]));
+  }
+  roster.turns.delete(who.agent);
+  return notes;
+}
+
+async function endSession(run: Run): Promise<Verdict> {
+  const { roster, seat, who, home } = run;
+  const visits = visitsOf(run).all();
+  const forUser: string[] = [];
+  for (const agent of new Set([...visits.map((one) => one.agent), who.agent]))
+    forUser.push(...(await stop(run, { agent, lineage: roster.turns.get(agent) ?? {} })));
+  roster.leave(seat);
+  for (const folder of [roster.folder, workFolder(home)]) dropOldNotes(folder);
+  return { forUser };
+}
+
+async function respond(event: HookEvent, named: string | undefined, here: Surroundings): Promise<Verdict> {
+  const { host, session, moment, tool } = event;
+  const files = tool?.type === "edit" ? tool.edits.map(({ file }) => resolve(event.cwd, file)) : [];
+  const home = [event.cwd, here.env.CLAUDE_PROJECT_DIR ?? [], files].flat().map(locationOf).find(Boolean);
+  if (!home) {
+    const message = `${event.cwd} is not in a cosm workspace, so edits are neither leased nor recorded. Run cosm init.`;
+    return { forUser: files.length > 0 && moment === "before" ? [message] : [] };
+  }
+  const roster = new Roster(notesFolder(home));
+  const seat = roster.sit({ host, session, process: hostProcess(host, here), isHooked: true }, moment === "prompt");
+  const agent = named ?? subAgent(seat.agent, event.sub);
+  const parent = named === undefined && event.sub !== undefined ? seat.agent : undefined;
+  const last = roster.turns.get(agent) ?? {};
+  const run = { event, home, roster, seat, who: { agent, parent, lineage: last } };
+  if (moment === "end") return endSession(run);
+  // Under one given name a sub-agent's stop would end its parent's leases too.
+  if (moment === "stop") return named !== undefined && event.sub ? {} : { forUser: await stop(run, run.who) };
+  if (!(named !== undefined && event.sub && last.run_id))
+    run.who.lineage = await noteTurn(roster, event, agent, parent);
+  if (tool) return tool.type === "edit" ? onEdits(run, tool) : onOtherTool(run, tool);
+  // An interrupted turn has no stop. What it left is recorded as its own, if it can be.
+  const leftOver = async (desk: Desk): Promise<string[]> =>
+    last.run_id ? (await import("./after-tool.ts")).recordRest({ ...desk, lineage: last }, false) : [];
+  return { forModel: await visit(run, home.root, leftOver) };
+}
+
+function verdictOn(cause: unknown, event: HookEvent | undefined): Verdict {
+  const { code, message, hint } = asCosmError(cause);
+  if (event?.moment === "before" && COORDINATION_CODES.some((one) => one === code)) {
+    const advice =
+      code === "leased"
+        ? "\nOr work on something else first. Read the file again before you retry, and do not go round this through the shell."
+        : "";
+    return { refusal: `${message}. Nothing was changed.\n${hint}${advice}` };
+  }
+  const failure = [`the hook failed, and has blocked nothing. ${message}. ${hint}`];
+  return { forUser: failure, forModel: event?.tool?.type === "edit" && event.moment === "after" ? failure : [] };
+}
+
+export interface HookRequest {
+  host: HostName;
+  input: Uint8Array;
+  cwd: string;
+  /** A name that the user gave. */
+  named?: string;
+  /** Settles when the host should not be kept waiting any longer. */
+  deadline?: Promise<unknown>;
+  here?: Surroundings;
+}
+
+/** Gives what to print. It never throws: whatever goes wrong is told to the user, and the agent goes on. */
+export async function runHook(request: HookRequest): Promise<{ answer: string; failure?: CosmError }> {
+  const { input, cwd, named, deadline = new Promise(() => {}), here = OWN_SURROUNDINGS } = request;
+  let { host } = request;
+  let event: HookEvent | undefined;
+  try {
+    const payload = parsePayload(input);
+    host = senderOf(host, payload);
+    event = eventOf(host, payload, cwd);
+    const late = deadline.then((): never => {
+      throw new CosmError("busy", "It had no answer in time", "See what is slow: cosm doctor");
+    });
+    return { answer: answerOf(host, event.name, await Promise.race([respond(event, named, here), late])) };
+  } catch (error) {
+    const verdict = verdictOn(error, event);
+    return {
+      answer: answerOf(host, event?.name ?? "", verdict),
+      failure: verdict.refusal ? undefined : asCosmError(error),
+    };
+  }
+}
