@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { CosmError } from "../model/errors.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import { startLocalServer } from "../server/local-server.ts";
 import { openSqliteStore } from "../store/sqlite.ts";
@@ -32,6 +33,10 @@ function openInBrowser(url: string): () => void {
 async function universeFileAt(cwd: string): Promise<string> {
   const workspace = await Workspace.open(cwd);
   try {
+    if (workspace.attachment) {
+      const hint = `Open ${workspace.attachment.url} in a browser.`;
+      throw new CosmError("invalid", "This universe is on a server, which has its dashboard", hint);
+    }
     // The universe catches up with git only when a command runs.
     await workspace.branch();
     return workspace.universeFile;

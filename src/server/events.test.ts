@@ -106,6 +106,20 @@ test("a token has only so many streams, and gets one back when it closes", async
   await expect.poll(status, PATIENT).toBe(200);
 });
 
+test("a client that gives up waiting for a lease leaves the queue", async () => {
+  const server = await testServer();
+  const { store } = await server.seed();
+  await server.admin.run("shop", "lease.acquire", { symbols: ["tax"] }, { agent: "alice" });
+  const waiters = () => store.read((db) => db.selectFrom("lease_waiters").selectAll().execute());
+  const client = new AbortController();
+  const init = { method: "POST", body: '{"symbols": ["tax"], "wait": 600}', signal: client.signal };
+  const waiting = server.admin.fetch("/api/universes/shop/operations/lease.acquire", init);
+  await expect.poll(waiters, PATIENT).toHaveLength(1);
+  client.abort();
+  await expect(waiting).rejects.toThrow("aborted");
+  await expect.poll(waiters, PATIENT).toEqual([]);
+});
+
 test("stopping ends streams and waits, and lets a write in flight finish", async () => {
   const server = await testServer();
   const { store } = await server.seed();

@@ -4,7 +4,7 @@ import { sha256 } from "../model/hash.ts";
 import { rateLimitedError } from "./failures.ts";
 import { Fresh } from "./fresh.ts";
 import type { Limits } from "./limits.ts";
-import { Buckets } from "./rate.ts";
+import { Buckets, type Rate } from "./rate.ts";
 import type { Caller } from "./route.ts";
 import { stateOf, type Token } from "./tokens.ts";
 
@@ -23,12 +23,14 @@ function refused(why: string): CosmError {
 export class Gate {
   private readonly passes: Fresh<Pass>;
   private readonly limits: Limits;
+  private readonly failureRate: Rate;
   private readonly requests = new Buckets();
   private readonly failures = new Buckets();
 
   constructor(find: (hash: string) => Promise<Pass | undefined>, limits: Limits) {
     this.passes = new Fresh(find);
     this.limits = limits;
+    this.failureRate = { perSecond: limits.failedLoginsPerMinute / 60, burst: limits.failedLoginsPerMinute };
   }
 
   /**
@@ -39,20 +41,25 @@ export class Gate {
     const secret = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (secret === undefined) throw refused("The request has no bearer token");
     const hash = sha256(secret);
-    if (!this.passes.wasEverFound(hash)) this.countFailure(address, 0);
+    if (!this.passes.wasEverFound(hash)) this.assertFewFailures(address);
     const pass = await this.passes.get(hash);
     if (pass) return pass;
-    this.countFailure(address, 1);
+    this.failures.charge(address, this.failureRate);
     throw refused("The server does not know this token");
   }
 
   /** A client that loops on a dead token uses up that token's allowance, not its address's. */
   admit({ token }: Pass): void {
-    if (stateOf(token) !== "active") this.countFailure(token.id, 1);
+    if (stateOf(token) !== "active") {
+      this.assertFewFailures(token.id);
+      this.failures.charge(token.id, this.failureRate);
+    }
     assertActive(token);
-    const rate = token.rate ?? this.limits.requestsPerSecond;
-    const seconds = this.requests.take(token.id, rate, rate * BURST_SECONDS);
-    if (seconds > 0) throw rateLimitedError(`This token is over its limit of ${rate} requests a second`, seconds);
+    const perSecond = token.rate ?? this.limits.requestsPerSecond;
+    const rate = { perSecond, burst: perSecond * BURST_SECONDS };
+    const seconds = this.requests.secondsToWait(token.id, rate);
+    if (seconds > 0) throw rateLimitedError(`This token is over its limit of ${perSecond} requests a second`, seconds);
+    this.requests.charge(token.id, rate);
   }
 
   /** For a request that has been going for a while. */
@@ -66,9 +73,8 @@ export class Gate {
     this.passes.expire();
   }
 
-  private countFailure(key: string, cost: number): void {
-    const most = this.limits.failedLoginsPerMinute;
-    const seconds = this.failures.take(key, most / 60, most, cost);
+  private assertFewFailures(key: string): void {
+    const seconds = this.failures.secondsToWait(key, this.failureRate);
     if (seconds > 0) throw rateLimitedError("Too many requests with a wrong, expired or revoked token", seconds);
   }
 }

@@ -1,11 +1,11 @@
 // A universe as one caller may use it. Operations, the clients' protocol and MCP all pass through this, so that the
 // rules that depend on what a request says are written once.
 import { CosmError } from "../model/errors.ts";
+import { leavePlace, PLACE_KEPT_MS } from "../universe/leases/queue.ts";
 import { readOperation } from "../universe/operation-log.ts";
 import type { Query, RevisionFilter, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { GIT_AGENT } from "../workspace/git/branches.ts";
-import { HOUR_MS } from "./limits.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
 
@@ -64,10 +64,17 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
 
   events: (call) => async (input) =>
     input.waitMs ? until(call.interrupted(), () => call.universe.events(input)) : call.universe.events(input),
-  awaitTurn: (call) => async (input) =>
-    until(call.interrupted(), () =>
-      call.universe.awaitTurn({ ...input, timeoutMs: Math.min(input.timeoutMs, HOUR_MS) }),
-    ),
+  awaitTurn: (call) => async (input) => {
+    const signal = call.interrupted();
+    try {
+      await until(signal, () => call.universe.awaitTurn(input));
+    } catch (error) {
+      // A long wait would go on keeping a place for a client that has gone. A short one's is left for it to come back to.
+      if (signal.aborted && input.timeoutMs > PLACE_KEPT_MS)
+        await call.store.write((db) => leavePlace(db, input.ticket));
+      throw error;
+    }
+  },
 };
 
 /** `call.universe` is the server's own, unguarded. */

@@ -72,7 +72,10 @@ async function record(universe: Universe, name: string, given: Files) {
 }
 
 /** It stops when the test ends. Give a second server the first one's `depot`, or its `data` folder, to share it. */
-export async function testServer({ data, ...options }: Partial<ServerOptions> & { data?: string } = {}) {
+export async function testServer(
+  { data, ...options }: Partial<ServerOptions> & { data?: string } = {},
+  atEnd: (stop: () => Promise<void>) => void = onTestFinished,
+) {
   const folder = data ?? scratch();
   const depot = options.depot ?? (await openDepot({ data: folder }));
   const logged: Record<string, unknown>[] = [];
@@ -83,7 +86,7 @@ export async function testServer({ data, ...options }: Partial<ServerOptions> & 
     await server.stop();
     if (!options.depot) await depot.close();
   });
-  onTestFinished(stop);
+  atEnd(stop);
   const admin = clientOf(server.url, server.newAdminToken ?? options.adminToken ?? ADMIN_TOKEN);
   return {
     ...server,

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { CosmError } from "../../model/errors.ts";
 import type { Place } from "../../server/app.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../server/limits.ts";
@@ -104,6 +104,8 @@ async function serve(given: Given): Promise<Outcome> {
   };
   const depot = await (await import("../../store/open-depot.ts")).openDepot(storage);
   try {
+    // The default folder may well be inside a project, whose next commit would take it in.
+    if (!given.data && "data" in storage) writeFileSync(join(storage.data, ".gitignore"), "*\n");
     const server = await (await import("../../server/server.ts")).startServer({ ...options, depot });
     const stopped = once(stopSignal(), "abort");
     printOutcome(greeting(server.url, storage, server.newAdminToken), given.json === true);
