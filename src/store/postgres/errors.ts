@@ -1,5 +1,4 @@
 // PostgreSQL's failures, as errors that say what to do next.
-import pg from "pg";
 import { CosmError, type ErrorCode, systemCode } from "../../model/errors.ts";
 
 const TRY_AGAIN = "Nothing was changed. Try again in a moment.";
@@ -21,7 +20,7 @@ export function describeFailure(error: unknown): unknown {
   if (error instanceof CosmError || !(error instanceof Error)) return error;
   const cause = systemCode(error);
   const [, code, hint] =
-    error instanceof pg.DatabaseError
+    "severity" in error
       ? (FAILURES.find(([pattern]) => pattern.test(cause)) ?? [])
       : ([undefined, "unreachable", TRY_AGAIN] as const);
   if (!code || !hint) return error;

@@ -1,6 +1,6 @@
 // One transaction on one connection. Statements are sent without waiting for those before them.
 import type { CompiledQuery, DatabaseConnection, QueryResult } from "kysely";
-import pg, { type PoolClient, type QueryConfig } from "pg";
+import type { QueryResult as Answer, PoolClient, QueryConfig } from "pg";
 import { systemCode } from "../../model/errors.ts";
 import { isUnanswered } from "../rows.ts";
 import { describeFailure, unknownOutcomeError } from "./errors.ts";
@@ -85,7 +85,7 @@ export class Session implements DatabaseConnection {
     this.hasEnded = true;
     const result = await this.send({ text: "commit" }).catch((error) => {
       // Only PostgreSQL's own word, on a connection that goes on, proves that nothing was committed.
-      const isRefusal = error instanceof pg.DatabaseError && /^(23|40)/.test(systemCode(error));
+      const isRefusal = /^(23|40)/.test(systemCode(error));
       throw isRefusal ? this.failure : unknownOutcomeError(error);
     });
     if (result.command !== "COMMIT") throw this.failure;
@@ -112,7 +112,7 @@ export class Session implements DatabaseConnection {
     if (this.failure !== undefined) throw this.failure;
   }
 
-  private send(query: QueryConfig): Promise<pg.QueryResult> {
+  private send(query: QueryConfig): Promise<Answer> {
     this.cork();
     if (this.inFlight++ === 0) this.watchdog.refresh();
     return new Promise((resolve, reject) => {
