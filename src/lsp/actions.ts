@@ -69,7 +69,8 @@ async function lease(editor: Editor, { workspace, address }: Subject, intent = "
   const grant = await workspace.lease(query, address, intent || DEFAULT_INTENT).catch((error) => {
     const held = workspace.leases.find(({ token }) => token === error?.details?.lease?.token);
     if (!held) throw error;
-    const message = `${held.agent_id} holds ${held.address} until ${clockTime(held.expires_at)}${purposeOf(held)}`;
+    const name = placeAt(held.address).name || held.address;
+    const message = `${held.agent_id} holds ${name} until ${clockTime(held.expires_at)}${purposeOf(held)}`;
     throw new CosmError("leased", message, "Try again when that lease has ended.", error.details);
   });
   const others = someOf(grant.overlaps.map(overlapText));

@@ -76,6 +76,18 @@ describe("the warning", () => {
     await eventually(buffer.warnings).toEqual([]);
   });
 
+  test("outlasts a save that the editor is slow to report", async () => {
+    const { alice, buffer } = await whileAliceHolds(["tax"]);
+    await buffer.type("// 10", "// 11");
+    await eventually(buffer.warnings).toEqual([warning("tax")]);
+    await buffer.save(async () => {
+      await alice.run("lease.release");
+      await eventually(buffer.warnings).toEqual([]);
+    });
+    await alice.run("lease.acquire", { symbols: ["tax"], intent: "Rework" });
+    await eventually(buffer.warnings).toEqual([warning("tax")]);
+  });
+
   test("is not for what the person recorded before the lease was taken", async () => {
     const { alice, buffer } = await whileAliceHolds(["size"]);
     await buffer.type("// 10", "// 11");
@@ -140,7 +152,7 @@ describe("a person's lease", () => {
   test("is refused with the holder, and tells of leases on what depends on it", async () => {
     const { editor, buffer } = await whileAliceHolds(["total"]);
     await expect(editor.run("cosm.lease", { uri: buffer.uri, symbol: "Cart" })).rejects.toMatchObject({
-      message: expect.stringMatching(/^alice holds shop\/prices\.py#Cart\.total until [\d:]{8}: Rework\. /),
+      message: expect.stringMatching(/^alice holds Cart\.total until [\d:]{8}: Rework\. /),
       data: { code: "leased" },
     });
     await editor.run("cosm.lease", { uri: buffer.uri, position: buffer.at("// 10").position });

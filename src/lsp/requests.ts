@@ -27,7 +27,7 @@ import type { Session } from "./session.ts";
 
 export const CAPABILITIES: ServerCapabilities = {
   positionEncoding: "utf-16",
-  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, willSave: true, save: true },
   codeLensProvider: { resolveProvider: true },
   hoverProvider: true,
   callHierarchyProvider: true,

@@ -21,6 +21,7 @@ import {
   type ProtocolConnection,
   ResponseError,
   ShutdownRequest,
+  WillSaveTextDocumentNotification,
 } from "vscode-languageserver-protocol/node";
 import * as z from "zod";
 import { asCosmError, systemCode } from "../model/errors.ts";
@@ -137,6 +138,9 @@ class Server {
       this.session?.opened(textDocument),
     );
     connection.onNotification(DidChangeTextDocumentNotification.type, (params) => this.session?.edited(params));
+    connection.onNotification(WillSaveTextDocumentNotification.type, ({ textDocument }) =>
+      this.session?.saving(textDocument.uri),
+    );
     connection.onNotification(DidSaveTextDocumentNotification.type, ({ textDocument }) =>
       this.session?.saved(textDocument.uri),
     );

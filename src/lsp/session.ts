@@ -80,6 +80,10 @@ export class Session {
     this.checkSoon(uri);
   }
 
+  saving(uri: string): void {
+    this.watched.get(uri)?.typing.expectSave();
+  }
+
   saved(uri: string): void {
     const buffer = this.editor.buffers.get(uri);
     if (buffer) this.watched.get(uri)?.typing.noteSave(buffer.document.getText());

@@ -42,12 +42,19 @@ export class Typing {
   private saves: { before: string; after: string }[] = [];
   /** What the person's saves left in each symbol that they changed. */
   private readonly saved = new Map<string, string | undefined>();
+  private isSaving = false;
 
   constructor(text: string) {
     this.clean = text;
   }
 
+  /** Between this and `noteSave` the disk comes to agree with the buffer, which must not pass for a reload. */
+  expectSave(): void {
+    this.isSaving = true;
+  }
+
   noteSave(text: string): void {
+    this.isSaving = false;
     // Saves in a row are one change, unless the file was reloaded between them.
     const last = this.saves.at(-1);
     if (last?.after === this.clean) last.after = text;
@@ -58,7 +65,8 @@ export class Typing {
   /** Call after each pause in typing, to tell a reload. */
   async settle({ workspace, source }: OpenFile): Promise<void> {
     const { clean } = this;
-    if (source.isSameAs(await workspace.source(source.path)) && this.clean === clean) this.clean = source.text;
+    const isOnDisk = source.isSameAs(await workspace.source(source.path));
+    if (isOnDisk && !this.isSaving && this.clean === clean) this.clean = source.text;
   }
 
   /** The text that unsaved changes began from. */

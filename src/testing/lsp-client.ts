@@ -49,8 +49,11 @@ function bufferOf(
     type: (from: string, text: string) =>
       change({ range: { start: at(from).position, end: document.positionAt(offsetOf(from) + from.length) }, text }),
     reload: () => change({ text: readFileSync(file, "utf8") }),
-    save() {
+    /** `meanwhile` runs once the file is written, before the server is told so. */
+    async save(meanwhile?: () => Promise<unknown>) {
+      await connection.sendNotification(lsp.WillSaveTextDocumentNotification.type, { textDocument, reason: 1 });
       writeFileSync(file, document.getText());
+      await meanwhile?.();
       return connection.sendNotification(lsp.DidSaveTextDocumentNotification.type, { textDocument });
     },
     close: () => connection.sendNotification(lsp.DidCloseTextDocumentNotification.type, { textDocument }),

@@ -74,7 +74,7 @@ const STEPS = {
     await seesNo(".squiggly-warning");
   },
   async "a symbol is leased from the palette"() {
-    await pick("#JSONDecoder.decode", "JSONDecoder.decode");
+    await pick("#decode", "JSONDecoder.decode");
     await command("cosm: Lease Symbol");
     await sees(".quick-input-message", /What will you do/);
     await page.keyboard.type("Accept a trailing comment\n");
@@ -84,7 +84,7 @@ const STEPS = {
   },
   async "typing in another's symbol is warned of"() {
     await pick("#raw_decode", "JSONDecoder.raw_decode");
-    await click(".view-line span span", "idx");
+    await click(".view-line", /def\sraw_decode/);
     await page.keyboard.press("End");
     await page.keyboard.type("  # mine");
     await page.locator(".squiggly-warning").waitFor();
@@ -96,6 +96,7 @@ const STEPS = {
     cosm("codex", ["lease", "release", "raw_decode"]);
     await seesNo(".squiggly-warning");
     await command("File: Revert File");
+    await seesNo(".tab.dirty");
   },
   async "an intent never becomes a link"() {
     lease("eve", "raw_decode", "[Click](command:workbench.action.openSettings) https://example.test");
@@ -103,7 +104,7 @@ const STEPS = {
     await command("cosm: Lease Symbol");
     await sees(".quick-input-message", /What will you do/);
     await page.keyboard.press("Enter");
-    await sees(TOAST, /eve holds json\/decoder.py#JSONDecoder.raw_decode until/);
+    await sees(TOAST, /eve holds JSONDecoder.raw_decode until/);
     await page
       .locator(".view-line", { hasText: /def\sraw_decode/ })
       .getByText("raw_decode")
@@ -119,7 +120,7 @@ const STEPS = {
   },
   async "the call hierarchy goes up through other files"() {
     await page.keyboard.press("Escape");
-    await pick("#JSONDecoder.decode", "JSONDecoder.decode");
+    await pick("#decode", "JSONDecoder.decode");
     await command("Calls: Show Call Hierarchy");
     await sees(SIDEBAR, /JSONDecoder.decode.* loads ?json\/__init__.py/);
   },
@@ -159,6 +160,7 @@ const STEPS = {
 try {
   for (const [at, [name, step]] of Object.entries(STEPS).entries()) {
     await step().finally(() => pictures && page.screenshot({ path: join(pictures, `${at + 1}.png`) }));
+    await page.mouse.move(0, 0);
     console.log(`ok ${at + 1} ${name}`);
   }
 } catch (error) {

@@ -71,18 +71,14 @@ export async function startWorkbench(scratch, settings) {
 
   const texts = async (selector) =>
     (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
-  /** Types in the box at the top, and takes the first row once that has `expected`. */
-  const pick = async (typed, expected) => {
-    await until(async () => {
+  /** Types in the box at the top, and takes the first row that has `hasText`. */
+  const pick = (typed, hasText) =>
+    until(async () => {
       await page.keyboard.press("Escape");
       await page.keyboard.press("F1");
       await page.locator(".quick-input-box input").fill(typed, { timeout: 3000 });
-      await page
-        .locator(".quick-input-list .monaco-list-row.focused", { hasText: expected })
-        .waitFor({ timeout: 8000 });
+      await page.locator(".quick-input-list .monaco-list-row", { hasText }).first().click({ timeout: 8000 });
     });
-    await page.keyboard.press("Enter");
-  };
   return {
     page,
     texts,
