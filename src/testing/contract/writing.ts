@@ -94,7 +94,7 @@ export function writingContract(seed: Seed) {
   test("keeps workspaces and settings", async (context) => {
     const universe = await seed(context, recording());
     for (const name of ["b", "a", "C"]) await universe.addWorkspace({ ...acting(), name, path: `/work/${name}` });
-    await universe.noteWorkspace({ name: "a", branch: "a", path: "/moved", agent_id: "alice" });
+    await universe.noteWorkspace({ workspace: "a", branch: "a", path: "/moved", agent_id: "alice" });
     expect((await universe.workspaces()).map(({ path }) => path)).toEqual(["/work/C", "/moved", "/work/b"]);
     await universe.removeWorkspace({ ...acting(), name: "b" });
     await universe.forgetWorkspace({ name: "C" });
