@@ -49,6 +49,7 @@ export async function startCluster() {
       rmSync(folder, { recursive: true, force: true });
     }
   };
+  process.on("exit", stop);
   try {
     writeFileSync(join(folder, "password"), password, { mode: 0o644 });
     if (options.uid) chownSync(folder, options.uid, options.gid);
