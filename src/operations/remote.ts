@@ -23,7 +23,7 @@ export const login = defineOperation({
   output: z.object({ server: z.string(), agent_id: z.string(), file: z.string(), warnings }),
   handler: async ({ url, token }) => {
     const server = serverOf(url);
-    const agent = await (await import("../remote/standing.ts")).agentOfToken(server, token);
+    const { agent } = await (await import("../remote/standing.ts")).bearerOf(server, token);
     const file = (await import("../remote/logins.ts")).saveLogin(server, token);
     const isShadowed = process.env.COSM_TOKEN && process.env.COSM_TOKEN.trim() !== token;
     const shadowed = isShadowed ? [{ code: "shadowed", message: "COSM_TOKEN is set, and wins over this login" }] : [];

@@ -1,6 +1,5 @@
 // The Universe interface over HTTP.
 import { randomUUID } from "node:crypto";
-import { userInfo } from "node:os";
 import { unique } from "../model/collections.ts";
 import { CosmError, type ErrorCode } from "../model/errors.ts";
 import { sha256 } from "../model/hash.ts";
@@ -10,23 +9,13 @@ import { decode, encode } from "./codec.ts";
 import { Connection, type RemoteOptions } from "./connection.ts";
 import { isInDoubt } from "./failures.ts";
 import { MOST_WAIT_MS, type SeamAnswer, type SeamRequest } from "./protocol.ts";
-import { withdrawRequest } from "./standing.ts";
+import { fallbackName, withdrawRequest } from "./standing.ts";
 import { type InputOf, type Method, WIRE } from "./wire.ts";
 
 /** Smaller contents are sent without asking, which would cost more than they do. */
 const WORTH_ASKING_BYTES = 4096;
 
 type Call = <Name extends Method>(method: Name, input: InputOf<Name>) => ReturnType<Universe[Name]>;
-
-/** The name that cosm falls back on when nobody gives one. */
-export function fallbackName(): string | undefined {
-  if (process.env.COSM_AGENT) return undefined;
-  try {
-    return userInfo().username;
-  } catch {
-    return process.env.USER || "user";
-  }
-}
 
 function untrustedError(server: string, what: string): CosmError {
   const hint = "Nothing was written. Try again; if it lasts, have the server's admin run cosm fsck.";

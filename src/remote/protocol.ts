@@ -24,6 +24,11 @@ export interface SeamRequest {
 /** `lacks` are contents that the request named by hash, and that it must be sent again with. */
 export type SeamAnswer = { output: unknown } | { lacks: string[] };
 
+export interface Bearer {
+  agent: string;
+  isAdmin: boolean;
+}
+
 /** A universe on a server, as one caller finds it. */
 export interface Standing {
   /** The same for a universe and its copies, and for no other. */

@@ -1,10 +1,11 @@
 // Asking a server about a token, a universe, or a request that was cut short.
 import { CosmError } from "../model/errors.ts";
+import { userName } from "../model/user-name.ts";
 import type { Receipt } from "../universe/requests.ts";
-import { type Address, universePath } from "./address.ts";
+import { type Address, isUrl, serverOf, universePath } from "./address.ts";
 import { decode } from "./codec.ts";
 import { Connection, type RemoteOptions } from "./connection.ts";
-import type { Standing } from "./protocol.ts";
+import type { Bearer, Standing } from "./protocol.ts";
 
 export async function connected<Result>(
   server: string,
@@ -15,12 +16,21 @@ export async function connected<Result>(
   return work(connection).finally(() => connection.close());
 }
 
-/** The agent that a token acts as. It throws for one that the server does not take. */
-export function agentOfToken(server: string, token: string): Promise<string> {
+/** The name that cosm falls back on when nobody gives one. */
+export const fallbackName = (): string | undefined => (process.env.COSM_AGENT ? undefined : userName());
+
+/** Who a token is. It throws for one that the server does not take. */
+export function bearerOf(server: string, token?: string): Promise<Bearer> {
   return connected(server, { token }, async (connection) => {
-    const body = await connection.send("/api/protocol", { method: "GET" });
-    return (decode(body) as { agent: string }).agent;
+    return decode(await connection.send("/api/protocol", { method: "GET" })) as Bearer;
   });
+}
+
+/** The name that the server at `url` knows `agent` by, for a program that looks for it in answers. */
+export async function actingName(url: string | undefined, agent: string): Promise<string> {
+  if (url === undefined || !isUrl(url) || agent !== fallbackName()) return agent;
+  const bearer = await bearerOf(serverOf(url));
+  return bearer.isAdmin ? agent : bearer.agent;
 }
 
 export async function standingAt(connection: Connection, address: Address): Promise<Standing> {

@@ -11,9 +11,9 @@ import { type Mark, markOf } from "../universe/transfer/origin.ts";
 import { contentsOf, type Parcel, parcelOf } from "../universe/transfer/revisions.ts";
 import type { Universe } from "../universe/universe.ts";
 import { type Address, universePath } from "./address.ts";
-import { fallbackName } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import type { Standing } from "./protocol.ts";
+import { fallbackName } from "./standing.ts";
 
 const REVISIONS_PER_QUESTION = 2000;
 const REVISIONS_PER_REQUEST = 100;

@@ -90,7 +90,7 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
 
   summary: read(nothing),
   activity: read((s) => ({ events: s.count.max(500) })),
-  graphLevel: read((s) => ({ path: s.word, limit: s.limit, offset: s.count })),
+  graphLevel: read((s) => ({ path: s.word, match: s.maybeWord, limit: s.limit, offset: s.count })),
   surroundings: read((s) => ({ symbol: s.word, depth: s.maybeLimit, limit: s.limit, path: s.maybeWord })),
   cost: read((s) => ({ days: s.z.number().positive().optional() })),
 

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { CosmError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Universe } from "../universe/universe.ts";
-import { flushFolder } from "./disk.ts";
+import { flushFolder, statOf } from "./disk.ts";
 
 export interface Attachment {
   url: string;
@@ -48,6 +48,11 @@ export function writeAttachment(universeFile: string, attachment: Attachment | u
     renameSync(`${file}.${process.pid}`, file);
   } else rmSync(file, { force: true });
   flushFolder(dirname(file));
+}
+
+/** It changes when what was opened there is no longer the universe. */
+export function homeStamp(universeFile: string, attachment: Attachment | undefined): string {
+  return attachment ? `${attachment.url} ${attachment.origin} ${attachment.site}` : `${statOf(universeFile)?.ino}`;
 }
 
 export async function openHome(universeFile: string, { create = false } = {}): Promise<Universe> {

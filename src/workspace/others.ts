@@ -28,9 +28,10 @@ export async function createWorkspace(
 ): Promise<{ path: string; borrowed: string[]; warnings: Warning[] }> {
   const { universeFile } = source;
   assertEmpty(folder);
-  const { ignored, home, universe, only } = await source.current(async (ledger) => ({
+  const { ignored, home, universe, only, trail } = await source.current(async (ledger) => ({
     universe: source.attachment ? readingNearby(source.universe, ledger) : source.universe,
     only: ledger.facts.only,
+    trail: ledger.facts.trail,
     ...ledger.scan(),
     home: followsGit(ledger.facts) ? ledger.facts.branch : undefined,
   }));
@@ -52,7 +53,7 @@ export async function createWorkspace(
     branch: name,
     revision: "",
     only,
-    trail: source.attachment && [],
+    trail,
     universe: { absolute: universeFile, relative: relative(root, universeFile) },
   };
   const state = new WorkspaceState(location.stateDir);

@@ -1,3 +1,5 @@
+import type { Universe } from "../universe/universe.ts";
+
 const RECENT = 16;
 const MOST = 64;
 
@@ -9,4 +11,12 @@ export function extendTrail(trail: string[], revision: string): string[] {
   if (trail[0] === revision) return trail;
   const all = [revision, ...trail];
   return all.length <= MOST ? all : all.filter((_, at) => at < RECENT || at % 2 === 0);
+}
+
+/** The trail of a workspace that had followed its branch to `revision`, for one that starts there. */
+export async function trailTo(universe: Universe, agent: string, revision: string): Promise<string[]> {
+  const trail = [revision];
+  for (const one of await universe.log({ agent, at: { revision }, limit: MOST - 1 }))
+    if (one.revision === trail.at(-1)) trail.push(...one.parents.slice(0, 1));
+  return trail;
 }

@@ -15,7 +15,7 @@ import { PathGuard, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { actOnReceipt, followBranch } from "./follow.ts";
 import { assertGitIsIdle, followsGit, hasJoined, needsFollowing } from "./git/noticing.ts";
-import { type Attachment, hasUniverse, openHome, readAttachment } from "./home.ts";
+import { type Attachment, hasUniverse, homeStamp, openHome, readAttachment } from "./home.ts";
 import { Ledger } from "./ledger.ts";
 import { checkoutOf, findLocation, joinableLocation, type Location } from "./location.ts";
 import { finishWrites } from "./replace-files.ts";
@@ -56,6 +56,8 @@ export class Workspace {
   readonly universeFile: string;
   /** Set while the universe is on a server. */
   attachment?: Attachment;
+  private opened?: string;
+  /** What `universe` was before it moved. Requests may still be running there. */
   private readonly left: Universe[] = [];
   private readonly state: WorkspaceState;
   private readonly notices: Warning[] = [];
@@ -83,7 +85,8 @@ export class Workspace {
       const file = universeFileOf(location, facts);
       if (!hasUniverse(file)) throw missingUniverseError(file);
       const attachment = readAttachment(file);
-      return Object.assign(new Workspace(location, state, await openHome(file), file), { attachment });
+      const opened = homeStamp(file, attachment);
+      return Object.assign(new Workspace(location, state, await openHome(file), file), { attachment, opened });
     } catch (error) {
       state.close();
       throw error;
@@ -102,14 +105,16 @@ export class Workspace {
     for (const universe of [...this.left, this.universe]) await universe.close();
   }
 
-  /** Follows a push or a detach. Callers hold on to `universe`, so it is changed in place. */
+  /** Follows a push, a detach or a restore. Callers hold on to `universe`, so it is changed in place. */
   private async keepUpWithHome(): Promise<void> {
-    const attachment = readAttachment(this.universeFile);
-    if (attachment?.url !== this.attachment?.url) {
-      this.left.push({ ...this.universe });
-      Object.assign(this.universe, await openHome(this.universeFile));
-    }
-    this.attachment = attachment;
+    const { universeFile, universe } = this;
+    this.attachment = readAttachment(universeFile);
+    const stamp = homeStamp(universeFile, this.attachment);
+    if (stamp === this.opened) return;
+    const next = await openHome(universeFile);
+    this.left.push({ ...universe });
+    Object.assign(universe, next);
+    this.opened = stamp;
   }
 
   /** What has happened to files since the last call that the user must be told. */
@@ -198,6 +203,7 @@ export class Workspace {
 
   /** Runs `work` and, unless it did so itself, brings the files up to date: every command leaves them current. */
   async following<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.keepUpWithHome();
     const before = this.refreshes;
     const result = await work();
     // Such work does not need the files, and may be what finds or mends the reason that they cannot follow.

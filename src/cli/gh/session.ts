@@ -7,6 +7,7 @@ import { CosmError } from "../../model/errors.ts";
 import { type Operation, runOperation } from "../../operations/operation.ts";
 import { chosen } from "../../operations/proposal-branches.ts";
 import { isUrl } from "../../remote/address.ts";
+import { actingName } from "../../remote/standing.ts";
 import type { ProposalDetail } from "../../universe/proposals/answers.ts";
 import type { Universe } from "../../universe/universe.ts";
 import { findLocation, joinableLocation } from "../../workspace/location.ts";
@@ -68,7 +69,8 @@ export class Session {
 
   static async open(agent: string, cwd: string, repository: string | undefined): Promise<Session> {
     const place = await placeOf(cwd, repository);
-    return new Session(agent, cwd, place, await place.universe.info());
+    const info = await place.universe.info();
+    return new Session(await actingName(place.address, agent), cwd, place, info);
   }
 
   get workspace(): Workspace | undefined {

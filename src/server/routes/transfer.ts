@@ -127,6 +127,7 @@ async function receiveRevisions(call: UniverseCall): Promise<void> {
 export const transferRoutes: Route[] = [
   withToken("get", "/api/protocol", "Check a token and the protocol", async ({ caller }) => ({
     agent: caller.agent(),
+    isAdmin: caller.isAdmin,
   })),
   withToken("post", "/api/uploads", "Begin an upload", begin),
   withToken("post", "/api/uploads/{upload}/parts/{part}", "Add a part of a large request", async (call) => {

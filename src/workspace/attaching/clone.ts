@@ -14,6 +14,7 @@ import { checkoutOf, type Location, locationAt, plainLocation } from "../locatio
 import { assertEmpty } from "../materialize.ts";
 import { foldersIn } from "../scope.ts";
 import { type Facts, WorkspaceState } from "../state.ts";
+import { trailTo } from "../trail.ts";
 import { Workspace } from "../workspace.ts";
 import { openAttached } from "./attached.ts";
 import { folderName, machineName } from "./naming.ts";
@@ -114,7 +115,13 @@ async function fill(
   try {
     const branch = given.branch ?? (await universe.info()).trunk;
     const revision = await universe.revisionOf({ revision: "HEAD", branch });
-    const facts: Facts = { name: folderName(root), root, branch, revision, trail: [] };
+    const facts: Facts = {
+      name: folderName(root),
+      root,
+      branch,
+      revision,
+      trail: await trailTo(universe, agent, revision),
+    };
     if (only) facts.only = foldersIn(await universe.listFiles({ revision }), only);
     const ledger = new Ledger(location, state, facts, false);
     await standOnBranch(ledger, universe, { revision });

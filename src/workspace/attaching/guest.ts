@@ -41,7 +41,7 @@ async function meetTrunk(url: string, top: string): Promise<void> {
 export async function attachCheckout(
   location: Location,
   given: Attachment,
-  { mayWrite }: Standing,
+  { mayWrite, isOwner }: Standing,
   { only, branch }: CloneOptions,
 ): Promise<void> {
   const { root, universeFile, git } = location;
@@ -54,12 +54,13 @@ export async function attachCheckout(
     throw new CosmError("forbidden", "A checkout sends its commits, and this token only reads", hint);
   }
   const attached = readAttachment(universeFile);
-  if (attached?.origin === given.origin) return writeAttachment(universeFile, { ...attached, url: given.url });
-  if (attached) throw new CosmError("exists", `${root} is attached to ${attached.url}`, "First run: cosm detach");
-  const attachment = { ...given, site: folderName(root) };
+  if (attached && attached.origin !== given.origin)
+    throw new CosmError("exists", `${root} is attached to ${attached.url}`, "First run: cosm detach");
+  if (attached && (attached.site || isOwner)) return writeAttachment(universeFile, { ...attached, url: given.url });
+  const attachment = { ...given, settings: attached?.settings ?? {}, site: folderName(root) };
   await meetTrunk(given.url, root);
   makeStateDir(location);
-  if (!existsSync(universeFile)) return writeAttachment(universeFile, attachment);
+  if (attached || !existsSync(universeFile)) return writeAttachment(universeFile, attachment);
   await depart(universeFile, async ({ snapshot, seal }) => {
     const own = (await listWorkspaces(snapshot.db)).filter(({ path }) => existsSync(path) && !locationAt(path).git);
     if (own.length > 0) {

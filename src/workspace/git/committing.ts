@@ -66,19 +66,21 @@ function planOf(pending: readonly PendingRevision[], { per, message, prompts }: 
   return last ? [{ revisions: pushed, message: last.intent, pushed: last.gitHash }, ...made] : made;
 }
 
+async function writeCommits(universe: Universe, top: string, revisions: string[]): Promise<void> {
+  const repository = await openRepository(top);
+  await writeHistory(universe, repository, await universe.planGitCommits({ format: repository.format, revisions }), []);
+}
+
 async function writePushed(
   universe: Universe,
   top: string,
   old: string | undefined,
   { revisions, pushed = "" }: Planned,
 ): Promise<string> {
-  const repository = await openRepository(top);
-  const tips = revisions.slice(-1).map(({ revision }) => revision);
-  await writeHistory(
+  await writeCommits(
     universe,
-    repository,
-    await universe.planGitCommits({ format: repository.format, revisions: tips }),
-    [],
+    top,
+    revisions.slice(-1).map(({ revision }) => revision),
   );
   if (old === undefined || askGit(top, ["merge-base", "--is-ancestor", old, pushed]) !== undefined) return pushed;
   throw new CosmError(
@@ -91,6 +93,12 @@ async function writePushed(
 async function commitsOf(universe: Universe, top: string, old: string | undefined, plan: Planned[]): Promise<string[]> {
   const kept = plan[0]?.pushed ? [await writePushed(universe, top, old, plan[0])] : [];
   const commits: NewCommit[] = [];
+  // What was landed may have been committed in another repository.
+  const absent = plan
+    .flatMap(({ revisions }) => revisions)
+    .filter(({ merged }) => merged && askGit(top, ["cat-file", "-e", merged]) === undefined)
+    .flatMap(({ parents }) => parents.slice(1));
+  if (absent.length > 0) await writeCommits(universe, top, absent);
   for (const { revisions, message } of plan.slice(kept.length)) {
     const tree = await writeTree(universe, top, revisions.at(-1)?.revision ?? "");
     commits.push({ tree, message, merged: unique(revisions.flatMap(({ merged }) => merged ?? [])) });

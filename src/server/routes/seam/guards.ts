@@ -56,7 +56,8 @@ async function requireSite(call: UniverseCall, site: string): Promise<void> {
 /** Following git moves a branch past every check. A guest's are its own; the others are shared. */
 function guardRef(call: UniverseCall, ref: string): Promise<void> {
   const site = siteIn(ref);
-  return site ? requireSite(call, site) : requireOwner(call, `make a shared branch follow git's ${ref}`);
+  const hint = "Give this checkout branches of its own, from which work lands: in its top folder, cosm clone URL .";
+  return site ? requireSite(call, site) : requireOwner(call, `make a shared branch follow git's ${ref}`, hint);
 }
 
 async function guardFollow({ at }: WriteRequest, action: FollowAction, call: UniverseCall): Promise<void> {
@@ -116,7 +117,8 @@ export const GUARDS: Guards = {
   },
   advanceBranch: async (input, call) => {
     await guardRequestId(input, call);
-    if (input.mode === "record") await requireOwner(call, "import history past its checks; git push makes them");
+    if (input.mode === "record")
+      await requireOwner(call, "import history past its checks", "Push it with git instead: git push cosm::URL BRANCH");
   },
   dropShelved: async ({ revisions }, call) => {
     for (const { revision, agent_id } of await call.universe.shelved())

@@ -6,9 +6,13 @@ import type { UniverseCall } from "../../route.ts";
 /** The key in `meta` of the agent whose token pushed the universe. */
 export const PUSHER = "pushed.by";
 
-export function requireAdmin({ caller, name }: UniverseCall, toDo: string): void {
+function requireAdmin(
+  { caller, name }: UniverseCall,
+  toDo: string,
+  hint = "Ask one to do it, or for such a token.",
+): void {
   if (caller.may(name, "admin")) return;
-  throw new CosmError("forbidden", `Only an admin of ${name} may ${toDo}`, "Ask one to do it, or for such a token.");
+  throw new CosmError("forbidden", `Only an admin of ${name} may ${toDo}`, hint);
 }
 
 /** For what is `agent`'s, if it is anyone's. */
@@ -16,12 +20,16 @@ export function requireOwn(call: UniverseCall, agent: string | undefined, toDo: 
   if (agent && !call.caller.mayActAs(agent)) requireAdmin(call, `${toDo}, which is ${agent}'s`);
 }
 
-/** An admin, or whoever pushed the universe. Their git repository is the one that the trunk follows. */
-export async function isOwner({ caller, name, store }: UniverseCall): Promise<boolean> {
+/**
+ * An admin, or whoever pushed the universe: their git repository is the one that the trunk follows. That would be a
+ * way round a protected trunk, where only an admin's may.
+ */
+export async function isOwner({ caller, name, store, universe }: UniverseCall): Promise<boolean> {
   if (caller.may(name, "admin")) return true;
-  return caller.may(name, "write") && (await store.read(readMeta)).get(PUSHER) === caller.agent();
+  if (!caller.may(name, "write") || (await store.read(readMeta)).get(PUSHER) !== caller.agent()) return false;
+  return !(await universe.info()).settings["trunk.protected"];
 }
 
-export async function requireOwner(call: UniverseCall, toDo: string): Promise<void> {
-  if (!(await isOwner(call))) requireAdmin(call, toDo);
+export async function requireOwner(call: UniverseCall, toDo: string, hint?: string): Promise<void> {
+  if (!(await isOwner(call))) requireAdmin(call, toDo, hint);
 }
