@@ -65,6 +65,8 @@ const SYSTEM_ERRORS: readonly [RegExp, ErrorCode, string][] = [
   [/^(ENOENT|ENOTDIR|EISDIR|ENAMETOOLONG|ELOOP)/, "not_found", "Check the path."],
   [/^SQLITE_(CORRUPT|NOTADB)/, "damaged", DAMAGED],
   [/^SQLITE_BUSY/, "busy", "Another program has the database locked. Try again when it is done."],
+  // The only trigger is the seal on a universe that was pushed while this command waited.
+  [/^SQLITE_CONSTRAINT_TRIGGER/, "busy", "Nothing was changed. Run the command again, and it works on the server."],
   [/^E[A-Z]+$/, "io", "Put that right, and try again."],
 ];
 

@@ -1,14 +1,5 @@
-import { userInfo } from "node:os";
 import { CosmError } from "../model/errors.ts";
-
-function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user may have a number and no name.
-    return process.env.USER || "user";
-  }
-}
+import { userName } from "../model/user-name.ts";
 
 /** Who acts: the name given, else COSM_AGENT, else the user's. */
 export function agentName(given?: string): string {

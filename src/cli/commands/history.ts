@@ -1,7 +1,7 @@
 import { plural } from "../../model/text.ts";
 import { type CommandSpec, operationCommand } from "../command.ts";
 import { firstLine, writtenLines } from "../render/changes.ts";
-import { blameLines, logLines, timeText, whyLines } from "../render/history.ts";
+import { blameLines, costLines, logLines, timeText, whyLines } from "../render/history.ts";
 import { colours, columns } from "../terminal.ts";
 import { DRY_RUN, FILTERS, FORCE, LIMIT, LINEAGE, MESSAGE, REV, writeInputOf } from "./flags.ts";
 
@@ -33,6 +33,15 @@ export const historyCommands: CommandSpec[] = [
     examples: ["cosm why Router.Dispatch"],
     operation: async () => (await history()).why,
     render: whyLines,
+  }),
+  operationCommand({
+    usage: "cost",
+    group,
+    summary: "Sum the recorded tokens and dollars by agent and model",
+    flags: [{ flags: "--days <count>", help: "only the last so many days in UTC, today included", type: "number" }],
+    examples: ["cosm cost --days 7"],
+    operation: async () => (await import("../../operations/overview.ts")).cost,
+    render: costLines,
   }),
   operationCommand({
     usage: "undo [revision]",

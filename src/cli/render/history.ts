@@ -1,5 +1,6 @@
 import type { Change, Revision } from "../../model/shapes.ts";
 import { brief, plural } from "../../model/text.ts";
+import type { Cost, Spend } from "../../universe/overview/answers.ts";
 import type { BlameEntry } from "../../universe/universe.ts";
 import { colours, columns } from "../terminal.ts";
 import { firstLine } from "./changes.ts";
@@ -64,6 +65,17 @@ export function whyLines({
   });
   const total = costText(tokens, cost_usd).join(", ") || "cost unknown";
   return [...entries, `${plural(revisions.length, "revision")} by ${agents.join(", ")}; ${total}`];
+}
+
+export function costLines({ pairs, total }: Cost): string[] {
+  const cells = ({ revisions, unpriced, tokens, cost_usd }: Spend): string[] => [
+    plural(revisions, "revision"),
+    [...costText(tokens, cost_usd), ...(unpriced > 0 ? [`${unpriced} of unknown cost`] : [])].join(", "),
+  ];
+  return columns([
+    ...pairs.map((pair) => [colours.bold(pair.agent_id), pair.model ?? colours.dim("no model"), ...cells(pair)]),
+    ["In all", "", ...cells(total)],
+  ]);
 }
 
 export function blameLines(entries: readonly BlameEntry[]): string[] {
