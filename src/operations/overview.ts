@@ -37,6 +37,7 @@ const level = defineOperation({
     "One level of the trunk's graph: a folder's folders and files, or a file's symbols, with the edges between them summed.",
   input: z.object({
     path: z.string().default("").describe("A folder or a file, from the top; empty for the top"),
+    match: z.string().min(1).optional().describe("Only the parts whose names hold this, in any case"),
     limit: nodeLimit.describe("The most parts; those with the most edges come first"),
     offset: z.number().int().nonnegative().default(0),
   }),

@@ -4,6 +4,7 @@ import { useAddress } from "../shared/navigation.tsx";
 const KEYS = [
   "page",
   "path",
+  "match",
   "offset",
   "symbol",
   "view",

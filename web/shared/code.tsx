@@ -1,6 +1,6 @@
 // Source and patches, as text.
 import { useQuery } from "@tanstack/react-query";
-import { createElement, type ReactNode, useMemo, useState } from "react";
+import { type CSSProperties, createElement, type ReactNode, useMemo, useState } from "react";
 import { plural } from "./format.ts";
 import type { Token } from "./highlight.ts";
 
@@ -48,6 +48,12 @@ function useTokens(lines: readonly Line[], path: string): Token[][] | undefined 
   }, [highlight, lines, path]);
 }
 
+/** The rest of a line that wraps goes under its own start, a little further in. */
+function hanging(text: string): CSSProperties {
+  const indent = Math.min(24, text.replaceAll("\t", "    ").search(/\S|$/) + 4);
+  return { paddingLeft: `${indent}ch`, textIndent: `-${indent}ch` };
+}
+
 function lineOf({ text, numbers, sign }: Line, tokens: Token[] = [{ text }]): ReactNode {
   if (sign === "@") return <div className="code-line gap">{text}</div>;
   return (
@@ -57,7 +63,7 @@ function lineOf({ text, numbers, sign }: Line, tokens: Token[] = [{ text }]): Re
       {sign && <span className="code-margin sign" data-text={sign} />}
       {createElement(
         "span",
-        {},
+        { style: hanging(text) },
         ...tokens.map((token) => createElement("span", { className: token.className }, ...visible(token.text))),
       )}
     </div>

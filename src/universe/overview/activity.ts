@@ -8,24 +8,27 @@ import { overlaps } from "../leases/table.ts";
 import type { Position } from "../position.ts";
 import type { Activity, Summary } from "./answers.ts";
 
-export async function summary({ snapshot, revision }: Position, now: number): Promise<Summary> {
+export async function summary({ snapshot, revision, disk }: Position, now: number): Promise<Summary> {
   const { db, name, trunk, settings } = snapshot;
   const count = db.fn.countAll().as("count");
   const counts = await db
     .selectNoFrom([
-      db.selectFrom("index_files").select(count).where("content", "is not", null).as("files"),
       db.selectFrom("index_symbols").select(count).as("symbols"),
       db.selectFrom("leases").select(count).where("expires_at", ">", now).as("leases"),
       db.selectFrom("proposals").select(count).where("state", "=", "open").as("proposals"),
     ])
     .executeTakeFirstOrThrow();
+  // The index may be that of a git checkout far from the trunk.
+  const view = await snapshot.view(disk.tree);
+  const differing = [...view.files.keys()];
+  const gained = (await view.symbolsIn(differing)).length - (await view.base.symbolsIn(differing)).length;
   return {
     universe: name,
     trunk,
     revision: revision.hash,
     changed_at: revision.time,
-    files: Number(counts.files),
-    symbols: Number(counts.symbols),
+    files: (await view.paths()).length,
+    symbols: Number(counts.symbols) + gained,
     leases: Number(counts.leases),
     open_proposals: Number(counts.proposals),
     protected: settings["trunk.protected"],

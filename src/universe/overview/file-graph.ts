@@ -1,8 +1,11 @@
 // The trunk's graph, summed up by file.
-import { Recent } from "../../model/collections.ts";
+import { isDependency } from "../../graph/blast-radius.ts";
+import type { View } from "../../graph/view.ts";
+import { groupBy, Recent, unique } from "../../model/collections.ts";
 import type { Db } from "../../store/schema.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Code } from "../position.ts";
 import type { GraphLink } from "./answers.ts";
+import { summed } from "./drawing.ts";
 
 export interface FileGraph {
   files: { path: string; symbols: number }[];
@@ -13,11 +16,16 @@ export interface FileGraph {
 // Summing reads every edge, and each step through the folders needs the same sums. The price is a few megabytes each.
 const recentGraphs = new Recent<FileGraph>(4);
 
-async function sumByFile(db: Db): Promise<FileGraph> {
+/** A script with no symbol of its own belongs in the picture if it uses any. */
+function graphOf(symbols: ReadonlyMap<string, number>, links: GraphLink[]): FileGraph {
+  const paths = unique([...symbols.keys(), ...links.flatMap(({ from, to }) => [from, to])]);
+  return { files: paths.map((path) => ({ path, symbols: symbols.get(path) ?? 0 })), links };
+}
+
+async function sumInDatabase(db: Db): Promise<FileGraph> {
   const count = db.fn.countAll().as("count");
+  const files = await db.selectFrom("index_files").select(["id", "path"]).execute();
   const sizes = await db.selectFrom("index_symbols").select(["file", count]).groupBy("file").execute();
-  const all = await db.selectFrom("index_files").select(["id", "path"]).execute();
-  const paths = new Map(all.map(({ id, path }) => [id, path]));
   const pairs = await db
     .selectFrom("index_edges")
     .select(["from_file", "to_file", count])
@@ -25,20 +33,28 @@ async function sumByFile(db: Db): Promise<FileGraph> {
     .whereRef("from_file", "!=", "to_file")
     .groupBy(["from_file", "to_file"])
     .execute();
-  const symbols = new Map(sizes.map((size) => [size.file, Number(size.count)]));
-  // A script with no symbol of its own belongs in the picture if it uses any.
-  const shown = new Set([...symbols.keys(), ...pairs.flatMap(({ from_file, to_file }) => [from_file, to_file])]);
+  const paths = new Map(files.map(({ id, path }) => [id, path]));
   const pathOf = (id: number): string => paths.get(id) ?? "";
-  return {
-    files: [...shown].map((id) => ({ path: pathOf(id), symbols: symbols.get(id) ?? 0 })),
-    links: pairs.map((pair) => ({
-      from: pathOf(pair.from_file),
-      to: pathOf(pair.to_file),
-      weight: Number(pair.count),
-    })),
-  };
+  return graphOf(
+    new Map(sizes.map((size) => [pathOf(size.file), Number(size.count)])),
+    pairs.map((pair) => ({ from: pathOf(pair.from_file), to: pathOf(pair.to_file), weight: Number(pair.count) })),
+  );
 }
 
-export function fileGraph({ db, meta, indexTree }: Snapshot): Promise<FileGraph> {
-  return recentGraphs.get(`${meta.get("index.layout")} ${indexTree}`, () => sumByFile(db));
+async function sumInMemory(view: View): Promise<FileGraph> {
+  const byFile = groupBy(await view.allSymbols(), ({ path }) => path);
+  const edges = (await view.allEdges()).filter(isDependency);
+  return graphOf(
+    new Map([...byFile].map(([path, symbols]) => [path, symbols.length])),
+    summed(edges.map(({ from, to }) => ({ from: from.path, to: to.path, weight: 1 }))),
+  );
+}
+
+/** The index is the trunk's unless it has moved to a git checkout far from it. Only then is each edge loaded. */
+export function fileGraph(code: Code): Promise<FileGraph> {
+  const { db, meta } = code.snapshot;
+  return recentGraphs.get(`${meta.get("index.layout")} ${code.tree}`, async () => {
+    const view = await code.snapshot.view(code.tree);
+    return view.files.size === 0 ? sumInDatabase(db) : sumInMemory(view);
+  });
 }

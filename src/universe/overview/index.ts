@@ -3,6 +3,8 @@ import type { Activity, Cost, GraphLevel, Summary, Surroundings } from "./answer
 
 export interface LevelRequest {
   path: string;
+  /** Keeps to the parts whose names hold this, in any case. */
+  match?: string;
   limit: number;
   offset: number;
 }
@@ -31,7 +33,7 @@ export function overviewQueries(run: Transactions): OverviewQueries {
     summary: () => run.query(onTrunk, async (at, now) => (await import("./activity.ts")).summary(at, now)),
     activity: ({ events }) =>
       run.store.read(async (db) => (await import("./activity.ts")).activity(db, events, await run.store.now(db))),
-    graphLevel: (input) => run.read(async (snapshot) => (await import("./level.ts")).graphLevel(snapshot, input)),
+    graphLevel: (input) => run.query(onTrunk, async ({ disk }) => (await import("./level.ts")).graphLevel(disk, input)),
     surroundings: (input) =>
       run.query(onTrunk, async ({ disk }) => (await import("./surroundings.ts")).surroundings(disk, input)),
     cost: ({ days }) =>

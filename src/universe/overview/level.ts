@@ -3,8 +3,7 @@ import { isDependency } from "../../graph/blast-radius.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import { compareText, groupBy } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
-import { StoredIndex } from "../../store/index-reader.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Code } from "../position.ts";
 import type { GraphLevel, GraphLink, GraphNode } from "./answers.ts";
 import { linksAmong, nodeAt, summed } from "./drawing.ts";
 import { type FileGraph, fileGraph } from "./file-graph.ts";
@@ -52,8 +51,8 @@ function folderDrawing(graph: FileGraph, folder: string): Drawing {
   };
 }
 
-async function fileDrawing({ db }: Snapshot, graph: FileGraph, path: string): Promise<Drawing> {
-  const index = new StoredIndex(db);
+async function fileDrawing(code: Code, graph: FileGraph, path: string): Promise<Drawing> {
+  const index = await code.view();
   const symbols = await index.symbolsIn([path]);
   const topLevel = { path, name: "" };
   const places = [...symbols, topLevel];
@@ -83,8 +82,10 @@ function ranked(nodes: readonly GraphNode[], links: readonly GraphLink[]): { nod
     .sort((left, right) => right.weight - left.weight || compareText(left.node.id, right.node.id));
 }
 
-function pageOf({ nodes, links }: Drawing, { limit, offset }: LevelRequest): Omit<GraphLevel, "path"> {
-  const inside = nodes.filter(({ outside }) => !outside);
+function pageOf(path: string, { nodes, links }: Drawing, { match = "", limit, offset }: LevelRequest): GraphLevel {
+  const inside = nodes.filter(
+    ({ id, outside }) => !outside && id.slice(path.length).toLowerCase().includes(match.toLowerCase()),
+  );
   const page = ranked(inside, links)
     .slice(offset, offset + limit)
     .map(({ node }) => node);
@@ -95,14 +96,13 @@ function pageOf({ nodes, links }: Drawing, { limit, offset }: LevelRequest): Omi
     touching,
   ).flatMap(({ node, weight }) => (weight > 0 ? node : []));
   const shown = [...page, ...neighbours.slice(0, MOST_NEIGHBOURS)];
-  return { nodes: shown, links: linksAmong(shown, touching), offset, total: inside.length };
+  return { path, nodes: shown, links: linksAmong(shown, touching), offset, total: inside.length };
 }
 
-export async function graphLevel(snapshot: Snapshot, request: LevelRequest): Promise<GraphLevel> {
-  const graph = await fileGraph(snapshot);
+export async function graphLevel(code: Code, request: LevelRequest): Promise<GraphLevel> {
+  const graph = await fileGraph(code);
   const paths = graph.files.map(({ path }) => path);
-  if (paths.includes(request.path))
-    return { path: request.path, ...pageOf(await fileDrawing(snapshot, graph, request.path), request) };
+  if (paths.includes(request.path)) return pageOf(request.path, await fileDrawing(code, graph, request.path), request);
   const asked = isFolderPath(request.path) ? request.path : `${request.path}/`;
   const inside = paths.filter((path) => path.startsWith(asked));
   if (inside.length === 0 && asked !== "") {
@@ -110,5 +110,5 @@ export async function graphLevel(snapshot: Snapshot, request: LevelRequest): Pro
     throw new CosmError("not_found", `The trunk has no symbols at ${request.path}`, hint);
   }
   const path = folderOf(inside);
-  return { path, ...pageOf(folderDrawing(graph, path), request) };
+  return pageOf(path, folderDrawing(graph, path), request);
 }

@@ -1,4 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
+import { initUniverse } from "../../index.ts";
+import { gitRepository, seatInCheckout, withPlainGit } from "../../testing/checkout.ts";
 import { member, refusal, repository, taxOf } from "../../testing/repository.ts";
 import type { GraphLevel } from "./answers.ts";
 
@@ -64,10 +66,11 @@ describe("a level of the graph", () => {
     await refusal(run("overview.level", { path: "sho" }), "not_found");
   });
 
-  test("comes in pages, and follows the trunk", async () => {
+  test("comes in pages, is filtered by name, and follows the trunk", async () => {
     const { run } = await repository(APP);
     const second = await run("overview.level", { limit: 1, offset: 1 });
     expect([second.total, drawn(second)]).toEqual([3, ["shop/ of 3"]]);
+    expect((await run("overview.level", { path: "lib/money", match: "O" })).total).toBe(1);
     await run("edit", { symbol: "receipt", replace: "10", with: "unused()", intent: "Use it" });
     expect(drawn(await run("overview.level"))).toContain("shop/ -3-> lib/money/");
   });
@@ -75,6 +78,26 @@ describe("a level of the graph", () => {
   test("is empty where nothing is parsed", async () => {
     const { run } = await repository({ "README.md": "Words.\n" });
     expect(await run("overview.level")).toEqual({ path: "", nodes: [], links: [], offset: 0, total: 0 });
+  });
+});
+
+describe("beside git", () => {
+  withPlainGit();
+
+  test("the graph is the trunk's when the index has moved to a branch, and a commit's cost is not counted again", async () => {
+    const { root } = gitRepository(APP);
+    await initUniverse(root, { agent: "owner" });
+    const { run, git, gitCommit, write } = await seatInCheckout(root);
+    await run("edit", { symbol: "rate", replace: "0.2", with: "0.3", intent: "Raise it", lineage: { cost_usd: 1 } });
+    await run("git.commit");
+    const before = [await run("overview.level"), await run("overview.summary")];
+    git("switch", "-qc", "far");
+    const user = 'import { tax } from "../lib/money/tax";\nexport const due = tax(1);\n';
+    write(Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`shop/due${at}.ts`, user])));
+    gitCommit();
+    await run("status");
+    expect([await run("overview.level"), await run("overview.summary")]).toEqual(before);
+    expect((await run("cost")).total.cost_usd).toBe(1);
   });
 });
 

@@ -6,6 +6,7 @@ import type { GraphLink } from "../../../src/universe/overview/answers.ts";
 const NODE_HEIGHT = 48;
 const GAP = 16;
 const [LEAST_RANK_GAP, MOST_RANK_GAP] = [44, 200];
+const MOST_SPREAD = 1.35;
 const ARROW = 5;
 /** A graph with no more links than this has them all drawn. */
 const FEW_LINKS = 18;
@@ -110,10 +111,13 @@ function shelve(loose: Shape["widths"], above: Size): [string, Box][] {
   });
 }
 
-/** Spaces the columns out until the picture has the proportions of `room`. */
+/** Spaces the nodes out until the picture has the proportions of `room`. */
 export function arrange({ widths, links }: Shape, ranking: Ranking, room: Size): Layout {
-  const { isDownward, columnWidths, height, places, routes } = ranking;
+  const { isDownward, columnWidths, places, routes } = ranking;
   const [along, across] = isDownward ? [room.height, room.width] : [room.width, room.height];
+  const shortest = sum(columnWidths) + LEAST_RANK_GAP * columnWidths.length;
+  const spread = Math.max(1, Math.min(MOST_SPREAD, (0.8 * across * Math.max(1, shortest / along)) / ranking.height));
+  const height = ranking.height * spread;
   const spare = along * Math.max(1, height / across) - sum(columnWidths);
   const gap = Math.max(LEAST_RANK_GAP, Math.min(MOST_RANK_GAP, spare / (columnWidths.length + 0.5)));
   const span = (column: number): { x: number; width: number } => ({
@@ -121,14 +125,17 @@ export function arrange({ widths, links }: Shape, ranking: Ranking, room: Size):
     width: columnWidths[column] ?? 0,
   });
   const placed = new Map(
-    [...places].map(([id, own]) => [id, { ...span(own.column), y: own.y - own.height / 2, height: own.height }]),
+    [...places].map(([id, own]) => [
+      id,
+      { ...span(own.column), y: own.y * spread - own.height / 2, height: own.height },
+    ]),
   );
   const curves = links.flatMap((link) => {
     const [from, to] = [placed.get(link.from), placed.get(link.to)];
     if (!from || !to) return [];
     const through = (routes.get(link) ?? []).flatMap(({ column, y }) => {
       const { x, width } = span(column);
-      return (to.x < from.x ? [x + width, x] : [x, x + width]).map((side) => ({ x: side, y }));
+      return (to.x < from.x ? [x + width, x] : [x, x + width]).map((side) => ({ x: side, y: y * spread }));
     });
     return { ...link, isMain: routes.has(link), path: curve(from, to, through, isDownward) };
   });
@@ -156,5 +163,5 @@ export function rankToFit(shape: Shape, room: Size): Ranking {
   const sideways = rank(shape, false);
   if (scaleOf(sideways) >= 0.8) return sideways;
   const downward = rank(shape, true);
-  return scaleOf(downward) > 1.2 * scaleOf(sideways) ? downward : sideways;
+  return scaleOf(downward) > 1.1 * scaleOf(sideways) ? downward : sideways;
 }

@@ -1,5 +1,5 @@
 // A folder's folders and files, or a file's symbols.
-import { Waypoints } from "lucide-react";
+import { SearchX, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GraphLevel, GraphNode, Surroundings } from "../../../src/universe/overview/answers.ts";
 import { plural } from "../../shared/format.ts";
@@ -33,7 +33,7 @@ function wordsOf(node: GraphNode, level: GraphLevel, view: View): Pick<Shown, "l
       caption: node.kind,
       href: hrefOf({ ...view, path: level.path, symbol: node.id, rev: "" }),
     };
-  const href = hrefOf({ ...view, path: node.path, offset: "" });
+  const href = hrefOf({ ...view, path: node.path, match: "", offset: "" });
   if (node.path === level.path) return { label: "top level", caption: "Outside any symbol", href };
   const folder = level.path.slice(0, level.path.lastIndexOf("/") + 1);
   const label = node.path.startsWith(folder) ? node.path.slice(folder.length) : node.path;
@@ -41,6 +41,7 @@ function wordsOf(node: GraphNode, level: GraphLevel, view: View): Pick<Shown, "l
 }
 
 export function LevelGraph({ level, view, radius, isEmbedded }: LevelProps): ReactNode {
+  if (level.nodes.length === 0 && view.match) return <Empty icon={SearchX} tone="plain" title="No name here matches" />;
   if (level.nodes.length === 0) {
     return (
       <Empty icon={Waypoints} title="No symbols here">
@@ -54,6 +55,11 @@ export function LevelGraph({ level, view, radius, isEmbedded }: LevelProps): Rea
     ...(radius && lightOn(node, level, radius)),
   }));
   return (
-    <Picture subject={`${level.path} ${level.offset}`} nodes={nodes} links={level.links} isEmbedded={isEmbedded} />
+    <Picture
+      subject={`${level.path} ${level.offset} ${view.match && level.total}`}
+      nodes={nodes}
+      links={level.links}
+      isEmbedded={isEmbedded}
+    />
   );
 }

@@ -29,6 +29,8 @@ interface PictureProps {
   isEmbedded?: boolean;
 }
 
+const LONGEST_LABEL = 21;
+
 export function holds(node: GraphNode, { path, name }: Place): boolean {
   if (node.kind === "Folder") return path.startsWith(node.path);
   return path === node.path && (node.name === name || node.kind === "File");
@@ -39,9 +41,15 @@ export function isLeased(node: Pick<GraphNode, "path" | "name">, lease: Place): 
   return lease.path === node.path && (lease.name === "" || `${node.name}.`.startsWith(`${lease.name}.`));
 }
 
+/** The end of a long qualified name tells more than its start. */
+function shortened(label: string): string {
+  const leaf = /^[\w$.]+(\.[\w$]{5,})$/.exec(label)?.[1];
+  return label.length > LONGEST_LABEL && leaf ? `…${leaf}` : label;
+}
+
 /** By the label's length in its fixed-width type, so that nothing need be measured. */
 function widthOf({ label, caption }: Shown): number {
-  return Math.round(Math.min(212, 52 + Math.max(label.length * 7.5, Math.min(caption.length, 22) * 6, 64)));
+  return Math.round(Math.min(212, 52 + Math.max(shortened(label).length * 7.5, Math.min(caption.length, 22) * 6, 64)));
 }
 
 function Node({
@@ -78,7 +86,7 @@ function Node({
     >
       <KindIcon kind={node.kind} />
       <span className="node-words">
-        <code className="clip">{node.label}</code>
+        <code className="clip">{shortened(node.label)}</code>
         <span className="clip muted">{node.caption}</span>
       </span>
       <span className="unseen">{notes.join(". ")}</span>

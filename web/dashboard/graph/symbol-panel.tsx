@@ -203,7 +203,7 @@ export function SymbolPanel({ radius, view }: { radius: Surroundings; view: View
   }));
   const closed = hrefOf({
     page: "graph",
-    ...(view.view ? { path: symbol.path } : { path: view.path, offset: view.offset }),
+    ...(view.view ? { path: symbol.path } : { path: view.path, match: view.match, offset: view.offset }),
   });
   return (
     <>
@@ -217,7 +217,7 @@ export function SymbolPanel({ radius, view }: { radius: Surroundings; view: View
             <IconButton
               icon={Crosshair}
               label="Centre the graph on it"
-              onClick={() => navigate(hrefOf({ ...view, view: "symbol", path: "", offset: "" }))}
+              onClick={() => navigate(hrefOf({ ...view, view: "symbol", path: "", match: "", offset: "" }))}
             />
           )}
           <IconButton icon={X} label="Close" onClick={() => navigate(closed)} />

@@ -8,12 +8,12 @@ import { hrefOf, type View } from "../routes.ts";
 import { useUniverseName } from "../session.ts";
 
 export const LEVEL_NODES = 24;
-const DEPTHS = [1, 2, 3, 4, 6];
+const DEPTHS = [1, 2, 3, 4, 5];
 
 /** Each step keeps the chosen symbol, so that its blast radius can be seen from further off. */
 export function Breadcrumbs({ path, name, view }: { path: string; name?: string; view: View }): ReactNode {
   const parts = path.match(/[^/]+\/?/g) ?? [];
-  const at = (own: string): string => hrefOf({ ...view, view: "", offset: "", path: own });
+  const at = (own: string): string => hrefOf({ ...view, view: "", offset: "", match: "", path: own });
   return (
     <nav className="breadcrumbs row grow" aria-label="Place in the graph">
       <Link className="link clip" href={at("")}>
@@ -55,6 +55,21 @@ export function Pager({ level: { offset, total }, view }: { level: GraphLevel; v
   );
 }
 
+/** For a level with too many parts to page through. */
+export function Filter({ level, view }: { level: GraphLevel; view: View }): ReactNode {
+  if (level.total <= LEVEL_NODES && !view.match) return null;
+  return (
+    <input
+      className="field level-filter"
+      type="search"
+      aria-label="Filter by name"
+      placeholder="Filter by name"
+      value={view.match ?? ""}
+      onChange={(event) => navigate(hrefOf({ ...view, offset: "", match: event.target.value }), "replaceState")}
+    />
+  );
+}
+
 export function DepthChoice({ radius, view }: { radius: Surroundings; view: View }): ReactNode {
   const choices = DEPTHS.map((depth) => ({ key: String(depth), label: depth, href: hrefOf({ ...view, depth }) }));
   return (
@@ -79,7 +94,7 @@ export function Legend({ radius, isAround }: { radius?: Surroundings; isAround: 
       <li className="row">
         <span className="swatch leased" /> Leased
       </li>
-      <li className="row">
+      <li className="row when-wide">
         <span className="swatch outside" /> {isAround ? "Used by it" : "Elsewhere"}
       </li>
       <li className="when-wide">Point at a node for all its edges</li>

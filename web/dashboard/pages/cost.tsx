@@ -183,7 +183,7 @@ function Report({ cost }: { cost: Cost }): ReactNode {
         <Stat
           label="Mean cost"
           value={dollars(total.cost_usd === null ? null : total.cost_usd / priced)}
-          note="of a revision that gives one"
+          note="where it is known"
         />
         <Stat label="Unknown cost" value={count(total.unpriced)} note={`of ${plural(total.revisions, "revision")}`} />
       </div>

@@ -3,7 +3,7 @@ import { Loaded } from "../../shared/states.tsx";
 import { LevelGraph } from "../graph/level-graph.tsx";
 import { SymbolGraph } from "../graph/symbol-graph.tsx";
 import { SymbolPanel } from "../graph/symbol-panel.tsx";
-import { Breadcrumbs, DepthChoice, LEVEL_NODES, Legend, Pager } from "../graph/toolbar.tsx";
+import { Breadcrumbs, DepthChoice, Filter, LEVEL_NODES, Legend, Pager } from "../graph/toolbar.tsx";
 import { useOperation } from "../operations.ts";
 import { countIn, useView } from "../routes.ts";
 
@@ -15,7 +15,7 @@ export function GraphPage(): ReactNode {
   const isAround = view.view === "symbol" && symbol !== "";
   const level = useOperation(
     "overview.level",
-    { path, limit: LEVEL_NODES, offset: countIn(view.offset) },
+    { path, match: view.match, limit: LEVEL_NODES, offset: countIn(view.offset) },
     { enabled: !isAround, keepsLast: true },
   );
   const around = useOperation(
@@ -35,6 +35,7 @@ export function GraphPage(): ReactNode {
           ) : (
             <Breadcrumbs path={level.data?.path ?? path} view={view} />
           )}
+          {!isAround && level.data && <Filter level={level.data} view={view} />}
           {!isAround && level.data && <Pager level={level.data} view={view} />}
           {radius && <DepthChoice radius={radius} view={view} />}
         </div>

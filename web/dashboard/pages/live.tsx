@@ -48,7 +48,7 @@ export function LivePage(): ReactNode {
           note={
             summary && (
               <span className="clip">
-                Trunk changed <Ago time={summary.changed_at} />
+                Trunk: <Ago time={summary.changed_at} />
               </span>
             )
           }

@@ -1,7 +1,7 @@
 import { ArrowLeft, GitCommitHorizontal, Sprout, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Revision } from "../../../src/index.ts";
-import { Agent, Card } from "../../shared/basics.tsx";
+import { Agent, Badge, Card } from "../../shared/basics.tsx";
 import { Ago } from "../../shared/clock.tsx";
 import { firstLine, shortHash } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
@@ -85,10 +85,10 @@ function RevisionDetail({ revision }: { revision: Revision }): ReactNode {
   return (
     <>
       <h1>{title}</h1>
-      <div className="row wrap muted">
-        <Agent name={revision.agent_id} /> ran <code>{revision.operation}</code> <Ago time={revision.time} />
+      <div className="row wrap">
+        <Agent name={revision.agent_id} /> <Badge>{revision.operation}</Badge> <Ago time={revision.time} />
         {revision.parents.map((parent, at) => (
-          <Link key={parent} className="link small" href={revisionHref(parent)}>
+          <Link key={parent} className="link muted small" href={revisionHref(parent)}>
             · {at === 0 ? "after" : "merging"} <code>{shortHash(parent)}</code>
           </Link>
         ))}

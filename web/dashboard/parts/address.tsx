@@ -52,12 +52,27 @@ export function placeOf(address: string): Place {
   return { path, name };
 }
 
-export function AddressLink({ address, withPath }: { address: string; withPath?: boolean }): ReactNode {
+interface AddressProps {
+  address: string;
+  withPath?: boolean;
+  /** The trunk's graph does not have it, so there is nowhere to link to. */
+  isAbsent?: boolean;
+}
+
+export function AddressLink({ address, withPath, isAbsent }: AddressProps): ReactNode {
   const { path, name } = placeOf(address);
-  return (
-    <Link className="address clip" href={name ? symbolHref(address) : pathHref(path)} title={address}>
-      <code className="link">{name || path}</code>
+  const words = (
+    <>
+      <code className={isAbsent ? undefined : "link"}>{name || path}</code>
       {withPath && name && <bdi className="muted small">{path}</bdi>}
+    </>
+  );
+  const look = { className: "address clip", title: address };
+  return isAbsent ? (
+    <span {...look}>{words}</span>
+  ) : (
+    <Link {...look} href={name ? symbolHref(address) : pathHref(path)}>
+      {words}
     </Link>
   );
 }

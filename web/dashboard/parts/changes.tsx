@@ -21,19 +21,26 @@ export const subjectOf = ({ address, path }: Change): string => address ?? path;
 
 interface ChangesProps {
   changes: readonly Change[];
+  isUnlanded?: boolean;
   /** Goes at the end of a change's heading. */
   control?(change: Change): ReactNode;
   below?(change: Change): ReactNode;
 }
 
-function OneChange({ change, control, below }: Omit<ChangesProps, "changes"> & { change: Change }): ReactNode {
+function OneChange({
+  change,
+  isUnlanded,
+  control,
+  below,
+}: Omit<ChangesProps, "changes"> & { change: Change }): ReactNode {
   const { op, path, from, patch = "" } = change;
+  const isAbsent = !change.address || op === "removed" || (isUnlanded && op !== "modified");
   const [added, removed] = [/^\+/gm, /^-/gm].map((sign) => patch.match(sign)?.length ?? 0);
   return (
     <article className="card" aria-label={subjectOf(change)}>
       <header className="card-head row">
         <Badge tone={TONES[op]}>{op}</Badge>
-        <AddressLink address={subjectOf(change)} withPath />
+        <AddressLink address={subjectOf(change)} withPath isAbsent={isAbsent} />
         {from && (
           <span className="muted small clip">
             was <code>{from}</code>

@@ -64,7 +64,9 @@ function ProposedChanges({ proposal, revision }: DetailProps): ReactNode {
   );
   return (
     <Loaded query={useOperation("proposal.diff", { proposal: proposal.number })}>
-      {({ changes }) => <Changes changes={changes} control={control} below={below} />}
+      {({ changes }) => (
+        <Changes changes={changes} isUnlanded={proposal.state !== "landed"} control={control} below={below} />
+      )}
     </Loaded>
   );
 }
