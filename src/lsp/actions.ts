@@ -28,7 +28,7 @@ export const targetSchema = z.object({
 });
 const argumentSchema = targetSchema.extend({ intent: z.string().trim().optional() });
 
-/** Of no kind that an editor runs by itself on saving, or lights a bulb for on every line. */
+/** Of a kind that an editor does not light a bulb for on every line. */
 export const ACTION_KIND = `${CodeActionKind.Source}.cosm`;
 
 function actionOf(verb: "Lease" | "Release", uri: string, address: string): CodeAction {

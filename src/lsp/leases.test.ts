@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { CodeActionTriggerKind } from "vscode-languageserver-protocol";
 import { editorOn, eventually } from "../testing/lsp-client.ts";
 import { member, PRICES, refusal, repository, type Seat, SHOP, taxOf } from "../testing/repository.ts";
 
@@ -139,6 +140,7 @@ describe("a person's lease", () => {
     };
     expect([await titlesAt("// 10"), await titlesAt("len(", ["quickfix"])]).toEqual([[], []]);
     expect(await titlesAt("len(", ["source"])).toEqual(["Lease Cart.size", "Lease Cart"]);
+    expect(await buffer.actions("len(", ["source"], CodeActionTriggerKind.Automatic)).toEqual([]);
     await choose("len(");
     expect((await refusal(alice.run("remove", { symbol: "size", intent: "Drop" }), "leased")).hint).toContain(
       "Editing by hand",

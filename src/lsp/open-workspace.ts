@@ -5,9 +5,12 @@ import { isRegular } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import type { Lease } from "../model/shapes.ts";
 import { Turns } from "../model/turns.ts";
+import { actingName } from "../remote/standing.ts";
 import type { Grant, Query, UnrecordedFile } from "../universe/requests.ts";
 import type { Universe, UniverseInfo } from "../universe/universe.ts";
 import { statOf } from "../workspace/disk.ts";
+import { isAttached } from "../workspace/home.ts";
+import { STATE_FILE } from "../workspace/location.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { OwnLeases } from "./own-leases.ts";
 import { readAsEditor, Source } from "./source.ts";
@@ -27,6 +30,11 @@ export interface Listener {
   failed(error: unknown): void;
 }
 
+/** A new state file has a new number, since the old one is still open. */
+function homeOf({ location, universeFile }: Workspace): string {
+  return `${statOf(join(location.stateDir, STATE_FILE))?.ino} ${isAttached(universeFile)}`;
+}
+
 /** A workspace that stays open, with its leases kept current. */
 export class OpenWorkspace {
   readonly root: string;
@@ -34,6 +42,7 @@ export class OpenWorkspace {
   readonly info: UniverseInfo;
   leases: readonly Lease[] = [];
   private readonly workspace: Workspace;
+  private readonly home: string;
   private readonly listener: Listener;
   private readonly own: OwnLeases;
   /** A listing that crossed a grant would take the new lease for a lost one. */
@@ -45,6 +54,7 @@ export class OpenWorkspace {
   private constructor(workspace: Workspace, info: UniverseInfo, agent: string, listener: Listener) {
     this.workspace = workspace;
     this.root = workspace.location.root;
+    this.home = homeOf(workspace);
     this.info = info;
     this.agent = agent;
     this.listener = listener;
@@ -55,7 +65,8 @@ export class OpenWorkspace {
     const workspace = await Workspace.open(root);
     try {
       await workspace.watch();
-      const open = new OpenWorkspace(workspace, await workspace.universe.info(), agent, listener);
+      const info = await workspace.universe.info();
+      const open = new OpenWorkspace(workspace, info, await actingName(workspace.attachment?.url, agent), listener);
       const { cursor } = await workspace.universe.events({});
       open.leases = await workspace.universe.listLeases();
       void open.listen(cursor);
@@ -68,6 +79,11 @@ export class OpenWorkspace {
 
   get universe(): Universe {
     return this.workspace.universe;
+  }
+
+  /** Whether the workspace has been deleted or made anew, or its universe pushed to a server or brought back. */
+  get isOutdated(): boolean {
+    return homeOf(this.workspace) !== this.home;
   }
 
   branch(): Promise<string> {
@@ -117,8 +133,16 @@ export class OpenWorkspace {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await this.inTurn(() => this.own.releaseAll()).catch(this.listener.failed);
+    await this.inTurn(async () => {
+      if (!this.own.isEmpty && this.isOutdated) await this.followHome();
+      await this.own.releaseAll();
+    }).catch(this.listener.failed);
     await this.workspace.close();
+  }
+
+  /** The leases have gone where the universe has, and a workspace finds that out when it takes its lock. */
+  private followHome(): Promise<void> {
+    return this.workspace.locked(async () => {});
   }
 
   private get parseBytes(): number {
@@ -164,7 +188,7 @@ export class OpenWorkspace {
         await this.inTurn(async () => signal.aborted || this.readLeases(events.length > 0));
         [after, isFailing] = [cursor, false];
       } catch (error) {
-        if (!isFailing && !signal.aborted) this.listener.failed(error);
+        if (!isFailing && !signal.aborted && !this.isOutdated) this.listener.failed(error);
         isFailing = true;
         this.dropExpired();
       }

@@ -23,9 +23,13 @@ export class OwnLeases {
     this.agent = agent;
   }
 
+  get isEmpty(): boolean {
+    return this.taken.size === 0;
+  }
+
   /** How long `keep` may go uncalled. */
   get patienceMs(): number {
-    return this.taken.size === 0 ? Number.POSITIVE_INFINITY : this.renewAt - Date.now();
+    return this.isEmpty ? Number.POSITIVE_INFINITY : this.renewAt - Date.now();
   }
 
   async take(query: Query, address: string, intent: string): Promise<Grant> {
@@ -34,7 +38,7 @@ export class OwnLeases {
     const grant = await this.universe.acquireLeases({ ...query, targets: [address], ttlSeconds, intent });
     if (!("leases" in grant)) throw new Error("A request that does not wait was queued");
     this.renewEveryMs = (1000 * ttlSeconds) / RENEWALS_PER_TTL;
-    if (this.taken.size === 0) this.renewAt = Date.now() + this.renewEveryMs;
+    if (this.isEmpty) this.renewAt = Date.now() + this.renewEveryMs;
     for (const lease of grant.leases) this.taken.set(lease.token, lease);
     return grant;
   }
@@ -62,7 +66,7 @@ export class OwnLeases {
   }
 
   async releaseAll(): Promise<void> {
-    const targets = this.taken.size === 0 ? [] : this.addressesAmong(await this.universe.listLeases());
+    const targets = this.isEmpty ? [] : this.addressesAmong(await this.universe.listLeases());
     // No targets would mean all of the person's leases.
     if (targets.length > 0) await this.universe.releaseLeases({ agent: this.agent, targets });
     this.taken.clear();

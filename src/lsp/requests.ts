@@ -5,6 +5,7 @@ import {
   CallHierarchyPrepareRequest,
   type CancellationToken,
   CodeActionRequest,
+  CodeActionTriggerKind,
   CodeLensRequest,
   CodeLensResolveRequest,
   ExecuteCommandRequest,
@@ -79,7 +80,9 @@ export const HANDLERS: ReadonlyMap<string, Handle<never, unknown>> = new Map([
   ),
   standard(WorkspaceSymbolRequest.type, ({ editor }, { query }, token) => symbolsNamed(editor, query, token)),
   standard(CodeActionRequest.type, async ({ editor }, { textDocument, range, context }) => {
-    const isAsked = context.only?.some((kind) => `${ACTION_KIND}.`.startsWith(`${kind}.`)) ?? true;
+    const isOfKind = context.only?.some((kind) => `${ACTION_KIND}.`.startsWith(`${kind}.`));
+    // An editor that asks for a kind by itself is about to run them all, as on saving.
+    const isAsked = isOfKind === undefined || (isOfKind && context.triggerKind !== CodeActionTriggerKind.Automatic);
     const file = isAsked ? await editor.fileAt(textDocument.uri) : undefined;
     return file ? actionsAt(file, range.start) : [];
   }),

@@ -1,10 +1,10 @@
 // Which workspaces the editor's folders and files are in. One may appear or go at any time.
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { asCosmError } from "../model/errors.ts";
 import { Turns } from "../model/turns.ts";
 import { statOf } from "../workspace/disk.ts";
-import { findLocation, joinableLocation, type Location, STATE_FILE } from "../workspace/location.ts";
+import { hasUniverse } from "../workspace/home.ts";
+import { findLocation, joinableLocation, type Location } from "../workspace/location.ts";
 import { type Folders, pathWithin } from "./folders.ts";
 import { type Listener, OpenWorkspace } from "./open-workspace.ts";
 
@@ -14,14 +14,13 @@ function locationOf(path: string): Location | undefined {
   return findLocation(folder) ?? joinableLocation(folder);
 }
 
-/** Differs once the state has been deleted and made again: a file that is still open keeps its number. */
-const stateOf = ({ stateDir }: Location): number | undefined => statOf(join(stateDir, STATE_FILE))?.ino;
-
 export class Workspaces {
   private readonly folders: Folders;
   private readonly agent: string;
   private readonly listener: Listener;
-  private readonly opened = new Map<string, { open: OpenWorkspace; location: Location; state?: number }>();
+  private readonly opened = new Map<string, OpenWorkspace>();
+  /** Tried again at the next review, not by each request: a server that is down takes seconds to give up on. */
+  private readonly failed = new Set<string>();
   private readonly reported = new Set<string>();
   private readonly turns = new Turns();
   private isClosed = false;
@@ -33,19 +32,20 @@ export class Workspaces {
   }
 
   all(): OpenWorkspace[] {
-    return [...this.opened.values()].map(({ open }) => open);
+    return [...this.opened.values()];
   }
 
   /** The workspace that holds a file or folder. */
   async of(path: string): Promise<OpenWorkspace | undefined> {
     const location = locationOf(path);
     if (!location || !this.isWanted(location.root)) return undefined;
-    return this.opened.get(location.root)?.open ?? this.inTurn(() => this.open(location));
+    return this.opened.get(location.root) ?? this.inTurn(() => this.open(location));
   }
 
   /** Closes those that are gone, and opens those of the folders and of `files`. */
   async review(files: readonly string[]): Promise<void> {
-    await this.closeWhere(({ location, state }) => !this.isWanted(location.root) || stateOf(location) !== state);
+    await this.closeWhere((open) => !this.isWanted(open.root) || open.isOutdated);
+    this.failed.clear();
     for (const path of [...this.folders.realPaths(), ...files]) await this.of(path);
   }
 
@@ -64,9 +64,9 @@ export class Workspaces {
     return work().finally(endTurn);
   }
 
-  private closeWhere(isOver: (one: { location: Location; state?: number }) => boolean): Promise<void> {
+  private closeWhere(isOver: (open: OpenWorkspace) => boolean): Promise<void> {
     return this.inTurn(async () => {
-      for (const { open } of [...this.opened.values()].filter(isOver)) {
+      for (const open of this.all().filter(isOver)) {
         this.opened.delete(open.root);
         await open.close();
         this.listener.changed(true);
@@ -76,18 +76,19 @@ export class Workspaces {
 
   private async open(location: Location): Promise<OpenWorkspace | undefined> {
     const { root } = location;
-    if (this.isClosed || this.opened.has(root)) return this.opened.get(root)?.open;
+    if (this.isClosed || this.failed.has(root) || this.opened.has(root)) return this.opened.get(root);
     try {
       const open = await OpenWorkspace.open(root, this.agent, this.listener);
-      this.opened.set(root, { open, location, state: stateOf(location) });
+      this.opened.set(root, open);
       this.listener.changed(true);
       return open;
     } catch (error) {
       // `init` is still at work in the first case. In any other the person is told once, and it is tried again.
       const { code, message, hint } = asCosmError(error);
-      const isUnfinished = code === "no_universe" && existsSync(location.universeFile);
+      const isUnfinished = code === "no_universe" && hasUniverse(location.universeFile);
       if (!isUnfinished && !this.reported.has(message)) this.listener.notice(`${message}. ${hint}`);
       this.reported.add(message);
+      this.failed.add(root);
       return undefined;
     }
   }

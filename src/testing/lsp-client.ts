@@ -76,11 +76,11 @@ function bufferOf(
       const hover = await connection.sendRequest(lsp.HoverRequest.type, at(piece));
       return (hover?.contents as lsp.MarkupContent | undefined)?.value;
     },
-    actions: async (piece: string, only?: string[]) =>
+    actions: async (piece: string, only?: string[], triggerKind?: lsp.CodeActionTriggerKind) =>
       (await connection.sendRequest(lsp.CodeActionRequest.type, {
         textDocument,
         range: { start: at(piece).position, end: at(piece).position },
-        context: { diagnostics: [], only },
+        context: { diagnostics: [], only, triggerKind },
       })) as lsp.CodeAction[],
   };
 }
@@ -141,9 +141,9 @@ export async function connect(
 }
 
 /** Dana's editor, with a server in this process. A test fails if the server logs a fault. */
-export async function editorOn(folders: string | string[], more?: Partial<lsp.InitializeParams>) {
+export async function editorOn(folders: string | string[], more?: Partial<lsp.InitializeParams>, agent = "dana") {
   const [input, output, all] = [new PassThrough(), new PassThrough(), [folders].flat()];
-  const ended = serve({ input, output, agent: "dana", cwd: all[0] });
+  const ended = serve({ input, output, agent, cwd: all[0] });
   const logs: string[][] = [];
   onTestFinished(async () => {
     input.end();

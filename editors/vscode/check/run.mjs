@@ -115,7 +115,12 @@ const STEPS = {
   async "the callers' lens peeks at them"() {
     cosm("eve", ["lease", "release"]);
     await command("Notifications: Clear All Notifications");
-    await page.locator(`${LENS} a`, { hasText: "1 caller" }).last().click();
+    await until(async () => assert.doesNotMatch((await texts(LENS)).join(), /Leased by eve/));
+    await page
+      .locator(LENS, { hasText: /^1\scaller.*owner/ })
+      .last()
+      .getByText("1 caller")
+      .click();
     await sees(".peekview-widget .ref-tree", /self.raw_decode\(s/);
   },
   async "the call hierarchy goes up through other files"() {
