@@ -11,7 +11,7 @@ COPY --from=build /build/package.json /build/LICENSE ./
 COPY --from=build /build/node_modules node_modules
 COPY --from=build /build/dist dist
 COPY --from=build /build/grammars grammars
-COPY --from=build /build/web web
+COPY --from=build /build/web/graph web/graph
 RUN chmod +x dist/topocosm.js && ln -s /opt/cosm/dist/topocosm.js /usr/local/bin/topocosm \
   && mkdir /data && chown node:node /data
 

@@ -170,14 +170,20 @@ export class Exchange {
     const { http, route, pass, services } = this;
     const ms = performance.now() - this.began;
     const pattern = `${route.method.toUpperCase()} ${route.path}`;
-    const { action = pattern, agent, readOnly = route.method === "get", ...facts } = this.facts;
+    const {
+      action = pattern,
+      agent,
+      universe = http.req.param("universe"),
+      readOnly = route.method === "get",
+      ...facts
+    } = this.facts;
     const entry = {
       request_id: this.id,
       address: this.address,
       token: pass?.token.id,
       label: pass?.token.name,
       agent: agent?.slice(0, MOST_NAME_CHARACTERS),
-      universe: http.req.param("universe")?.slice(0, MOST_NAME_CHARACTERS),
+      universe: universe?.slice(0, MOST_NAME_CHARACTERS),
       action: action.slice(0, MOST_NAME_CHARACTERS),
       outcome,
       facts: JSON.stringify(facts).length <= MOST_FACT_CHARACTERS ? facts : { too_long: true },

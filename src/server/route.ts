@@ -58,7 +58,9 @@ export interface Call {
   /** For a protocol that tells of failures in its own way: logs this one, and gives what the client may know of it. */
   refused(thrown: unknown): CosmError;
   /** Adds facts to this request's line in the log and, unless it only reads, in the audit log. A GET only reads. */
-  note(facts: { action?: string; agent?: string; readOnly?: boolean } & Record<string, unknown>): void;
+  note(
+    facts: { action?: string; agent?: string; universe?: string; readOnly?: boolean } & Record<string, unknown>,
+  ): void;
 }
 
 /**

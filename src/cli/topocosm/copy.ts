@@ -5,10 +5,11 @@ import { plural } from "../../model/text.ts";
 import type { DepotPlace } from "../../store/depot.ts";
 import type { Outcome } from "../command.ts";
 import type { Given, ServerCommand } from "./command.ts";
+import { databaseAt } from "./database-url.ts";
 
 function placeOf(text: string): DepotPlace {
-  if (/^postgres(ql)?:\/\//.test(text)) return { database: text };
-  if (text !== "" && !text.includes("://")) return { data: resolve(text) };
+  if (text.includes("://")) return databaseAt(text);
+  if (text !== "") return { data: resolve(text) };
   throw new CosmError("usage", "Give a folder or a postgres:// URL for each place", "See: topocosm copy --help");
 }
 

@@ -10,6 +10,7 @@ import type { Flag, Outcome } from "../command.ts";
 import { printOutcome } from "../report.ts";
 import { stopSignal } from "../stop-signal.ts";
 import type { Given, ServerCommand } from "./command.ts";
+import { databaseAt } from "./database-url.ts";
 
 const DEFAULT_PORT = 7420;
 const DEFAULT_DATA = "topocosm-data";
@@ -51,11 +52,7 @@ function limitsOf(given: Given): Partial<Limits> {
 
 function depotPlaceOf({ data, database }: Given): DepotPlace {
   if (data && database) throw usageError("Give --data or --database, not both");
-  if (!database) return { data: resolve(String(data || DEFAULT_DATA)) };
-  // The URL is not repeated, since it may hold a password.
-  if (!/^postgres(ql)?:\/\//.test(String(database)))
-    throw usageError("--database takes a URL such as postgres://USER:PASSWORD@HOST/DATABASE");
-  return { database: String(database) };
+  return database ? databaseAt(String(database)) : { data: resolve(String(data || DEFAULT_DATA)) };
 }
 
 function placeOf({ host, port, tlsCert, tlsKey }: Given): Place {

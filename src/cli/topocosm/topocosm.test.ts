@@ -58,7 +58,7 @@ test("an admin makes and revokes a token, and finds both in the audit log", asyn
 });
 
 test.each([
-  [["serve", "--database", "mysql://user:hunter2@db/x"], "--database takes a URL"],
+  [["serve", "--database", "postgres://user:hunter2#@/x"], "not a PostgreSQL URL"],
   [["serve", "--json-bytes", "0"], "--json-bytes is below 1"],
   [["token", "list"], "See: topocosm token list --help"],
 ])("wrong usage exits with 2: %j", async (args, words) => {

@@ -105,7 +105,7 @@ export function deletionRoutes(universes: Universes): Route[] {
       async handle({ http, note }): Promise<Response> {
         note({ action: "universe.restore" });
         const name = await universes.restore(http.req.param("id") ?? "", checked(restoring, await readJson(http)).name);
-        note({ name });
+        note({ universe: name });
         return http.json({ name });
       },
     },
