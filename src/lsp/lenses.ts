@@ -10,6 +10,7 @@ import { ago, oneLine, purposeOf, subjectOf } from "./wording.ts";
 
 /** They come a line each, by the dozen, and a lens over each would double the file's height. */
 const TOO_SMALL: readonly SymbolKind[] = ["Constant", "Variable", "Column"];
+const UNCALLED: readonly SymbolKind[] = ["Test", "Namespace"];
 const LONGEST_INTENT = 60;
 
 interface LensData {
@@ -55,7 +56,7 @@ export class Lenses {
       const lenses: CodeLens[] = lease ? [{ range, command: leaseCommand(file, lease, target) }] : [];
       if (!symbol || TOO_SMALL.includes(symbol.kind)) return lenses;
       const { kind } = symbol;
-      const shown = kind === "Test" ? (["history"] as const) : (["callers", "history"] as const);
+      const shown = UNCALLED.includes(kind) ? (["history"] as const) : (["callers", "history"] as const);
       return [
         ...lenses,
         ...shown.map((shows) => ({ range, data: { shows, target, address, kind } satisfies LensData })),

@@ -55,6 +55,12 @@ describe("lenses", () => {
     expect(await prices.lenses()).toMatchObject({ fresh: ["0 callers", "Not recorded yet"], tax: { 0: "2 callers" } });
   });
 
+  test("point at one word of a name that is not written out, and spare constants", async () => {
+    const text = "const N: u8 = 1;\nstruct Pair;\nimpl Default for Pair {\n    fn default() -> Self { Pair }\n}\n";
+    const library = await (await editorOn((await repository({ "lib.rs": text })).root)).open("lib.rs");
+    expect(Object.keys(await library.lenses())).toEqual(["Pair", "default"]);
+  });
+
   test("of a long file take two queries, and typing takes none", async () => {
     const text = Array.from({ length: 500 }, (_, at) => `def f${at}():\n    return f${at + 1}()\n\n\n`).join("");
     const long = await (await editorOn((await repository({ "long.py": text })).root)).open("long.py");

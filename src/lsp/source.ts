@@ -10,6 +10,7 @@ import { sourceReaderOf } from "../syntax/readers.ts";
 import { statOf } from "../workspace/disk.ts";
 
 const WORD = /[\p{ID_Continue}$]+/gu;
+const FIRST_WORD = /^.[\p{ID_Continue}$]*/u;
 
 /** Editors even out line ends, so texts are compared with one kind. No position changes by it. */
 const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, "\n");
@@ -86,7 +87,10 @@ export class Source {
   /** For no symbol, the start of the file. */
   nameRangeOf(symbol: OutlineSymbol | undefined): Range {
     if (!symbol) return this.rangeOf({ start: 0, end: 0 });
-    return this.rangeOf({ start: symbol.nameStart, end: Math.min(symbol.end, symbol.nameStart + symbol.name.length) });
+    const { name, nameStart: start } = symbol;
+    // Some names are put together from several places, as that of a block which implements an interface.
+    const written = this.text.startsWith(name, start) ? name : (this.text.slice(start).match(FIRST_WORD)?.[0] ?? "");
+    return this.rangeOf({ start, end: Math.min(symbol.end, start + written.length) });
   }
 
   wordsOn(line: number): { word: string; range: Range }[] {
