@@ -3,10 +3,12 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { accuracyOn } from "./accuracy.mjs";
 import { crowd } from "./crowd.mjs";
+import { editor } from "./editor.mjs";
 import { effectCommands } from "./effect-commands.mjs";
 import { fairness } from "./fairness.mjs";
 import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
+import { hooks } from "./hooks.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
@@ -30,11 +32,13 @@ const BENCHMARKS = {
   "init:go": initAgainstPeer("go"),
   memory,
   warm,
+  editor,
   mcp,
 
   scaling,
   "effect-commands": effectCommands,
   startup,
+  hooks,
   crowd,
   throughput,
   fairness,

@@ -20,7 +20,7 @@ export type FileFacts = ReadonlyMap<string, SymbolFacts>;
 const recent = new Recent<FileFacts>(32);
 
 async function readFacts({ workspace: { universe }, source: { path } }: OpenFile, query: Query): Promise<FileFacts> {
-  const analysis = await universe.analyze({ ...query, path }).catch((error) => {
+  const analysis = await universe.analyze({ ...query, path, symbolsOnly: true }).catch((error) => {
     if (!["not_found", "ambiguous"].includes(asCosmError(error).code)) throw error;
   });
   // A file that has been deleted is not in the universe, which may then answer for one whose path ends the same way.

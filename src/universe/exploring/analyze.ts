@@ -26,16 +26,24 @@ function neighbours(uses: readonly { from: Place; to: Place }[], side: "from" | 
     .sort((left, right) => right.symbols.length - left.symbols.length || compareText(left.path, right.path));
 }
 
-export async function analyze(position: Position, input: Paging & { path: string }): Promise<AnalysisAnswer> {
+export interface AnalysisRequest extends Paging {
+  path: string;
+  /** Leaves the other lists empty. Finding the tests of a much used file walks most of the graph. */
+  symbolsOnly?: boolean;
+}
+
+export async function analyze(position: Position, input: AnalysisRequest): Promise<AnalysisAnswer> {
   const { disk } = position;
   const view = await disk.view();
   const { path, symbols, errors, unparsed } = await outline(position, input.path);
   const places = [topLevelOf(path), ...symbols.map(({ qualified_name: name }) => ({ path, name }))];
   const users = await usersOf(view, places);
-  const edgesIn = await view.edgesTo(places);
+  const explored = input.symbolsOnly ? [] : places;
+  const edgesIn = await view.edgesTo(explored);
+  const incoming = input.symbolsOnly ? [] : [...users, ...edgesIn];
   const byTarget = groupBy(users, ({ to }) => addressOf(to));
-  const conventions = await TestConventions.of([...users, ...edgesIn].map(({ from }) => from));
-  const { tests: cases } = await affectedTests(view, places, (some) => usersOf(view, some));
+  const conventions = await TestConventions.of(incoming.map(({ from }) => from));
+  const { tests: cases } = await affectedTests(view, explored, (some) => usersOf(view, some));
   const lists = {
     symbols: symbols.map((symbol) => {
       const from = (byTarget.get(symbol.address) ?? [])
@@ -44,9 +52,9 @@ export async function analyze(position: Position, input: Paging & { path: string
       const count = (some: Place[]): number => new Set(some.map(addressOf)).size;
       return { ...symbol, users: count(from), outside_users: count(from.filter((user) => user.path !== path)) };
     }),
-    uses: neighbours(await view.edgesFrom(places), "to"),
+    uses: neighbours(await view.edgesFrom(explored), "to"),
     used_by: neighbours(
-      [...users, ...edgesIn].filter(({ from }) => !conventions.isTestFile(from.path)),
+      incoming.filter(({ from }) => !conventions.isTestFile(from.path)),
       "from",
     ),
     tests: [...groupBy(cases, ({ symbol }) => symbol.path)].map(([file, own]) => ({
@@ -54,7 +62,7 @@ export async function analyze(position: Position, input: Paging & { path: string
       cases: own.length,
       depth: own[0]?.depth ?? 0,
     })),
-    unresolved: await unresolvedUsesIn(view, [path]),
+    unresolved: await unresolvedUsesIn(view, input.symbolsOnly ? [] : [path]),
   };
   const totals = {
     symbols: lists.symbols.length,

@@ -1,6 +1,7 @@
 import type { Paging } from "../../model/paging.ts";
 import type { Query } from "../requests.ts";
 import type { Transactions } from "../transactions.ts";
+import type { AnalysisRequest } from "./analyze.ts";
 import type {
   AffectedTestsAnswer,
   AnalysisAnswer,
@@ -25,7 +26,7 @@ export interface ExploringQueries {
   callees(input: Query & UsesRequest): Promise<CalleesAnswer>;
   path(input: Query & Paging & { from: string; to: string }): Promise<PathAnswer>;
   affectedTests(input: Query & SubjectRequest & Paging & { unresolved?: boolean }): Promise<AffectedTestsAnswer>;
-  analyze(input: Query & Paging & { path: string }): Promise<AnalysisAnswer>;
+  analyze(input: Query & AnalysisRequest): Promise<AnalysisAnswer>;
   plan(input: Query & SubjectRequest & Paging & { task?: string; depth?: number }): Promise<PlanAnswer>;
   visualize(input: Query & DrawingRequest): Promise<DrawingAnswer>;
   scan(input: Query & ScanRequest): Promise<ScanAnswer>;
