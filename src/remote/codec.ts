@@ -4,12 +4,20 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { CosmError } from "../model/errors.ts";
 
 const WORTH_DEFLATING_BYTES = 16_000;
+const SAMPLE_BYTES = 256_000;
 const MOST_BYTES = 2_000_000_000;
 
 function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map));
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return map(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, map)]));
+}
+
+/** A long body is judged by a sample, since large files are mostly compressed already. */
+function isWorthDeflating(body: Buffer): boolean {
+  if (body.length < 16 * SAMPLE_BYTES) return body.length >= WORTH_DEFLATING_BYTES;
+  const sample = body.subarray(body.length >> 1).subarray(0, SAMPLE_BYTES);
+  return deflateRawSync(sample, { level: 1 }).length < 0.9 * SAMPLE_BYTES;
 }
 
 /** Bytes for which `nameOf` gives a hash are left out, for the reader to find. */
@@ -28,7 +36,7 @@ export function encode(value: unknown, nameOf?: (bytes: Uint8Array) => string | 
     return `\0b${end - leaf.length} ${end}`;
   });
   const body = Buffer.concat([Buffer.from(`${JSON.stringify(tagged)}\n`), ...arrays]);
-  const isDeflated = body.length >= WORTH_DEFLATING_BYTES;
+  const isDeflated = isWorthDeflating(body);
   return Buffer.concat([Buffer.of(Number(isDeflated)), isDeflated ? deflateRawSync(body, { level: 1 }) : body]);
 }
 

@@ -33,6 +33,8 @@ export interface Sending {
 const CONNECT_MS = 5000;
 /** After this long without a byte, the server is asked whether it is alive, and has as long again to say so. */
 const SILENCE_MS = 10_000;
+/** So much source may keep a server parsing for longer than that. */
+const SLOW_BYTES = 250_000;
 const PASSING_FAULTS = /^(ECONNREFUSED|ECONNRESET|EPIPE|ECONNABORTED|EAI_AGAIN|ERR_STREAM_PREMATURE_CLOSE)$/;
 const PASSING_STATUSES = [429, 502, 503, 504];
 
@@ -73,7 +75,9 @@ export class Connection {
       await this.send(`/api/uploads/${id}/parts/${part}`, {
         body: body.subarray(part * partBytes).subarray(0, partBytes),
       });
-    return this.send(path, { ...sending, headers: { [UPLOAD_HEADER]: id } }).finally(() => this.discard(id));
+    return this.send(path, { ...sending, isSlow: true, headers: { [UPLOAD_HEADER]: id } }).finally(() =>
+      this.discard(id),
+    );
   }
 
   /** One that this fails to discard is swept by the server. */
@@ -144,8 +148,8 @@ export class Connection {
   }
 
   /** Ends a request whose server has gone silent. One that is only slow still answers on /healthz. */
-  private watch(request: ClientRequest, { isSlow }: Sending): void {
-    request.setTimeout(isSlow ? 0 : SILENCE_MS);
+  private watch(request: ClientRequest, { isSlow, body }: Sending): void {
+    request.setTimeout(isSlow || (body?.length ?? 0) > SLOW_BYTES ? 0 : SILENCE_MS);
     request.on("timeout", async () => {
       if (request.socket?.connecting || !(await this.isAlive())) request.destroy(timedOut());
       else request.socket?.setTimeout(SILENCE_MS).once("timeout", () => request.emit("timeout"));

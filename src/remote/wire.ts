@@ -75,7 +75,7 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
   callees: read((s) => ({ ...s.query, ...s.paging, symbol: s.word, all: s.flag })),
   path: read((s) => ({ ...s.query, ...s.paging, from: s.word, to: s.word })),
   affectedTests: read((s) => ({ ...s.query, ...s.subjects, ...s.paging, unresolved: s.flag })),
-  analyze: read((s) => ({ ...s.query, ...s.paging, path: s.word })),
+  analyze: read((s) => ({ ...s.query, ...s.paging, path: s.word, symbolsOnly: s.z.boolean().optional() })),
   plan: read((s) => ({ ...s.query, ...s.subjects, ...s.paging, task: s.maybeWord, depth: s.maybeLimit })),
   visualize: read((s) => ({
     ...s.query,

@@ -16,7 +16,7 @@ export type Fault = (deliver: () => Promise<Answer & { body: Buffer }>) => Promi
 export const loseAnswer: Fault = (deliver) => deliver().then(() => undefined);
 
 export async function relayTo(target: string) {
-  const faults: { last: string; fault: Fault; times: number }[] = [];
+  const faults: { last: string | RegExp; fault: Fault; times: number }[] = [];
   const seen: { last: string; sent: number; received: number }[] = [];
   const server = createServer(async (incoming, outgoing) => {
     const body = Buffer.concat(await incoming.toArray());
@@ -34,7 +34,9 @@ export async function relayTo(target: string) {
       };
     };
     const last = path.replace(/.*\//, "");
-    const due = faults.find((one) => one.last === last && one.times > 0);
+    const due = faults.find(
+      (one) => (typeof one.last === "string" ? one.last === last : one.last.test(last)) && one.times > 0,
+    );
     if (due) due.times--;
     const answer = await (due ? due.fault(deliver) : deliver()).catch(() => undefined);
     seen.push({ last, sent: body.length, received: answer?.body?.length ?? 0 });
@@ -52,7 +54,7 @@ export async function relayTo(target: string) {
     target,
     stop,
     /** For the next requests whose path ends in `last`. */
-    fail: (last: string, fault: Fault, times = 1) => void faults.push({ last, fault, times }),
+    fail: (last: string | RegExp, fault: Fault, times = 1) => void faults.push({ last, fault, times }),
     /** The requests that `work` makes, and the bytes that go each way. */
     async traffic(work: () => Promise<unknown>) {
       seen.length = 0;

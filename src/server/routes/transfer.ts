@@ -87,7 +87,7 @@ async function publish(call: Call): Promise<Standing> {
   const id = call.http.req.param("upload") ?? "";
   const { name } = await inputOf(call, z.object({ name: s.word }));
   assertMayMake(call, name);
-  call.note({ action: "push", name });
+  call.note({ action: "push", universe: name });
   let hosted = await hub.find(name);
   if (!hosted || (await hosted.store.read(readMeta)).get(UPLOAD) !== id) {
     await admit(await stagedBy(call), { name, [PUSHER]: caller.agent(), [UPLOAD]: id });

@@ -60,6 +60,20 @@ test("a push that never heard back can be run again, and takes along what was do
   expect((await bob.run("fsck")).ok).toBe(true);
 });
 
+test("a push joins an earlier one that the server finishes meanwhile", async () => {
+  const [{ url, relay }, alice] = [await serving(), await repository()];
+  let earlier = async (): Promise<unknown> => undefined;
+  relay.fail("publish", async (deliver) => {
+    earlier = deliver;
+    // A killed command gives nothing up.
+    relay.fail(/^u[0-9a-f]+$/, async () => ({ status: 500 }));
+    return { status: 500 };
+  });
+  relay.fail("publish", (deliver) => earlier().then(deliver));
+  await refusal(alice.run("push", { url }), "unreachable");
+  expect((await alice.run("push", { url })).outcome).toBe("attached");
+});
+
 test("the server builds its own index, and names no universe that is damaged", async () => {
   const { url, server } = await serving();
   const [damaged, misindexed] = [await repository(), await repository()];

@@ -7,7 +7,7 @@ import { type Address, addressOf } from "../../remote/address.ts";
 import { openRemoteUniverse } from "../../remote/client.ts";
 import type { Connection } from "../../remote/connection.ts";
 import type { Standing } from "../../remote/protocol.ts";
-import { connected, findStanding } from "../../remote/standing.ts";
+import { connected, findStanding, standingAt } from "../../remote/standing.ts";
 import { hasSeenAll, lackedRevisions, uploadRevisions, uploadWhole } from "../../remote/upload.ts";
 import { listWorkspaces } from "../../universe/administration.ts";
 import { allTracked } from "../../universe/checkouts/tracked.ts";
@@ -94,10 +94,16 @@ async function move(job: Push, home: string, departing: Departing, from?: string
         renamed,
       }),
     );
-  const standing = await findStanding(connection, address);
+  let standing = await findStanding(connection, address);
   if (!standing && branch === undefined) {
-    await attach(await uploadWhole(connection, address, departing, preparer(machine, job.onProgress)));
-    return { outcome: "created", revisions: 0, warnings: [] };
+    try {
+      await attach(await uploadWhole(connection, address, departing, preparer(machine, job.onProgress)));
+      return { outcome: "created", revisions: 0, warnings: [] };
+    } catch (error) {
+      // The server may have been checking an earlier push that was killed, and have finished that first.
+      if (!(error instanceof CosmError) || error.code !== "exists") throw error;
+      standing = await standingAt(connection, address);
+    }
   }
   if (!standing || branch !== undefined) {
     const own = await readBranch(snapshot.db, from ?? snapshot.trunk);
