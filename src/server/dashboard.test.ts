@@ -100,7 +100,7 @@ test("a shared link survives signing in, and a reader is offered nothing to chan
   await textOf(page.getByRole("list", { name: "Leases" })).toContain("pay");
   expect(await page.getByRole("button", { name: "Break" }).count()).toBe(0);
 
-  await follow(page, "All universes");
+  await follow(page, "all universes");
   await textOf(page.locator(".universe h2")).toBe("acme/shop");
   await page.goBack();
   await server.admin.send("DELETE", `/api/tokens/${reader.id}`);
@@ -255,7 +255,7 @@ test("cosm serve opens on its universe, which is searched by keyboard, on a phon
   await page.keyboard.type("discount\n");
   await textOf(heading).toBe("discount");
   await page.keyboard.press("Control+k");
-  await page.keyboard.type("Cart");
+  await page.keyboard.type("items");
   const second = await page.getByRole("option").nth(1).locator("strong").innerText();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");

@@ -41,6 +41,10 @@ function attach(frame: HTMLElement, world: HTMLElement, isEmbedded: boolean, sig
       (event) =>
         !event.button && (!isEmbedded || event.type === "mousedown" || event.ctrlKey || event.touches?.length > 1),
     )
+    // During a gesture the browser moves one picture, and draws it sharp again afterwards.
+    .on("start end", ({ type }) => {
+      world.style.willChange = type === "start" ? "transform" : "";
+    })
     .on("zoom", ({ transform: { x, y, k } }) => {
       isMoved = true;
       world.style.transform = `translate(${x}px, ${y}px) scale(${k})`;

@@ -74,8 +74,12 @@ function Lines({ lines, path }: { lines: readonly Line[]; path: string }): React
   const [most, setMost] = useState(LINES_AT_ONCE);
   const shown = useMemo(() => lines.slice(0, most), [lines, most]);
   const tokens = useTokens(shown, path);
+  const digits = shown.reduce(
+    (widest, { numbers }) => Math.max(widest, ...numbers.map((one = 0) => `${one}`.length)),
+    3,
+  );
   return (
-    <div className="code">
+    <div className="code" style={{ "--digits": digits } as CSSProperties}>
       {createElement("div", { className: "code-lines" }, ...shown.map((line, at) => lineOf(line, tokens?.[at])))}
       {lines.length > most && (
         <div className="padded">

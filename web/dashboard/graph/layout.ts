@@ -7,6 +7,7 @@ const NODE_HEIGHT = 48;
 const GAP = 16;
 const [LEAST_RANK_GAP, MOST_RANK_GAP] = [44, 200];
 const MOST_SPREAD = 1.35;
+const MOST_IN_COLUMN = 10;
 const ARROW = 5;
 /** A graph with no more links than this has them all drawn. */
 const FEW_LINKS = 18;
@@ -57,7 +58,17 @@ function mainLinks(links: readonly GraphLink[]): readonly GraphLink[] {
   });
 }
 
-function rank({ widths, links }: Shape, isDownward: boolean): Ranking {
+/** Makes two columns of each that is crowded, by lengthening the links out of one node and into the next by turns. */
+function folding({ places }: Ranking): (link: GraphLink) => number {
+  const turns = new Map<string, number>();
+  for (const [id, { column, y }] of places) {
+    const fellows = [...places.values()].filter((other) => other.column === column);
+    if (fellows.length > MOST_IN_COLUMN) turns.set(id, fellows.filter((other) => other.y < y).length % 2);
+  }
+  return ({ from, to }) => 1 + Number(turns.get(from) === 0) + Number(turns.get(to) === 1);
+}
+
+function rank({ widths, links }: Shape, isDownward: boolean, lengthOf: (link: GraphLink) => number = () => 1): Ranking {
   const main = mainLinks(links);
   const linked = widths.filter(([id]) => main.some(({ from, to }) => id === from || id === to));
   // The library keeps nodes in plain objects, where a file named `constructor` would be found before it was put.
@@ -65,7 +76,7 @@ function rank({ widths, links }: Shape, isDownward: boolean): Ranking {
   const graph = new Graph().setGraph({ rankdir: "LR", nodesep: GAP, edgesep: 6 });
   for (const [id, width] of linked)
     graph.setNode(keyOf(id), isDownward ? { width: NODE_HEIGHT, height: width } : { width, height: NODE_HEIGHT });
-  for (const { from, to } of main) graph.setEdge(keyOf(from), keyOf(to), {});
+  for (const link of main) graph.setEdge(keyOf(link.from), keyOf(link.to), { minlen: lengthOf(link) });
   if (linked.length > 0) layout(graph);
   const nodes = linked.map(([id]): Box & { id: string } => ({ ...graph.node(keyOf(id)), id }));
   const centres = [...new Set(nodes.map(({ x }) => x))].sort((left, right) => left - right);
@@ -154,7 +165,7 @@ export function arrange({ widths, links }: Shape, ranking: Ranking, room: Size):
   };
 }
 
-/** From left to right, unless downwards is much the better fit. */
+/** Plainly from left to right, unless another way fits much better. */
 export function rankToFit(shape: Shape, room: Size): Ranking {
   const scaleOf = (ranking: Ranking): number => {
     const { width, height } = arrange(shape, ranking, room);
@@ -162,6 +173,6 @@ export function rankToFit(shape: Shape, room: Size): Ranking {
   };
   const sideways = rank(shape, false);
   if (scaleOf(sideways) >= 0.8) return sideways;
-  const downward = rank(shape, true);
-  return scaleOf(downward) > 1.1 * scaleOf(sideways) ? downward : sideways;
+  const others = [rank(shape, true), rank(shape, false, folding(sideways))];
+  return others.reduce((best, other) => (scaleOf(other) > 1.1 * scaleOf(best) ? other : best), sideways);
 }

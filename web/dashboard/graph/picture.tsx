@@ -42,14 +42,15 @@ export function isLeased(node: Pick<GraphNode, "path" | "name">, lease: Place): 
 }
 
 /** The end of a long qualified name tells more than its start. */
-function shortened(label: string): string {
-  const leaf = /^[\w$.]+(\.[\w$]{5,})$/.exec(label)?.[1];
-  return label.length > LONGEST_LABEL && leaf ? `…${leaf}` : label;
+function shortened({ label, name }: Shown): string {
+  return (name.length > LONGEST_LABEL && /^[\w$.]+\.([\w$]+)$/.exec(name)?.[1]) || label;
 }
 
 /** By the label's length in its fixed-width type, so that nothing need be measured. */
-function widthOf({ label, caption }: Shown): number {
-  return Math.round(Math.min(212, 52 + Math.max(shortened(label).length * 7.5, Math.min(caption.length, 22) * 6, 64)));
+function widthOf(node: Shown): number {
+  return Math.round(
+    Math.min(212, 52 + Math.max(shortened(node).length * 7.5, Math.min(node.caption.length, 22) * 6, 64)),
+  );
 }
 
 function Node({
@@ -86,7 +87,7 @@ function Node({
     >
       <KindIcon kind={node.kind} />
       <span className="node-words">
-        <code className="clip">{shortened(node.label)}</code>
+        <code className="clip">{shortened(node)}</code>
         <span className="clip muted">{node.caption}</span>
       </span>
       <span className="unseen">{notes.join(". ")}</span>

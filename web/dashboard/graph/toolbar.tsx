@@ -41,8 +41,8 @@ export function Pager({ level: { offset, total }, view }: { level: GraphLevel; v
   const turn = (to: number): void => navigate(hrefOf({ ...view, offset: Math.max(0, to) }));
   return (
     <div className="row">
-      <span className="muted small figure">
-        {count(Math.min(offset + 1, total))}–{count(end)} of {count(total)}, most connected first
+      <span className="muted small figure" title="The most connected come first">
+        {count(Math.min(offset + 1, total))}–{count(end)} of {count(total)}
       </span>
       <IconButton
         icon={ChevronLeft}
@@ -70,6 +70,19 @@ export function Filter({ level, view }: { level: GraphLevel; view: View }): Reac
   );
 }
 
+const drawnOf = ({ nodes }: Surroundings): number => nodes.filter(({ outside }) => !outside).length - 1;
+
+/** Where a blast radius is too large to draw, the folders show all of it. */
+export function WholeRadius({ radius, view }: { radius: Surroundings; view: View }): ReactNode {
+  return (
+    radius.total > drawnOf(radius) && (
+      <Link className="button" href={hrefOf({ ...view, view: "" })}>
+        See all {count(radius.total)} by folder
+      </Link>
+    )
+  );
+}
+
 export function DepthChoice({ radius, view }: { radius: Surroundings; view: View }): ReactNode {
   const choices = DEPTHS.map((depth) => ({ key: String(depth), label: depth, href: hrefOf({ ...view, depth }) }));
   return (
@@ -81,8 +94,7 @@ export function DepthChoice({ radius, view }: { radius: Surroundings; view: View
 }
 
 export function Legend({ radius, isAround }: { radius?: Surroundings; isAround: boolean }): ReactNode {
-  const drawn = radius?.nodes.filter(({ outside }) => !outside).length ?? 0;
-  const part = isAround && radius && radius.total >= drawn ? `nearest ${drawn - 1} of ` : "";
+  const part = isAround && radius && radius.total > drawnOf(radius) ? `nearest ${drawnOf(radius)} of ` : "";
   return (
     <ul className="legend card row wrap muted small">
       {radius && (

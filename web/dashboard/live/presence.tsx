@@ -24,8 +24,9 @@ export function Presence(): ReactNode {
   const agents = holdersOf(useLeases());
   return (
     agents.length > 0 && (
-      <Link className="row when-wide" href={hrefOf({})} aria-label={`${plural(agents.length, "agent")} at work`}>
+      <Link className="row when-wide" href={hrefOf({})}>
         <Faces agents={agents} most={5} />
+        <span className="unseen">{plural(agents.length, "agent")} at work</span>
       </Link>
     )
   );

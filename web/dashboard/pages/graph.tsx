@@ -3,7 +3,7 @@ import { Loaded } from "../../shared/states.tsx";
 import { LevelGraph } from "../graph/level-graph.tsx";
 import { SymbolGraph } from "../graph/symbol-graph.tsx";
 import { SymbolPanel } from "../graph/symbol-panel.tsx";
-import { Breadcrumbs, DepthChoice, Filter, LEVEL_NODES, Legend, Pager } from "../graph/toolbar.tsx";
+import { Breadcrumbs, DepthChoice, Filter, LEVEL_NODES, Legend, Pager, WholeRadius } from "../graph/toolbar.tsx";
 import { useOperation } from "../operations.ts";
 import { countIn, useView } from "../routes.ts";
 
@@ -37,6 +37,7 @@ export function GraphPage(): ReactNode {
           )}
           {!isAround && level.data && <Filter level={level.data} view={view} />}
           {!isAround && level.data && <Pager level={level.data} view={view} />}
+          {isAround && radius && <WholeRadius radius={radius} view={view} />}
           {radius && <DepthChoice radius={radius} view={view} />}
         </div>
         {isAround ? (

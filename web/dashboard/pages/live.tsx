@@ -23,9 +23,10 @@ export function LivePage(): ReactNode {
   const agents = holdersOf(leases);
   const waiting = new Set(leases?.flatMap((lease) => lease.waiting)).size;
   const figure = (value: number | undefined): string => (value === undefined ? "–" : count(value));
+  const parts = level.data?.total ?? 0;
   const explore = (
     <Link className="row link muted small" href={hrefOf({ page: "graph" })}>
-      Explore <ArrowRight />
+      {parts > MAP_NODES ? `Explore all ${count(parts)} parts` : "Explore"} <ArrowRight />
     </Link>
   );
   return (
@@ -48,7 +49,7 @@ export function LivePage(): ReactNode {
           note={
             summary && (
               <span className="clip">
-                Trunk: <Ago time={summary.changed_at} />
+                {summary.trunk} changed <Ago time={summary.changed_at} />
               </span>
             )
           }

@@ -23,7 +23,7 @@ export function Frame({ tabs, tools, subject, children }: FrameProps): ReactNode
           Skip to the page
         </button>
         <div className="row brand">
-          <Link className="row" href="/" aria-label={local ? "cosm" : "All universes"}>
+          <Link className="row" href="/" aria-label={local ? "cosm" : "topocosm: all universes"}>
             <Logo /> <span className={universe ? "when-wide" : undefined}>{local ? "cosm" : "topocosm"}</span>
           </Link>
           {universe && (

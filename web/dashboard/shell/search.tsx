@@ -1,4 +1,5 @@
 // Finding a symbol from the keyboard.
+import type { UseQueryResult } from "@tanstack/react-query";
 import { Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { Dialog } from "../../shared/dialog.tsx";
@@ -23,6 +24,15 @@ function useSettled(text: string): string {
     return () => clearTimeout(timer);
   }, [text]);
   return settled;
+}
+
+/** By name, and by words only if no name matches: on a large trunk those are too slow to search with each key. */
+function useSearch(query: string): UseQueryResult<OutputOf<"search">> {
+  const input = { query, limit: MOST_RESULTS };
+  const byName = useOperation("search", { ...input, by: "name" }, { enabled: query !== "", keepsLast: true });
+  const isNoName = query !== "" && !byName.isPlaceholderData && byName.data?.total === 0;
+  const byWords = useOperation("search", { ...input, by: "words" }, { enabled: isNoName });
+  return isNoName ? byWords : byName;
 }
 
 function Option({
@@ -68,7 +78,7 @@ function Palette({ onClose }: { onClose(): void }): ReactNode {
   const [active, setActive] = useState(0);
   const [isEntered, setEntered] = useState(false);
   const query = useSettled(text.trim());
-  const found = useOperation("search", { query, limit: MOST_RESULTS }, { enabled: query !== "", keepsLast: true });
+  const found = useSearch(query);
   const results = (query && found.data?.results) || [];
   const isCurrent = query === text.trim() && !found.isPlaceholderData;
   // Enter may come before the results for what was typed, and must not choose among the old ones.
@@ -134,11 +144,11 @@ function Palette({ onClose }: { onClose(): void }): ReactNode {
           }
         </Loaded>
       )}
-      <footer className="palette-foot row muted small">
+      <div className="palette-foot row muted small">
         <kbd>↑</kbd> <kbd>↓</kbd> move <kbd>Enter</kbd> open <kbd>Esc</kbd> close
         <span className="grow" />
         <span role="status">{query && found.data && `${count(found.data.total)} found`}</span>
-      </footer>
+      </div>
     </Dialog>
   );
 }
@@ -161,13 +171,15 @@ export function SearchButton(): ReactNode {
       <button
         type="button"
         className="button search"
-        aria-label="Search"
+        aria-label="Search symbols"
         aria-keyshortcuts="/ Control+K"
         onClick={() => setOpen(true)}
       >
         <Search />
         <span className="grow when-wide">Search symbols</span>
-        <kbd className="when-wide">/</kbd>
+        <span className="when-wide" aria-hidden="true">
+          <kbd>/</kbd>
+        </span>
       </button>
       {isOpen && <Palette onClose={() => setOpen(false)} />}
     </>

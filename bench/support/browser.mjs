@@ -1,0 +1,38 @@
+// The dashboard of a local universe, in headless Chromium.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { cosm } from "./programs.mjs";
+
+const NO_NETWORK_OF_ITS_OWN =
+  "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+
+function chromiumPath() {
+  const found = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+  if (!found) throw new Error("Chromium is not on the PATH");
+  return found;
+}
+
+/** Runs `cosm serve` in `folder`, and gives `work` the browser and the address, token included. */
+export async function withDashboard(folder, agent, work) {
+  const [program, ...args] = cosm(folder, "serve").argv;
+  const env = { ...process.env, COSM_AGENT: agent };
+  const browser = await chromium.launch({ executablePath: chromiumPath(), args: NO_NETWORK_OF_ITS_OWN.split(" ") });
+  const server = spawn(program, args, { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(server, "exit");
+  try {
+    const [said] = await Promise.race([once(server.stdout, "data"), ended]);
+    return await work(browser, JSON.parse(said).url);
+  } finally {
+    await browser.close();
+    server.kill();
+    await ended;
+  }
+}
+
+/** Until nothing on the page is loading. */
+export const settled = (page) => page.waitForFunction(() => !document.querySelector(".loading, [aria-busy=true]"));
