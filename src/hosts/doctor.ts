@@ -77,7 +77,7 @@ async function checkGit(root: string): Promise<Found[]> {
     found.push(
       usual === "cosm"
         ? problem("merge.default names a driver that is not there", install)
-        : note("Git merges by lines", install),
+        : note("Git merges by lines", `To merge by symbol: ${install}`),
     );
   else if (programsOnPath("cosm").length === 0) found.push(problem("The merge driver cannot find cosm", INSTALL));
   else found.push(ok("The merge driver is installed"));
@@ -109,7 +109,7 @@ const SWITCHES: readonly [host: HostName, path: string, key: string[], off: bool
 
 function checkHost(root: string, host: HostName): Found[] {
   const files = new SettingsFiles(root);
-  if (!isSetUp(files, host)) return [note("Not set up", `cosm setup ${host}`)];
+  if (!isSetUp(files, host)) return [note("Not set up", `To set it up: cosm setup ${host}`)];
   const found = [...groupBy(HOSTS[host].parts(files), ({ kind }) => kind)].map(([kind, parts]) =>
     checkParts(files, host, kind, parts),
   );

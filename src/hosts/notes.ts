@@ -21,14 +21,14 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** The notes of one kind and one owner, by key. */
+/** The notes of one kind and one owner, by key. With no owner, `all` gives everyone's. */
 export class Notes<Note> {
   private readonly folder: string;
   private readonly prefix: string;
 
-  constructor(folder: string, kind: string, owner = "") {
+  constructor(folder: string, kind: string, owner?: string) {
     this.folder = folder;
-    this.prefix = `${kind}-${shortHash(owner)}-`;
+    this.prefix = owner === undefined ? `${kind}-` : `${kind}-${shortHash(owner)}-`;
   }
 
   get(key: string): Note | undefined {

@@ -1,9 +1,10 @@
 // What a hook does once a tool has run, and when the turn stops.
 import { CosmError } from "../../model/errors.ts";
+import { sameEntry } from "../../model/files.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
-import { type Attempt, contentAt, type Desk, type Step } from "./desk.ts";
+import { type Attempt, type Content, contentAt, type Desk, type Step, stepsInFlight } from "./desk.ts";
 import { noteWriting } from "./old-readings.ts";
-import { includes } from "./own-part.ts";
+import { includes, replay } from "./own-part.ts";
 import { recordSteps } from "./recording.ts";
 
 /** For a change that could not be foreseen. If another agent holds it, recording says so. */
@@ -19,11 +20,22 @@ async function leaseAfterwards(desk: Desk, ledger: Ledger, step: Step): Promise<
   return { ...step, names: touched.names, resigned: touched.resigned };
 }
 
+/** A file before a command, with what edit tools have done to it while that ran. Those changes are not the command's. */
+async function withEditsMeanwhile(desk: Desk, path: string, before: Content, disk: Content): Promise<Content> {
+  let content = before;
+  for (const step of stepsInFlight(desk))
+    if (step.path === path && (await includes(disk, step))) content = (await replay(step, content)).content;
+  return content;
+}
+
 async function stepsOf(desk: Desk, ledger: Ledger, { files, isShell }: Attempt, hasFailed: boolean): Promise<Step[]> {
   const steps: Step[] = [];
   for (const { after, isWhole = false, ...file } of files) {
     const disk = contentAt(ledger, file.path);
-    if (disk === undefined || disk === file.before) continue;
+    const { base, disk: entry } = ledger.file(file.path);
+    if (disk === undefined || disk === file.before || (isShell && sameEntry(base, entry))) continue;
+    if (isShell) file.before = await withEditsMeanwhile(desk, file.path, file.before, disk);
+    if (disk === file.before) continue;
     // Others may have written to the file since the hook before, above all while the user was being asked.
     const isAsForeseen = after !== undefined && (await includes(disk, { ...file, after }));
     if (!isAsForeseen && hasFailed && !isShell) continue;

@@ -11,6 +11,8 @@ import { assertNotFromOldReading } from "./old-readings.ts";
 import { predict } from "./predict.ts";
 import { type Touched, touchedIn } from "./touched.ts";
 
+const LONG_BYTES = 4000;
+
 type Planned = Omit<Attempt["files"][number], "names" | "resigned"> & { isOpaque?: boolean };
 
 function resultOf(edit: FileEdit, before: Content): Content | undefined {
@@ -47,18 +49,22 @@ export function beforeEdits(desk: Desk, id: string, edits: readonly FileEdit[], 
   const { workspace } = desk;
   return workspace.current(async (ledger) => {
     const mostBytes = (await workspace.universe.info()).settings["limits.parse_bytes"];
+    const at = await workspace.standpointOf(ledger, "parsed");
     const touched: Touched[] = [];
     const files: Attempt["files"] = [];
     for (const { isOpaque, ...file } of plan(ledger, edits)) {
       const { path, before, after, isWhole } = file;
       if (isWhole && before !== null && typeof after === "string" && before !== after)
         await assertNotFromOldReading(desk, ledger, { path, before, after });
+      const isLong = before !== null && before.length > LONG_BYTES && sourceReaderOf(path) !== undefined;
+      const outline = isLong ? await workspace.universe.outline({ agent: desk.agent, at, path }) : undefined;
       // An edit that does not fit will fail, and a lease on all of the file for that would stop others for nothing.
-      const one = await touchedIn(path, before, after === undefined && !isOpaque ? before : after, mostBytes);
+      const result = after === undefined && !isOpaque ? before : after;
+      const one = await touchedIn(path, before, result, mostBytes, outline?.symbols);
       touched.push(one);
       files.push({ ...file, names: one.names, resigned: one.resigned, intent });
     }
-    const notes = await leaseTouched(desk, await workspace.standpointOf(ledger, "parsed"), touched);
+    const notes = await leaseTouched(desk, at, touched);
     desk.attempts.put(id, { id, files });
     return notes;
   });

@@ -37,5 +37,5 @@ export function announce(roster: Roster, seat: Seat, agent: string, event: HookE
   if (!twin) return;
   notes.delete(id);
   const message = `${twin.agent} is running this very command, and cosm could not tell which of you is which`;
-  throw new CosmError("conflict", message, `Run it again with: --agent ${agent}`);
+  throw new CosmError("conflict", message, `Run it again with: --agent ${agent}`, { twin: twin.agent });
 }

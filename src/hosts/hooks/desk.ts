@@ -70,6 +70,16 @@ export function deskOf(workspace: Workspace, who: Pick<Desk, "agent" | "parent" 
   };
 }
 
+/** What all the agents in the workspace have done, or are about to do, that is not recorded. */
+export function stepsInFlight({ workspace }: Desk): Step[] {
+  const folder = workFolder(workspace.location);
+  const attempted = new Notes<Attempt>(folder, "attempt").all().flatMap(({ files }) => files);
+  return [
+    ...new Notes<Step[]>(folder, "backlog").all().flat(),
+    ...attempted.flatMap(({ after, ...file }) => (after === undefined ? [] : { ...file, after })),
+  ];
+}
+
 const MOST_BYTES = 16_000_000;
 
 /** As cosm would store it. An ignored file is never read. Undefined for a link, or a file too large to keep copies of. */

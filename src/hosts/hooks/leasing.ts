@@ -83,7 +83,11 @@ async function leaseIfFree(
 }
 
 export async function renewAll({ workspace, agent, parent }: Desk): Promise<void> {
-  const holders = new Set((await workspace.universe.listLeases()).map(({ agent_id }) => agent_id));
+  // Renewing is a write, which a lease that was taken a moment ago can do without.
+  const isFresh = ({ expires_at }: Lease): boolean =>
+    Math.abs(Date.parse(expires_at) - Date.now() - TURN_SECONDS * 1000) < 5000;
+  const leases = (await workspace.universe.listLeases()).filter((lease) => !isFresh(lease));
+  const holders = new Set(leases.map(({ agent_id }) => agent_id));
   // A parent that waits for its sub-agent runs no hook of its own.
   for (const holder of [agent, parent])
     if (holder !== undefined && holders.has(holder))

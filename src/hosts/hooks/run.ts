@@ -1,7 +1,7 @@
 // One run of a hook, from the host's event to the answer.
 import { resolve } from "node:path";
 import { groupBy } from "../../model/collections.ts";
-import { asCosmError, COORDINATION_CODES, CosmError } from "../../model/errors.ts";
+import { asCosmError, CosmError } from "../../model/errors.ts";
 import type { Location } from "../../workspace/location.ts";
 import { type HostName, subAgent } from "../names.ts";
 import { dropOldNotes, Notes, notesFolder } from "../notes.ts";
@@ -10,8 +10,9 @@ import { announce, requestIn } from "./calls.ts";
 import { type Desk, deskOf, workFolder } from "./desk.ts";
 import type { FileEdit, HookEvent, Tool, Verdict } from "./event.ts";
 import { releaseAll, renewAll, takeOverNamed } from "./leasing.ts";
-import { filesNamedIn, locationOf, pathIn } from "./paths.ts";
+import { locationOf, pathIn } from "./paths.ts";
 import { answerOf, eventOf, parsePayload, senderOf } from "./protocol.ts";
+import { filesNamedIn, mayWrite, printsFiles } from "./shell-words.ts";
 import { noteTurn } from "./turn.ts";
 
 type Who = Pick<Desk, "agent" | "parent" | "lineage">;
@@ -98,12 +99,11 @@ async function onOtherTool(run: Run, tool: Exclude<Tool, { type: "edit" }>): Pro
     if (event.moment === "before") {
       const request = tool.type !== "read" && who.parent !== undefined && requestIn(tool);
       if (request) await takeOverNamed(desk, request);
-      if (tool.type === "shell" && paths.length > 0)
+      if (tool.type === "shell" && paths.length > 0 && mayWrite(tool.command))
         await (await import("./before-tool.ts")).beforeShell(desk, event.callId, paths);
       return [];
     }
-    const prints =
-      tool.type === "read" || (tool.type === "shell" && /(^|[;&|]\s*)(cat|nl|sed -n) [^>]*$/.test(tool.command));
+    const prints = tool.type === "read" || (tool.type === "shell" && printsFiles(tool.command));
     if (prints && !event.hasFailed) await noteReadings(desk, paths);
     if (tool.type !== "shell" || !desk.attempts.get(event.callId)) return [];
     return (await import("./after-tool.ts")).afterTool(desk, event.callId, [], event.hasFailed);
@@ -135,13 +135,12 @@ async function stop(run: Run, who: Who): Promise<string[]> {
 }
 
 async function endSession(run: Run): Promise<Verdict> {
-  const { roster, seat, who, home } = run;
+  const { roster, seat, who } = run;
   const visits = visitsOf(run).all();
   const forUser: string[] = [];
   for (const agent of new Set([...visits.map((one) => one.agent), who.agent]))
     forUser.push(...(await stop(run, { agent, lineage: roster.turns.get(agent) ?? {} })));
   roster.leave(seat);
-  for (const folder of [roster.folder, workFolder(home)]) dropOldNotes(folder);
   return { forUser };
 }
 
@@ -165,6 +164,7 @@ async function respond(event: HookEvent, named: string | undefined, here: Surrou
   if (!(named !== undefined && event.sub && last.run_id))
     run.who.lineage = await noteTurn(roster, event, agent, parent);
   if (tool) return tool.type === "edit" ? onEdits(run, tool) : onOtherTool(run, tool);
+  for (const folder of [roster.folder, workFolder(home)]) dropOldNotes(folder);
   // An interrupted turn has no stop. What it left is recorded as its own, if it can be.
   const leftOver = async (desk: Desk): Promise<string[]> =>
     last.run_id ? (await import("./after-tool.ts")).recordRest({ ...desk, lineage: last }, false) : [];
@@ -172,8 +172,8 @@ async function respond(event: HookEvent, named: string | undefined, here: Surrou
 }
 
 function verdictOn(cause: unknown, event: HookEvent | undefined): Verdict {
-  const { code, message, hint } = asCosmError(cause);
-  if (event?.moment === "before" && COORDINATION_CODES.some((one) => one === code)) {
+  const { code, message, hint, details } = asCosmError(cause);
+  if (event?.moment === "before" && (code === "leased" || code === "stale" || details.twin)) {
     const advice =
       code === "leased"
         ? "\nOr work on something else first. Read the file again before you retry, and do not go round this through the shell."
@@ -184,7 +184,7 @@ function verdictOn(cause: unknown, event: HookEvent | undefined): Verdict {
   return { forUser: failure, forModel: event?.tool?.type === "edit" && event.moment === "after" ? failure : [] };
 }
 
-export interface HookRequest {
+interface HookRequest {
   host: HostName;
   input: Uint8Array;
   cwd: string;

@@ -3,8 +3,9 @@ import { diffSymbols, type SymbolChange } from "../../merge/changes.ts";
 import { addressOf } from "../../model/code.ts";
 import { unique } from "../../model/collections.ts";
 import { linesOf, textOf } from "../../model/text.ts";
-import { type Document, enclosingSymbols, openDocument } from "../../syntax/document.ts";
+import { type Document, enclosingSymbols, openDocument, symbolNamed } from "../../syntax/document.ts";
 import { bytesIn, type Content } from "./desk.ts";
+import { excerptOf, type KnownSymbol } from "./excerpt.ts";
 
 export interface Touched {
   /** To lease: addresses in the version before, or the path. */
@@ -48,16 +49,38 @@ async function inChangedLines(changes: SymbolChange[], before: Document, after: 
   return [...touched].map(changeOf);
 }
 
-/** `after` is undefined where it is not known. */
+/** Of an excerpt, where that reads just as it does in the whole file and the edit leaves it sound. */
+async function documentsOf(
+  path: string,
+  before: string,
+  after: string,
+  mostBytes: number,
+  known: readonly KnownSymbol[],
+): Promise<(Document | undefined)[]> {
+  const open = (content: string): Promise<Document | undefined> => documentOf(path, content, mostBytes);
+  const excerpt = known.length > 0 && after.length <= mostBytes ? excerptOf(before, after, known) : undefined;
+  if (excerpt && excerpt.symbols.length < known.length) {
+    const [old, fresh] = [await open(excerpt.before), await open(excerpt.after)];
+    const isAsKnown = ({ qualified_name, version }: KnownSymbol): boolean =>
+      old !== undefined && symbolNamed(old, qualified_name)?.version === version;
+    const isSound = [old, fresh].every((document) => document?.outline.errors.length === 0);
+    if (isSound && old?.outline.symbols.length === excerpt.symbols.length && excerpt.symbols.every(isAsKnown))
+      return [old, fresh];
+  }
+  const old = await open(before);
+  return old?.outline.symbols.length ? [old, await open(after)] : [];
+}
+
+/** `after` is undefined where it is not known. `known` are the symbols of `before`, which save time. */
 export async function touchedIn(
   path: string,
   before: Content,
   after: Content | undefined,
   mostBytes: number,
+  known: readonly KnownSymbol[] = [],
 ): Promise<Touched> {
   if (before === null || before === after) return { targets: [], around: [], names: [], resigned: [] };
-  const old = after ? await documentOf(path, before, mostBytes) : undefined;
-  const fresh = after && old?.outline.symbols.length ? await documentOf(path, after, mostBytes) : undefined;
+  const [old, fresh] = after ? await documentsOf(path, before, after, mostBytes, known) : [];
   if (!old || !fresh) return { targets: [path], around: [], names: [], resigned: [] };
 
   const all = await diffSymbols([{ before: old, after: fresh }]);

@@ -85,7 +85,7 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
       AGENTS,
       ...skillsIn(".agents"),
     ],
-    next: "Start Codex here, trust the project, and approve cosm's hooks under /hooks.",
+    next: "Start Codex here, trust the project, and approve cosm's hooks under /hooks. Its sandbox keeps .git from the shell, so for cosm commands there add: --add-dir .git/cosm",
   },
   gemini: {
     title: "Gemini CLI",

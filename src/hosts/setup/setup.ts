@@ -11,7 +11,7 @@ import { HOSTS } from "./hosts.ts";
 import { programIn } from "./parts.ts";
 import { type SettingsChange, SettingsFiles } from "./settings-files.ts";
 
-export interface SetupRequest {
+interface SetupRequest {
   host: HostName;
   cwd: string;
   /** What runs cosm: a file, or words. By default what the host's settings have already, or else `cosm`. */
