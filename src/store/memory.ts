@@ -1,6 +1,6 @@
 // What a process keeps of a store from one transaction to the next.
 
-/** Values named by their hashes, which were checked before they were kept. */
+/** Values that are named by hashes, and so never change. */
 export interface Kept<Value> {
   get(hash: string): Value | undefined;
   set(hash: string, value: Value, bytes: number): void;
@@ -21,6 +21,11 @@ export function withOrigin<Transaction extends object>(db: Transaction, origin: 
   return db;
 }
 
+/** For a transaction that must see what is stored, whatever was kept. */
+export function withNothingKept<Transaction extends object>(db: Transaction): Transaction {
+  return withOrigin(db, { ...originOf(db), isFar: false });
+}
+
 export function originOf(db: object): Origin {
   const origin = origins.get(db);
   if (!origin) throw new Error("That is not a transaction of a store");
@@ -29,7 +34,7 @@ export function originOf(db: object): Origin {
 
 /** For all the universes of a process together. */
 const MOST_BYTES = 64_000_000;
-const MOST_BYTES_EACH = 1_000_000;
+const MOST_BYTES_EACH = 4_000_000;
 const OVERHEAD_BYTES = 1000;
 
 /** The one that was used last is last. */

@@ -1,6 +1,7 @@
 import { batchesBySize, once } from "../model/collections.ts";
-import { type Entry, isRegular } from "../model/files.ts";
+import { type Entry, isRegular, sameEntry } from "../model/files.ts";
 import { textOf } from "../model/text.ts";
+import type { Kept } from "../store/memory.ts";
 import { compiledOnce, forLists, insertRows } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import type { Analysis } from "../syntax/analyse.ts";
@@ -68,15 +69,30 @@ const indexedAnalysis = compiledOnce((db, [path]: [string]) =>
     .where("path", "=", path),
 );
 
+/**
+ * Whoever is given an analysis that is not fresh counts on its being stored. Those of the files in the index always
+ * are, so only these are given from memory.
+ */
+export interface IndexedMemory {
+  kept: Kept<Analysis>;
+  indexedEntry(path: string): Promise<Entry | undefined>;
+}
+
+const MOST_RECALLED_FILES = 8;
+/** Of JSON, with the outline that is parsed from it. */
+const BYTES_PER_CHARACTER = 4;
+
 /** Gives the analysis of any content: from the cache, or by parsing it, in which case it is added to `fresh`. */
 export class Analyses {
   private readonly db: Db;
   private readonly contents: Contents;
   private readonly fresh: FreshAnalyses;
   private readonly parseBytes: number;
+  private readonly memory?: IndexedMemory;
   private readonly loaded = new Map<string, Analysis | undefined>();
 
-  constructor(db: Db, contents: Contents, fresh: FreshAnalyses, parseBytes: number) {
+  constructor(db: Db, contents: Contents, fresh: FreshAnalyses, parseBytes: number, memory?: IndexedMemory) {
+    this.memory = memory;
     this.db = db;
     this.contents = contents;
     this.fresh = fresh;
@@ -85,6 +101,7 @@ export class Analyses {
 
   /** In the order of `files`; undefined for one that is not parsed. */
   async of(files: readonly FileAt[]): Promise<(Analysis | undefined)[]> {
+    for (const [key, analysis] of await this.keptOf(files)) this.loaded.set(key, analysis);
     const keyed = files.map((file) => ({ path: file.path, key: analysisKeyOf(file) }));
     const wanted = new Map<string, AnalysisKey & { path: string }>();
     for (const { path, key } of keyed)
@@ -93,15 +110,40 @@ export class Analyses {
     return keyed.map(({ key }) => key && this.loaded.get(keyText(key)));
   }
 
+  /** By key, those of a few files that are as the index has them, and that this process has kept. */
+  async keptOf(files: readonly FileAt[]): Promise<Map<string, Analysis>> {
+    const found = new Map<string, Analysis>();
+    if (!this.memory || files.length > MOST_RECALLED_FILES) return found;
+    for (const file of files) {
+      const key = analysisKeyOf(file);
+      const analysis = key && this.memory.kept.get(keyText(key));
+      if (analysis && sameEntry(file.entry, await this.memory.indexedEntry(file.path)))
+        found.set(keyText(key), analysis);
+    }
+    return found;
+  }
+
+  /** Stores all that the request has parsed. */
+  async store(): Promise<void> {
+    await storeAnalyses(this.db, this.fresh.values());
+    for (const analysis of this.fresh.values()) if (this.memory) this.hold(analysis);
+  }
+
+  private hold(stored: AnalysisKey & PackedAnalysis): void {
+    const key = keyText(stored);
+    const analysis = this.loaded.get(key) ?? unpacked(stored);
+    const characters = stored.outline.length + stored.declarations.length + stored.references.length;
+    this.loaded.set(key, analysis);
+    this.memory?.kept.set(key, analysis, characters * BYTES_PER_CHARACTER);
+  }
+
   private async load(wanted: Map<string, AnalysisKey & { path: string }>): Promise<void> {
     const stored = await forLists(
-      [...wanted.values()].map(({ content }) => content),
+      [...wanted.values()].map(({ content }) => content).filter((content) => !this.contents.wasWritten(content)),
       (some) => analysisRows(this.db, some),
     );
     const inHand = [...wanted.keys()].flatMap((key) => this.fresh.get(key) ?? []);
-    for (const analysis of [...stored, ...inHand]) {
-      if (wanted.delete(keyText(analysis))) this.loaded.set(keyText(analysis), unpacked(analysis));
-    }
+    for (const analysis of [...stored, ...inHand]) if (wanted.delete(keyText(analysis))) this.hold(analysis);
     const sizes = await this.contents.sizes([...wanted.values()].map(({ content }) => content));
     const sizeOf = ({ content }: AnalysisKey): number => sizes.get(content) ?? Number.POSITIVE_INFINITY;
     for (const key of wanted.keys()) this.loaded.set(key, undefined);

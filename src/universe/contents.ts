@@ -9,6 +9,7 @@ export class Contents {
   private readonly db: Db;
   private readonly drafts: Map<string, Uint8Array>;
   private readonly kept?: Kept<Uint8Array>;
+  private readonly written = new Set<string>();
   /** An edit reads its file several times. */
   private lastStored?: { hash: string; bytes: Uint8Array };
 
@@ -22,7 +23,13 @@ export class Contents {
     const bytes = typeof content === "string" ? Buffer.from(content) : content;
     const hash = sha256(bytes);
     this.drafts.set(hash, bytes);
+    if (typeof content === "string" && this.kept) this.written.add(hash);
     return { kind, hash };
+  }
+
+  /** Whether this transaction made the text. It is most likely new, and not worth a trip to ask for its analysis. */
+  wasWritten(hash: string): boolean {
+    return this.written.has(hash);
   }
 
   /** The bytes of a file; none for one that is absent. */

@@ -85,6 +85,8 @@ export async function buildIndex(
 ): Promise<void> {
   const { db } = snapshot;
   useOptimiser();
+  // Nothing that this process has kept may be taken for stored.
+  await writeMeta(db, "index.layout", randomUUID());
   const writer = new IndexWriter(db);
   await writer.clear();
   const readable = (await snapshot.trees.list(tree)).filter((entry) => analysisKeyOf({ path: entry.path, entry }));

@@ -1,4 +1,5 @@
 // What each agent last saw of each symbol. An edit replaces text, so it must know what it replaces.
+import { unique } from "../model/collections.ts";
 import { compiledOnce, forLists, insertRows, padded } from "../store/rows.ts";
 import type { Db } from "../store/schema.ts";
 import { withMembers } from "../syntax/document.ts";
@@ -20,7 +21,7 @@ const sightingRows = compiledOnce((db, [agent, ...ids]: [string, ...string[]]) =
 );
 
 export async function lastSeen(db: Db, agent: string, ids: readonly string[]): Promise<Map<string, string>> {
-  const rows = await forLists(ids, (some) => sightingRows(db, [agent, ...padded(some)]));
+  const rows = await forLists(unique(ids), (some) => sightingRows(db, [agent, ...padded(some)]));
   return new Map(rows.map(({ symbol_id, version }) => [symbol_id, version]));
 }
 

@@ -1,6 +1,6 @@
 import { type AnalysedFile, OverlayView, type View } from "../graph/view.ts";
 import { once, Recent, remember } from "../model/collections.ts";
-import type { FileResolution } from "../model/index-tables.ts";
+import type { Facts, FileResolution } from "../model/index-tables.ts";
 import { optimiseIfLong } from "../model/optimiser.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { textOf } from "../model/text.ts";
@@ -12,7 +12,7 @@ import { EMPTY_TREE, type Folder, type TreeEdit, Trees } from "../store/trees.ts
 import type { WordList } from "../store/word-lists.ts";
 import type { Document } from "../syntax/document.ts";
 import { sourceReaderOf } from "../syntax/readers.ts";
-import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses } from "./analyses.ts";
+import { Analyses, analysisKeyOf, type FileAt, type FreshAnalyses, type IndexedMemory } from "./analyses.ts";
 import { Contents } from "./contents.ts";
 
 // A process that stays asks about the same trees again and again. `index.layout` is drawn anew whenever the index is
@@ -37,7 +37,8 @@ export class Snapshot {
   readonly trees: Trees;
   readonly contents: Contents;
   readonly analyses: Analyses;
-  private readonly scope: string;
+  /** Names this store and the layout of its index, for whatever a process keeps of them. */
+  readonly scope: string;
   private readonly views = new Map<string, Promise<OverlayView>>();
   private readonly documents = new Map<string, Promise<Document | undefined>>();
 
@@ -50,7 +51,12 @@ export class Snapshot {
     this.scope = `${name} ${meta.get("index.layout")}`;
     this.trees = new Trees(db, draft.folders, isFar ? keptUnder(`${this.scope} tree `) : undefined);
     this.contents = new Contents(db, draft.contents, isFar ? keptUnder(`${this.scope} content `) : undefined);
-    this.analyses = new Analyses(db, this.contents, draft.analyses, this.settings["limits.parse_bytes"]);
+    const memory: IndexedMemory = {
+      kept: keptUnder(`${this.scope} analysis `),
+      indexedEntry: (path) => this.trees.entry(this.indexTree, path),
+    };
+    const parseBytes = this.settings["limits.parse_bytes"];
+    this.analyses = new Analyses(db, this.contents, draft.analyses, parseBytes, isFar ? memory : undefined);
   }
 
   static async open(db: Db, draft = new Draft()): Promise<Snapshot> {
@@ -117,7 +123,19 @@ export class Snapshot {
   private readonly indexView = once((): View => {
     const index = new StoredIndex(this.db);
     const { paths } = index;
+    const factsOf = (part: keyof Facts): View["declarations"] => {
+      const stored = index[part].bind(index);
+      return async (wanted) => {
+        const [path] = wanted;
+        if (path === undefined || wanted.length > 1 || !originOf(this.db).isFar) return stored(wanted);
+        const entry = await this.trees.entry(this.indexTree, path);
+        const [kept] = (await this.analyses.keptOf([{ path, entry }])).values();
+        return kept ? new Map([[path, kept.facts[part]]]) : stored(wanted);
+      };
+    };
     return Object.assign(index, {
+      declarations: factsOf("declarations"),
+      references: factsOf("references"),
       paths: () => recentPaths.get(this.scope, paths),
       document: (path: string) => this.documentIn(this.indexTree, path),
     });

@@ -5,7 +5,7 @@ import pg, { type ClientConfig } from "pg";
 const CHANNEL = "cosm_events";
 const RECONNECT_MS = 500;
 /** News within this time of the last goes out together, so that a busy universe does not flood the others. */
-const GATHER_MS = 10;
+const GATHER_MS = 40;
 
 export interface News {
   /** Calls `wake` when another server may have written to `schema`, until the function that it gives is called. */

@@ -9,6 +9,7 @@ import { toParameter } from "./values.ts";
 /** Each connection keeps a plan for every statement that has a name, so those of rare shapes get none. */
 const MOST_NAMED = { statements: 600, parameters: 128 };
 const MOST_UNANSWERED = 32;
+const MOST_ANSWERS = 16;
 /** A network that drops packets is otherwise noticed only after a quarter of an hour. */
 const LONGEST_SILENCE_MS = 300_000;
 
@@ -26,6 +27,8 @@ export class Session implements DatabaseConnection {
   private failure?: unknown;
   private opening: Promise<void> = Promise.resolve();
   private clock = { database: 0, own: 0 };
+  /** Nobody else changes what a transaction sees, so a short answer holds until it makes a change of its own. */
+  private answers = new Map<string, object[]>();
   private inFlight = 0;
   private onIdle?: () => void;
   private isCorked = false;
@@ -65,14 +68,31 @@ export class Session implements DatabaseConnection {
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
     this.assertSound();
     if (this.hasEnded) throw new Error("The transaction has ended");
-    const answer = this.send({ name: nameOf(query), text: query.sql, values: query.parameters.map(toParameter) });
+    const name = nameOf(query);
+    const key = this.keyOf(name, query);
+    const known = key && this.answers.get(key);
+    if (known) return { rows: known.map((row) => ({ ...row })) as Row[] };
+    const { answers } = this;
+    const answer = this.send({ name, text: query.sql, values: query.parameters.map(toParameter) });
     const settled = answer.catch(() => undefined);
     if (isUnanswered(query) && this.inFlight < MOST_UNANSWERED) return { rows: [] };
     const result = await settled;
     await this.opening;
     this.assertSound();
-    const isChange = result?.command !== "SELECT";
-    return { rows: result?.rows ?? [], numAffectedRows: isChange ? BigInt(result?.rowCount ?? 0) : undefined };
+    const rows = result?.rows ?? [];
+    if (key && rows.length <= 1 && answers.size < MOST_ANSWERS)
+      answers.set(
+        key,
+        rows.map((row) => ({ ...row })),
+      );
+    return { rows, numAffectedRows: result?.command === "SELECT" ? undefined : BigInt(result?.rowCount ?? 0) };
+  }
+
+  /** Names a query whose answer may be kept. Anything else may be a change, and so ends all that has been kept. */
+  private keyOf(name: string | undefined, { sql, parameters }: CompiledQuery): string | undefined {
+    if (!sql.startsWith("select")) this.answers = new Map();
+    else if (name && parameters.every((one) => typeof one === "string")) return JSON.stringify([name, parameters]);
+    return undefined;
   }
 
   async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {

@@ -4,6 +4,7 @@ import { sha256 } from "../../model/hash.ts";
 import type { Problem } from "../../model/shapes.ts";
 import { brief } from "../../model/text.ts";
 import { readIntactContents } from "../../store/contents.ts";
+import { withNothingKept } from "../../store/memory.ts";
 import { readRevision, revisionHash } from "../../store/revisions.ts";
 import { readMeta, unpack } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
@@ -28,7 +29,7 @@ export async function fsck(
     // The index is compared with a rebuild, which needs intact files.
     return {
       stored: found,
-      derived: found.length === 0 && !skipIndex ? await indexProblems(await Snapshot.open(db)) : [],
+      derived: found.length === 0 && !skipIndex ? await indexProblems(await Snapshot.open(withNothingKept(db))) : [],
     };
   });
   if (!repair || derived.length === 0) return { problems: [...ofEngine, ...stored, ...derived], repaired: [] };

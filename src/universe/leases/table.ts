@@ -24,11 +24,11 @@ export interface HeldLease extends Target {
 const activeAt = (db: Db, now: number): SelectQueryBuilder<Tables, "leases", Tables["leases"]> =>
   db.selectFrom("leases").selectAll().where("expires_at", ">", now);
 
-type Among = [now: number, ...values: string[]];
-
 const allRows = compiledOnce((db, [now]: [number]) => activeAt(db, now));
-const rowsBy = (column: "symbol_id" | "path" | "agent_id"): ((db: Db, among: Among) => Promise<Tables["leases"][]>) =>
-  compiledOnce((db, [now, ...values]: Among) => activeAt(db, now).where(column, "in", values));
+const rowsBy = (
+  column: "symbol_id" | "path" | "agent_id",
+): ((db: Db, values: string[]) => Promise<Tables["leases"][]>) =>
+  compiledOnce((db, values: string[]) => db.selectFrom("leases").selectAll().where(column, "in", values));
 const ROWS_BY = { id: rowsBy("symbol_id"), path: rowsBy("path"), agent: rowsBy("agent_id") };
 const rowsInside = compiledOnce((db, [now, pattern]: [number, string]) =>
   activeAt(db, now).where("enclosing", "like", pattern),
@@ -62,13 +62,14 @@ export async function activeLeases(db: Db, now: number): Promise<HeldLease[]> {
   return fromRows(await allRows(db, [now]));
 }
 
-function rowsWith(
+async function rowsWith(
   db: Db,
   now: number,
   field: keyof typeof ROWS_BY,
   values: readonly string[],
 ): Promise<Tables["leases"][]> {
-  return forLists(unique(values), (some) => ROWS_BY[field](db, [now, ...padded(some)]));
+  const rows = await forLists(unique(values), (some) => ROWS_BY[field](db, padded(some)));
+  return rows.filter((row) => row.expires_at > now);
 }
 
 /** Frequent requests read only the leases that concern them, so that they cost the same however many others are held. */

@@ -5,7 +5,6 @@ import { readContents, storeContents } from "../../store/contents.ts";
 import { queueEvent } from "../../store/events.ts";
 import { type StoredRevision, storeRevision } from "../../store/revisions.ts";
 import { changeOnce, forLists, insertRows } from "../../store/rows.ts";
-import { storeAnalyses } from "../analyses.ts";
 import { applyIndexUpdate } from "../indexing.ts";
 import { covers, endLeases, type HeldLease, leasedError, leasesCovering, putLease } from "../leases/table.ts";
 import { type BranchMove, logOperation } from "../operation-log.ts";
@@ -55,9 +54,12 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   const protection = snapshot.settings["trunk.protected"] ? await import("./protection.ts") : undefined;
   await protection?.assertApproved(snapshot, step);
 
-  await snapshot.contents.store(step.contents);
-  await storeAnalyses(db, snapshot.draft.analyses.values());
-  const revision = step.recording && (await record(snapshot, request, step, step.recording));
+  await snapshot.analyses.store();
+  // What does not depend on anything else is sent together: on a server, the lock is held for each trip to the database.
+  const [, revision] = await Promise.all([
+    snapshot.contents.store(step.contents),
+    step.recording && record(snapshot, request, step, step.recording),
+  ]);
   const head = revision?.hash ?? step.moveTo;
   const followed = step.following ? await follow(snapshot, step.following) : [];
   const moves = [...followed, ...(await moveBranches(snapshot, step, head))];
@@ -126,6 +128,7 @@ async function record(
     storeRevision(db, recording.revision),
     trees.store(recording.revision.tree),
     trees.store(recording.revision.identities),
+    recording.index && applyIndexUpdate(db, recording.index),
   ]);
   const { hash, sequence, intent, lineage } = revision;
   await insertRows(
@@ -137,7 +140,6 @@ async function record(
   if (request.lineage?.prompt)
     await insertRows(db, "prompts", [{ revision: hash, prompt: request.lineage.prompt }], "skip");
   if (step.branch !== snapshot.trunk) await insertRows(db, "unlanded", [{ sequence, branch: step.branch }], "skip");
-  if (recording.index) await applyIndexUpdate(db, recording.index);
   const changes = step.receipt.changes.map(({ op, path, address }) => ({ op, address: address ?? path }));
   const facts = { universe: snapshot.name, branch: step.branch, revision: hash, intent, changes };
   await queueEvent(db, "revision.recorded", request.agent, facts, lineage.trace_id);
