@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { accuracyOn } from "./accuracy.mjs";
 import { crowd } from "./crowd.mjs";
+import { dashboard } from "./dashboard.mjs";
 import { editor } from "./editor.mjs";
 import { effectCommands } from "./effect-commands.mjs";
 import { fairness } from "./fairness.mjs";
@@ -44,6 +45,7 @@ const BENCHMARKS = {
   fairness,
   history,
   "git-import": gitImport,
+  dashboard,
 
   ...onEachProject("accuracy", accuracyOn),
   ...onEachProject("tokens", tokensOn),

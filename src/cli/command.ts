@@ -11,7 +11,10 @@ export const GROUPS = [
   "Work together",
   "History",
   "Beside git",
+  "Verify",
+  "With a model",
   "Agents and editors",
+
   "With a server",
 
   "Look after it",

@@ -9,12 +9,14 @@ import { gitHistoryOperations } from "./git-history.ts";
 import * as history from "./history.ts";
 import * as leases from "./leases.ts";
 import { linkOperations } from "./links.ts";
+import { memoryOperations } from "./memory.ts";
 import { overviewOperations } from "./overview.ts";
 import { proposalOperations } from "./proposals.ts";
 import * as reading from "./reading.ts";
 import { remoteOperations } from "./remote.ts";
 import { status } from "./status.ts";
 import * as teamwork from "./teamwork.ts";
+import { verificationOperations } from "./verification.ts";
 import * as writing from "./writing.ts";
 
 export const operations = {
@@ -66,6 +68,9 @@ export const operations = {
   ...gitCheckoutOperations,
   ...gitDriverOperations,
   ...proposalOperations,
+  ...verificationOperations,
+  ...memoryOperations,
+
   ...remoteOperations,
   ...overviewOperations,
   ...linkOperations,

@@ -5,6 +5,8 @@ import { CHECKOUT_TABLES } from "./tables/checkouts.ts";
 import { type NewTables, type Table, texts } from "./tables/definition.ts";
 import { MIRROR_TABLES } from "./tables/mirror.ts";
 import { PROPOSAL_TABLES } from "./tables/proposals.ts";
+import { RETRIEVAL_TABLES } from "./tables/retrieval.ts";
+import { VERIFICATION_TABLES } from "./tables/verification.ts";
 
 const FORMAT_1: NewTables<Tables> = {
   meta: { columns: texts("key", "value"), key: ["key"] },
@@ -131,7 +133,9 @@ export function adding(tables: Partial<Record<string, Table>>): Migration {
 }
 
 /** Entry N takes format N to N + 1. A released one is never edited. */
-const FORMATS = [FORMAT_1, FORMAT_2];
+const FORMAT_3: NewTables<Tables> = { ...VERIFICATION_TABLES, ...RETRIEVAL_TABLES };
+
+const FORMATS = [FORMAT_1, FORMAT_2, FORMAT_3];
 
 export const MIGRATIONS: readonly Migration[] = FORMATS.map(adding);
 

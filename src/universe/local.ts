@@ -16,8 +16,10 @@ import { proposalRequests } from "./proposals/index.ts";
 import * as queries from "./queries.ts";
 import { findRevision } from "./refs.ts";
 import type { Receipt, WriteRequest } from "./requests.ts";
+import { retrievalRequests } from "./retrieval/index.ts";
 import { Transactions } from "./transactions.ts";
 import type { Universe } from "./universe.ts";
+import { verificationRequests } from "./verification/index.ts";
 
 async function writeAndRestack(store: Store, request: WriteRequest): Promise<Receipt> {
   const receipt = await (await import("./write/write.ts")).write(store, request);
@@ -82,6 +84,8 @@ export async function universeOver(store: Store): Promise<Universe> {
     ...exploringQueries(run),
     ...overviewQueries(run),
     ...withoutNeighbours(async () => (await info()).name),
+    ...verificationRequests(run),
+    ...retrievalRequests(run),
     ...mirrorRequests(run),
     ...checkoutRequests(run),
     ...proposalRequests(run),

@@ -22,8 +22,10 @@ import type { MirrorRequests } from "./mirror/index.ts";
 import type { OverviewQueries } from "./overview/index.ts";
 import type { ProposalRequests } from "./proposals/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
+import type { RetrievalRequests } from "./retrieval/index.ts";
 import type { MapAnswer, SearchAnswer, SearchRequest } from "./search/requests.ts";
 import type { SymbolName } from "./symbol-names.ts";
+import type { VerificationRequests } from "./verification/index.ts";
 
 export interface UniverseInfo {
   name: string;
@@ -97,6 +99,8 @@ export interface Acting {
 export interface Universe
   extends ExploringQueries,
     LinkRequests,
+    RetrievalRequests,
+    VerificationRequests,
     OverviewQueries,
     MirrorRequests,
     CheckoutRequests,

@@ -1,4 +1,5 @@
 import { type CommandSpec, GROUPS } from "../command.ts";
+import { agentCommands } from "./agent.ts";
 import { careCommands } from "./care.ts";
 import { driftCommand } from "./drift.ts";
 import { exploringCommands } from "./exploring.ts";
@@ -12,12 +13,15 @@ import { leaseCommands } from "./leases.ts";
 import { linkCommands } from "./links.ts";
 import { lspCommands } from "./lsp.ts";
 import { mcpCommands } from "./mcp.ts";
+import { modelCommands } from "./models.ts";
+import { propagateCommands } from "./propagate.ts";
 import { proposalCommands } from "./proposals.ts";
 import { readingCommands } from "./reading.ts";
 import { remoteCommands } from "./remote.ts";
 import { serveCommands } from "./serve.ts";
 import { shellCommands } from "./shell.ts";
 import { teamworkCommands } from "./teamwork.ts";
+import { verificationCommands } from "./verification.ts";
 import { writingCommands } from "./writing.ts";
 
 /** Every command, in the order of the help. */
@@ -35,6 +39,11 @@ export const commands: readonly CommandSpec[] = [
   ...gitDriverCommands,
   ...gitCheckoutCommands,
   ...gitHistoryCommands,
+  ...verificationCommands,
+  ...agentCommands,
+  ...propagateCommands,
+  ...modelCommands,
+
   ...hostCommands,
   ...mcpCommands,
   ...lspCommands,
