@@ -7,8 +7,6 @@ import type { Store } from "../store/store.ts";
 import type { Neighbourhood } from "../universe/links/index.ts";
 import type { Universe } from "../universe/universe.ts";
 
-export { LEVELS, type Level } from "../model/access.ts";
-
 /** Whoever presented a valid token. */
 export interface Caller {
   /** The token's label, for logs. */

@@ -3,7 +3,7 @@ import { type Batch, listen } from "../feed.ts";
 import { checked, nodeOf } from "../request.ts";
 import type { Route } from "../route.ts";
 
-/** Three times the longest silence, so only a client that has stopped reading reaches it. */
+/** Three times the longest silence, so only a client that has stopped reading reaches it. Node may allow it twice. */
 const STALLED_MS = 45_000;
 /** How long such a client can hold up a stream that is to end. */
 const LAST_WORDS_MS = 1000;
