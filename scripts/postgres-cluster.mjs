@@ -2,19 +2,20 @@
 import { execFile, execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 const DEBIAN = "/usr/lib/postgresql";
 
-/** The folder that has `initdb`, if any does. Debian keeps it off the path. */
-export function postgresPrograms() {
+/** The folder that has `initdb` and its fellows, if any does. Debian keeps it off the path. */
+function postgresPrograms() {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((left, right) => right - left) : [];
   const folders = [...(process.env.PATH ?? "").split(delimiter), ...versions.map((one) => join(DEBIAN, one, "bin"))];
-  return folders.find((folder) => existsSync(join(folder, "initdb")));
+  const initdb = folders.map((folder) => join(folder, "initdb")).find(existsSync);
+  return initdb && dirname(realpathSync(initdb));
 }
 
 export async function freePort() {
