@@ -18,7 +18,7 @@ export default defineConfig([
     entry: {
       cosm: "src/cli/cosm.ts",
       "git-remote-cosm": "src/cli/git-remote-cosm.ts",
-            topocosm: "src/cli/topocosm.ts",
+      topocosm: "src/cli/topocosm.ts",
       index: "src/index.ts",
       "analysis-worker": "src/universe/analysis-worker.ts",
     },
@@ -37,10 +37,20 @@ export default defineConfig([
       // Each file costs half a millisecond to load, so what is nearly always needed together is one file.
       codeSplitting: {
         groups: [
-          { name: "base", test: /src.model.(?!sqlite-file)|node_modules.(commander|picocolors|zod)./, priority: 3 },
-          { name: "core", test: /src.(workspace.workspace|operations.common)\.ts/, priority: 2 },
-          { name: "impact", test: /src.(universe.exploring.impact|operations.reading)\.ts/, priority: 1.5 },
-          { name: "write", test: /src.(universe.(write.(write|edits)|stacks)|graph.resolve.index)\.ts/, priority: 1 },
+          {
+            name: "base",
+            test: /src.(model.(?!sqlite-file|access|gates|(git-)?shapes)|operations.operation\.ts)|node_modules.(commander|picocolors)./,
+            priority: 5,
+          },
+          { name: "core", test: /src.workspace.workspace\.ts/, priority: 4 },
+          {
+            name: "universe",
+            test: /src.(universe.(local|write.(write|edits)|stacks)|store.sqlite|graph.resolve.index)\.ts/,
+            priority: 3,
+          },
+          // Hooks run no operation, and so are spared the building of schemas.
+          { name: "schemas", test: /node_modules.zod.|src.operations.common\.ts/, priority: 2 },
+          { name: "impact", test: /src.(universe.exploring.impact|operations.reading)\.ts/, priority: 1 },
         ],
       },
     },

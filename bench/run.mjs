@@ -13,7 +13,10 @@ import { hooks } from "./hooks.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
+import { remote } from "./remote.mjs";
 import { scaling } from "./scaling.mjs";
+import { server } from "./server.mjs";
+import { serverFaults } from "./server-faults.mjs";
 import { startup } from "./startup.mjs";
 import { clearScratch } from "./support/folders.mjs";
 import { PROJECTS } from "./support/projects.mjs";
@@ -39,12 +42,15 @@ const BENCHMARKS = {
   scaling,
   "effect-commands": effectCommands,
   startup,
+  remote,
   hooks,
   crowd,
   throughput,
   fairness,
   history,
   "git-import": gitImport,
+  server,
+  "server-faults": serverFaults,
   dashboard,
 
   ...onEachProject("accuracy", accuracyOn),

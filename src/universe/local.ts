@@ -8,7 +8,7 @@ import { exploringQueries } from "./exploring/index.ts";
 import { ensureIndex, isIndexCurrent } from "./indexing.ts";
 import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
 import { activeLeases, describeLease } from "./leases/table.ts";
-import { withoutNeighbours } from "./links/index.ts";
+import { withoutNeighbours } from "./links/alone.ts";
 import { mirrorRequests } from "./mirror/index.ts";
 import { findReceipt, listOperations } from "./operation-log.ts";
 import { overviewQueries } from "./overview/index.ts";

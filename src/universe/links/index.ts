@@ -1,6 +1,5 @@
-// Links between universes: the requests, and what they answer where there is no server.
+// Links between universes: the requests, and their answers.
 import * as z from "zod";
-import { CosmError } from "../../model/errors.ts";
 import { impactedSchema } from "../../model/shapes.ts";
 import type { Store } from "../../store/store.ts";
 
@@ -49,12 +48,4 @@ export interface Neighbourhood {
   usersOf(name: string): Promise<string[]>;
   usedBy(name: string): Promise<string[]>;
   setLink(user: string, used: string, isLinked: boolean): Promise<void>;
-}
-
-export function withoutNeighbours(name: () => Promise<string>): LinkRequests {
-  const refuse = async (): Promise<never> => {
-    const hint = "Put both on one server first: cosm push http://HOST:PORT/NAME";
-    throw new CosmError("invalid", "Only universes on a topocosm can be linked", hint);
-  };
-  return { links: async () => ({ universe: await name(), uses: [], used_by: [] }), link: refuse, unlink: refuse };
 }

@@ -52,8 +52,8 @@ async function sumInMemory(view: View): Promise<FileGraph> {
 
 /** The index is the trunk's unless it has moved to a git checkout far from it. Only then is each edge loaded. */
 export function fileGraph(code: Code): Promise<FileGraph> {
-  const { db, meta } = code.snapshot;
-  return recentGraphs.get(`${meta.get("index.layout")} ${code.tree}`, async () => {
+  const { db, scope } = code.snapshot;
+  return recentGraphs.get(`${scope} ${code.tree}`, async () => {
     const view = await code.snapshot.view(code.tree);
     return view.files.size === 0 ? sumInDatabase(db) : sumInMemory(view);
   });

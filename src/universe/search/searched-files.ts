@@ -4,6 +4,7 @@ import { batchesBySize, groupBy, Recent } from "../../model/collections.ts";
 import type { Entry } from "../../model/files.ts";
 import type { IndexedSymbol } from "../../model/index-tables.ts";
 import { optimiseIfLong } from "../../model/optimiser.ts";
+import { originOf } from "../../store/memory.ts";
 import { wordListsOf } from "../../store/word-lists.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import { type AnalysisKey, analysisKeyOf, keyText } from "../analyses.ts";
@@ -21,12 +22,13 @@ export interface SearchedFile extends AnalysisKey {
 /** Beyond this many files, one query for every symbol is quicker than asking by path. */
 const MOST_ASKED_BY_PATH = 200;
 
-/** By universe. A file is known by its path and content, so a mix-up of names would only waste time. */
+/** By store, since copies of a universe have the same name. */
 const latest = new Recent<{ tree?: string; files: SearchedFile[] }>(4);
 
 export async function searchedFiles(code: Code): Promise<SearchedFile[]> {
   const { snapshot, tree } = code;
-  const held = await latest.get(`${snapshot.name} ${snapshot.meta.get("index.by")}`, async () => ({ files: [] }));
+  const store = `${originOf(snapshot.db).name} ${snapshot.meta.get("index.by")}`;
+  const held = await latest.get(store, async () => ({ files: [] }));
   if (held.tree === tree) return held.files;
   const known = new Map(held.files.map((file) => [file.path, file]));
   const fresh: SearchedFile[] = [];
