@@ -3,8 +3,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { namesAddress } from "../graph/lookup.ts";
 import type { Lease } from "../model/shapes.ts";
+import { RENEWED_TTL_SECONDS } from "../operations/tools/writing-tools.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { RENEWED_TTL_SECONDS } from "./writing-tools.ts";
 
 const RENEW_EVERY_MS = (RENEWED_TTL_SECONDS * 1000) / 3;
 /** A lease that no call has named for this long, and whose file has not changed, is left to expire. */

@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { mcpIdentities } from "../hosts/identity.ts";
+import { readingTools } from "../operations/tools/reading-tools.ts";
+import { renewedLeaseTool, writingTools } from "../operations/tools/writing-tools.ts";
 import { WarmWorkspace } from "../workspace/warm.ts";
 import { KeptLeases } from "./kept-leases.ts";
-import { readingTools } from "./reading-tools.ts";
 import { mcpServer, type Seating } from "./server.ts";
-import { renewedLeaseTool, writingTools } from "./writing-tools.ts";
 
 /** How long the calls in hand may take at the end. One that queues for a lease is not waited for beyond it. */
 const PARTING_MS = 3000;

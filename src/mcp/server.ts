@@ -11,8 +11,8 @@ import * as z from "zod";
 import type { McpCall } from "../hosts/identity.ts";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { parseInput } from "../operations/operation.ts";
-import { jsonSchemaOf, type Reply, type Seat, type Tool } from "./tool.ts";
-import { refusalText } from "./words.ts";
+import { jsonSchemaOf, type Reply, type Seat, type Tool } from "../operations/tools/tool.ts";
+import { refusalText } from "../operations/tools/words.ts";
 
 const { version } = createRequire(import.meta.url)("#package");
 

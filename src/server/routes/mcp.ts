@@ -1,10 +1,10 @@
 // MCP over Streamable HTTP. A session is only a name for its agent, so any server of a depot can answer any request.
 import { randomBytes } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { readingTools } from "../../mcp/reading-tools.ts";
 import { mcpServer } from "../../mcp/server.ts";
-import { timedLeaseTool, writingTools } from "../../mcp/writing-tools.ts";
 import { CosmError } from "../../model/errors.ts";
+import { readingTools } from "../../operations/tools/reading-tools.ts";
+import { timedLeaseTool, writingTools } from "../../operations/tools/writing-tools.ts";
 import { agentAskedFor, readJson } from "../request.ts";
 import type { Route, UniverseCall } from "../route.ts";
 

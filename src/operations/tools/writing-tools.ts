@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { CodeSymbol } from "../model/shapes.ts";
-import { brief } from "../model/text.ts";
-import { intentInput, type Written } from "../operations/common.ts";
-import * as leases from "../operations/leases.ts";
-import * as writing from "../operations/writing.ts";
+import type { CodeSymbol } from "../../model/shapes.ts";
+import { brief } from "../../model/text.ts";
+import { intentInput, type Written } from "../common.ts";
+import * as leases from "../leases.ts";
+import * as writing from "../writing.ts";
 import { defineTool, perform, type Reply, type Tool } from "./tool.ts";
 import { capped, changeText, listed, overlapText } from "./words.ts";
 

@@ -1,11 +1,10 @@
 // A tool is an operation of the table, with fewer arguments and an answer in a model's words.
 import * as z from "zod";
-import type { Identity } from "../hosts/identity.ts";
-import type { Lease } from "../model/shapes.ts";
-import { type Contexts, type Operation, runOperation } from "../operations/operation.ts";
+import type { Lease, Lineage } from "../../model/shapes.ts";
+import { type Contexts, type Operation, runOperation } from "../operation.ts";
 
 /** What one call acts in, and as whom. */
-export type Seat = Contexts["universe"] & Pick<Identity, "lineage">;
+export type Seat = Contexts["universe"] & { lineage?: Lineage };
 
 export interface Reply<Facts = object> {
   lines: readonly (string | false | undefined)[];

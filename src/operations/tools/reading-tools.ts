@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { groupBy } from "../model/collections.ts";
-import { CosmError } from "../model/errors.ts";
-import { brief, plural } from "../model/text.ts";
-import { countInput } from "../operations/common.ts";
-import * as finding from "../operations/finding.ts";
-import * as leases from "../operations/leases.ts";
-import * as reading from "../operations/reading.ts";
-import { status as statusOperation } from "../operations/status.ts";
-import type { Linked } from "../universe/links/index.ts";
+import { groupBy } from "../../model/collections.ts";
+import { CosmError } from "../../model/errors.ts";
+import { brief, plural } from "../../model/text.ts";
+import type { Linked } from "../../universe/links/index.ts";
+import { countInput } from "../common.ts";
+import * as finding from "../finding.ts";
+import * as leases from "../leases.ts";
+import * as reading from "../reading.ts";
+import { status as statusOperation } from "../status.ts";
 import { defineTool, perform, type Reply, type Seat, type Tool } from "./tool.ts";
 import { byFile, changeText, leaseText, listed, overlapText } from "./words.ts";
 

@@ -1,8 +1,8 @@
 // The pieces of text that several tools' replies share.
-import { groupBy } from "../model/collections.ts";
-import type { CosmError } from "../model/errors.ts";
-import { type Change, type Lease, leaseSchema, type Overlap } from "../model/shapes.ts";
-import { numberText } from "../model/text.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { CosmError } from "../../model/errors.ts";
+import { type Change, type Lease, leaseSchema, type Overlap } from "../../model/shapes.ts";
+import { numberText } from "../../model/text.ts";
 
 const MOST_LISTED = 60;
 
