@@ -11,7 +11,7 @@ import { colours, columns } from "./terminal.ts";
 export const GLOBAL_FLAGS: readonly Flag[] = [
   { flags: "--json", help: "print one JSON value, for programs" },
   { flags: "-C <dir>", help: "run as if started in this folder" },
-  { flags: "--agent <name>", help: "who acts (default: COSM_AGENT, else your user name)" },
+  { flags: "--agent <name>", help: "who acts (default: COSM_AGENT, else your session's or user name)" },
 ];
 
 const MAIN_JOB = [

@@ -40,7 +40,7 @@ async function stepsOf(desk: Desk, ledger: Ledger, { files, isShell }: Attempt, 
     const isAsForeseen = after !== undefined && (await includes(disk, { ...file, after }));
     if (!isAsForeseen && hasFailed && !isShell) continue;
     const step = isAsForeseen ? { ...file, after } : await leaseAfterwards(desk, ledger, { ...file, after: disk });
-    await noteWriting(desk, step, isWhole);
+    noteWriting(desk, step, isWhole);
     steps.push(step);
   }
   return steps;

@@ -38,6 +38,8 @@ export interface Attempt {
 export interface Reading {
   content: string;
   time: number;
+  /** Its later changes, made after someone else's. Merging them in is slow, and seldom needed. */
+  later?: Pick<Step, "before" | "after">[];
 }
 
 export interface Desk {

@@ -2,7 +2,7 @@
 import { CosmError } from "../../model/errors.ts";
 import { sameEntry } from "../../model/files.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
-import { contentAt, type Desk, type Step } from "./desk.ts";
+import { type Content, contentAt, type Desk, type Step } from "./desk.ts";
 import { includes, replay } from "./own-part.ts";
 
 export function noteReading({ readings }: Desk, ledger: Ledger, path: string): void {
@@ -11,12 +11,17 @@ export function noteReading({ readings }: Desk, ledger: Ledger, path: string): v
 }
 
 /** The agent knows what it wrote, but has not thereby seen the rest of the file. */
-export async function noteWriting({ readings }: Desk, step: Step, isWhole: boolean): Promise<void> {
-  const known = readings.get(step.path);
-  if (!known && !isWhole) return;
-  const content = known && !isWhole ? (await replay(step, known.content)).content : step.after;
-  if (content === null) readings.delete(step.path);
-  else readings.put(step.path, { content, time: known && content !== step.after ? known.time : Date.now() });
+export function noteWriting({ readings }: Desk, { path, before, after }: Step, isWhole: boolean): void {
+  const known = readings.get(path);
+  if (after === null) readings.delete(path);
+  else if (isWhole || known?.content === before) readings.put(path, { content: after, time: Date.now() });
+  else if (known) {
+    const { later = [] } = known;
+    const last = later.at(-1);
+    if (last?.after === before) last.after = after;
+    else later.push({ before, after });
+    readings.put(path, { ...known, later });
+  }
 }
 
 const staleError = (message: string): CosmError =>
@@ -39,7 +44,9 @@ export async function assertNotFromOldReading(
   const { workspace, agent, readings } = desk;
   const reading = readings.get(path);
   if (!reading) return assertNoRevert(desk, ledger, path, after);
-  if (await includes(after, { path, before: reading.content, after: before })) return;
+  let seen: Content = reading.content;
+  for (const change of reading.later ?? []) seen = (await replay({ path, ...change }, seen)).content;
+  if (await includes(after, { path, before: seen, after: before })) return;
   const { branch, revision } = ledger.facts;
   const { base, disk } = ledger.file(path);
   const log = base ? await workspace.universe.log({ agent, at: { branch, revision }, target: path, limit: 20 }) : [];
