@@ -170,6 +170,22 @@ test("the graph goes from folders to a symbol's blast radius, code and lineage, 
   await textOf(page.getByRole("article")).toContain("amount // 5");
 });
 
+test("a blast radius leads into a linked universe", async (context) => {
+  const { open } = await seeded("money", {
+    "go.mod": "module example.com/money\n",
+    "tax.go": "package money\n\nfunc Tax() int { return 1 }\n",
+  });
+  const { as } = await seeded("other/till", {
+    "go.mod": "module example.com/till\n\nrequire example.com/money v1.0.0\n",
+    "till.go": 'package till\n\nimport "example.com/money"\n\nfunc Total() int { return money.Tax() }\n',
+  });
+  await as("ann")("link.add", { universe: "money" });
+  const page = await open(context, "?page=graph&view=symbol&symbol=Tax&tab=radius");
+  await follow(page, "Total");
+  await textOf(page.locator(".code-line")).toBe("func Total() int { return money.Tax() }");
+  expect(new URL(page.url()).pathname).toBe("/other/till");
+});
+
 test("a review covers only what was read, and an approved proposal lands on a protected trunk", async (context) => {
   const { as, onBranch, open, propose } = await seeded("review");
   await propose();
@@ -255,7 +271,7 @@ test("cosm serve opens on its universe, which is searched by keyboard, on a phon
   await page.keyboard.type("discount\n");
   await textOf(heading).toBe("discount");
   await page.keyboard.press("Control+k");
-  await page.keyboard.type("items");
+  await page.keyboard.insertText("items");
   const second = await page.getByRole("option").nth(1).locator("strong").innerText();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");

@@ -9,7 +9,7 @@ import { useAddress } from "../shared/navigation.tsx";
 
 export type Listed = z.infer<typeof universesSchema>["universes"][number];
 
-export interface Standing extends Session {
+interface Standing extends Session {
   universes: Listed[];
 }
 

@@ -107,7 +107,7 @@ export function Agent({ name }: { name: string }): ReactNode {
   return (
     <span className="row">
       <Avatar name={name} />
-      <strong className="clip">
+      <strong className="clip" title={name}>
         <bdi>{name}</bdi>
       </strong>
     </span>

@@ -26,7 +26,7 @@ export function Link({ href, ...rest }: ComponentProps<"a"> & { href: string }):
   return <a {...rest} href={href} onClick={open} />;
 }
 
-export interface Choice {
+interface Choice {
   key: string;
   href: string;
   label: ReactNode;

@@ -53,7 +53,7 @@ export function Refusal({ error }: { error: Error | null }): ReactNode {
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry(): void }): ReactNode {
+function Failure({ error, retry }: { error: Error; retry(): void }): ReactNode {
   const code = error instanceof ApiError ? error.code : "";
   const again = (
     <button type="button" className="button" onClick={() => retry()}>

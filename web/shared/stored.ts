@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 
-export interface Stored {
+interface Stored {
   /** Empty when nothing is kept. */
   get(): string;
   set(value: string): void;

@@ -93,7 +93,7 @@ function Node({
       <span className="unseen">{notes.join(". ")}</span>
       <span className="node-marks">
         {reached ? <span className="pill lit figure">{count(reached)}</span> : null}
-        <Faces agents={holders} most={3} />
+        <Faces agents={holders} most={holders.length > 3 ? 2 : 3} />
       </span>
     </Link>
   );

@@ -68,19 +68,22 @@ function Row({ lease, onBreak }: { lease: LiveLease; onBreak?(): void }): ReactN
   );
 }
 
+const contestedFirst = (left: LiveLease, right: LiveLease): number =>
+  right.waiting.length - left.waiting.length || left.agent_id.localeCompare(right.agent_id, "en", { numeric: true });
+
 export function Leases({ leases }: { leases: LiveLease[] | undefined }): ReactNode {
   const [doomed, setDoomed] = useState<LiveLease>();
   const [isWhole, setWhole] = useState(false);
   const mayBreak = useMay("admin");
-  const byAgent = leases?.toSorted((left, right) => left.agent_id.localeCompare(right.agent_id)) ?? [];
+  const sorted = leases?.toSorted(contestedFirst) ?? [];
   // The question is about one agent's lease, and must not stay open over the next holder's.
-  const isStillHeld = byAgent.some(
+  const isStillHeld = sorted.some(
     ({ address, agent_id }) => address === doomed?.address && agent_id === doomed.agent_id,
   );
   if (doomed && !isStillHeld) setDoomed(undefined);
-  const toggle = byAgent.length > SHOWN_AT_FIRST && (
+  const toggle = sorted.length > SHOWN_AT_FIRST && (
     <button type="button" className="button" onClick={() => setWhole(!isWhole)}>
-      {isWhole ? "Show fewer" : `Show all ${count(byAgent.length)}`}
+      {isWhole ? "Show fewer" : `Show all ${count(sorted.length)}`}
     </button>
   );
   return (
@@ -91,8 +94,8 @@ export function Leases({ leases }: { leases: LiveLease[] | undefined }): ReactNo
           An agent claims a symbol before it edits it, and appears here with its intent.
         </Empty>
       )}
-      <ul className="rows" aria-label="Leases">
-        {byAgent.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((lease) => (
+      <ul className="leases rows" aria-label="Leases">
+        {sorted.slice(0, isWhole ? undefined : SHOWN_AT_FIRST).map((lease) => (
           <Row key={lease.address} lease={lease} onBreak={mayBreak ? () => setDoomed(lease) : undefined} />
         ))}
       </ul>
