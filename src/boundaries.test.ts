@@ -10,11 +10,12 @@ function sourcesMatching(pattern: RegExp) {
     .sort();
 }
 
-test("only the write path, the first recording and the mirror of git store a revision or move a branch", () => {
+test("only the write path, the first recording, the mirror of git and a push store a revision or move a branch", () => {
   expect(sourcesMatching(/\bstoreRevision\(|(insertInto|updateTable)\("(revisions|branches)"\)/)).toEqual([
     "store/revisions.ts",
     "universe/create.ts",
     "universe/mirror/commits.ts",
+    "universe/transfer/revisions.ts",
     "universe/write/transaction.ts",
   ]);
 });
