@@ -62,6 +62,15 @@ test("one that was applied is finished by the next command", async () => {
   expect(alice.read("shop/prices.py")).toContain(taxOf(5));
 });
 
+test("one whose files cannot be fetched afterwards says that it is recorded", async () => {
+  const { alice, relay } = await pushed();
+  relay.fail("readContents", answering(500));
+  const { message, details } = await refusal(alice.edit("tax", taxOf(5)), "unreachable");
+  expect([message, details.may_be_applied]).toEqual([expect.stringContaining("is recorded"), true]);
+  expect(await alice.changes()).toEqual([]);
+  expect(alice.read("shop/prices.py")).toContain(taxOf(5));
+});
+
 test("a write whose repeat is refused stays refused when its first try arrives", async () => {
   const { alice, relay } = await pushed();
   let late = async (): Promise<unknown> => undefined;

@@ -274,8 +274,10 @@ export class Workspace {
     } catch (error) {
       const { code, message, hint, details } = asCosmError(error);
       const recorded = `Revision ${brief(receipt.revision)} is recorded, but the files could not be written: ${message}`;
-      throw new CosmError(code, recorded, `${hint} The next cosm command will then write them.`, {
+      const step = code === "unreachable" ? "Do not repeat it; wait for the server." : hint;
+      throw new CosmError(code, recorded, `${step} The next cosm command will then write them.`, {
         ...details,
+        ...(code === "unreachable" && { may_be_applied: true }),
         revision: receipt.revision,
       });
     }

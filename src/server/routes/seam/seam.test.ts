@@ -5,6 +5,7 @@ import { sha256 } from "../../../model/hash.ts";
 import { type Method, WIRE } from "../../../remote/wire.ts";
 import { pushed, useToken } from "../../../testing/remote.ts";
 import { member, refusal, taxOf } from "../../../testing/repository.ts";
+import type { Action } from "../../../universe/requests.ts";
 
 const acting = (agent: string) => ({ agent, requestId: randomUUID() });
 
@@ -37,6 +38,12 @@ test("bytes and paths are checked", async () => {
   };
   await refusal(commit("a.txt", "b"), "invalid");
   for (const path of ["../a.txt", ".GIT/config", "/a.txt"]) await refusal(commit(path, "a"), "unsafe_path");
+  const actions: Action[] = [
+    { type: "move", symbol: "discount", path: "../a.py" },
+    { type: "edit", edits: [{ op: "add", path: ".cosm/a.py", source: taxOf(2) }] },
+  ];
+  for (const action of actions)
+    await refusal(universe.write({ ...acting("bob"), operation: "edit", intent: "Add", action }), "unsafe_path");
   expect((await commit("__proto__", "a")).changed).toBe(true);
 });
 
