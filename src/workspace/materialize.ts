@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { batchesBySize } from "../model/collections.ts";
 import { CosmError, systemCode } from "../model/errors.ts";
-import { folderOf } from "../model/files.ts";
+import { type FileEntry, folderOf } from "../model/files.ts";
 import { unsafePathError } from "../model/safe-path.ts";
 import type { Universe } from "../universe/universe.ts";
 import { assertPortable } from "./disk.ts";
@@ -20,15 +20,27 @@ export function assertEmpty(folder: string): void {
   );
 }
 
-/** Writes a revision's files into a new folder, and gives their number. If it fails it leaves none behind. */
+/** The files of one tree, recorded or not. */
+export interface FileTree {
+  files: readonly (FileEntry & { size: number })[];
+  /** In the order of `hashes`. */
+  read(hashes: string[]): Promise<Uint8Array[]>;
+}
+
 export async function materialize(
   universe: Universe,
   revision: string,
   folder: string,
   onProgress?: Progress,
 ): Promise<number> {
+  const files = await universe.listFiles({ revision });
+  return writeTree({ files, read: (hashes) => universe.readContents({ hashes }) }, folder, onProgress);
+}
+
+/** Writes a tree's files into a new folder, and gives their number. If it fails it leaves none behind. */
+export async function writeTree(tree: FileTree, folder: string, onProgress?: Progress): Promise<number> {
   assertEmpty(folder);
-  const files = (await universe.listFiles({ revision })).filter(({ kind }) => kind !== "submodule");
+  const files = tree.files.filter(({ kind }) => kind !== "submodule");
   for (const { path } of files) assertPortable(path);
   const created = mkdirSync(folder, { recursive: true });
   const made = new Set([""]);
@@ -42,7 +54,7 @@ export async function materialize(
   let [written, current] = [0, ""];
   try {
     for (const batch of batchesBySize(files, ({ size }) => size)) {
-      const contents = await universe.readContents({ hashes: batch.map(({ hash }) => hash) });
+      const contents = await tree.read(batch.map(({ hash }) => hash));
       for (const [at, file] of batch.entries()) {
         current = file.path;
         makeFolder(folderOf(file.path));
