@@ -1,11 +1,13 @@
-// What SQLite and PostgreSQL do differently. Every query is the same on both.
-import type { ColumnDataType, CreateTableBuilder, DialectAdapter, Expression } from "kysely";
+// What SQLite and PostgreSQL do differently. All other queries are the same on both.
+import type { ColumnDataType, CreateTableBuilder, DialectAdapter, Expression, SqlBool } from "kysely";
 import type { Db } from "./schema.ts";
 import type { Column, Table } from "./tables/definition.ts";
 
 /** Each dialect's adapter is one of these, so that a transaction is all that its users need. */
 export interface Engine {
   createTable(db: Db, name: string, table: Table): Promise<void>;
+  /** Whether an `unbounded` column holds one of `values`, in a form that its index can answer. */
+  among(column: string, values: readonly string[]): Expression<SqlBool>;
   /** Runs `work`, which fills these empty tables. */
   fill(db: Db, tables: ReadonlyMap<string, Table>, work: () => Promise<void>): Promise<void>;
 }

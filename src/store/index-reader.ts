@@ -2,6 +2,7 @@ import type { SelectQueryBuilder } from "kysely";
 import type { EdgeKind, Place, SymbolKind } from "../model/code.ts";
 import { compareText, groupBy, once, unique } from "../model/collections.ts";
 import type { CodeIndex, Facts, IndexedEdge, IndexedSymbol } from "../model/index-tables.ts";
+import { engineOf } from "./engine.ts";
 import { compiledOnce, forLists, padded } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -66,13 +67,13 @@ const symbolsWithLeaf = compiledOnce((db, [leaf]: [string]) =>
   symbolsOf(db).where("leaf", "=", leaf).orderBy("file").orderBy("name"),
 );
 const symbolsAt = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  symbolsOf(db).where("path", "=", path).where("name", "in", names).orderBy("name"),
+  symbolsOf(db).where("path", "=", path).where(engineOf(db).among("name", names)).orderBy("name"),
 );
 const edgesTo = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  inOrder(edgesOf(db).where("target.path", "=", path).where("to_name", "in", names).orderBy("to_name")),
+  inOrder(edgesOf(db).where("target.path", "=", path).where(engineOf(db).among("to_name", names)).orderBy("to_name")),
 );
 const edgesFrom = compiledOnce((db, [path, ...names]: NamesInFile) =>
-  inOrder(edgesOf(db).where("source.path", "=", path).where("from_name", "in", names)),
+  inOrder(edgesOf(db).where("source.path", "=", path).where(engineOf(db).among("from_name", names))),
 );
 const filesWithKeys = compiledOnce((db, keys: number[]) =>
   db

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { leafOf } from "../model/code.ts";
 import { unique } from "../model/collections.ts";
 import type { FileResolution, IndexedSymbol } from "../model/index-tables.ts";
+import { engineOf } from "./engine.ts";
 import { changeOnce, compiledOnce, forLists, insertRows, padded, takeNumbers } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -44,10 +45,10 @@ const deleteFlaw = changeOnce((db, [file]: [number]) => db.deleteFrom("index_fla
 const deleteKeys = changeOnce((db, [file]: [number]) => db.deleteFrom("index_keys").where("file", "=", file));
 const deleteAllEdges = changeOnce((db, [file]: [number]) => db.deleteFrom("index_edges").where("from_file", "=", file));
 const deleteEdges = changeOnce((db, [file, ...names]: NamesInFile) =>
-  db.deleteFrom("index_edges").where("from_file", "=", file).where("from_name", "in", names),
+  db.deleteFrom("index_edges").where("from_file", "=", file).where(engineOf(db).among("from_name", names)),
 );
 const deleteSymbols = changeOnce((db, [file, ...names]: NamesInFile) =>
-  db.deleteFrom("index_symbols").where("file", "=", file).where("name", "in", names),
+  db.deleteFrom("index_symbols").where("file", "=", file).where(engineOf(db).among("name", names)),
 );
 
 /** Writes the trunk's graph within one transaction. Rows name a file by a number, which its path keeps for good. */

@@ -20,6 +20,8 @@ export const SQLITE_ENGINE: Engine = {
     await createLookups(db, name, table);
   },
 
+  among: (column, values) => sql`${sql.ref(column)} in (${sql.join(values)})`,
+
   /** The secondary indexes are made afterwards, since sorting once is far quicker than inserting in order. */
   async fill(db, tables, work): Promise<void> {
     for (const [name, { indexes = [] }] of tables)

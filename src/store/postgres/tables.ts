@@ -11,7 +11,7 @@ function typeOf(type: Column): ColumnDataType | Expression<unknown> {
 
 /**
  * A B-tree refuses an entry of over 2,700 bytes, and a name in a file may be longer. Such a column is indexed by its
- * hash, so a query finds the rows of a file and then picks among them.
+ * hash, which `among` asks for.
  */
 async function createIndex(db: Db, name: string, table: Table, columns: string[], isUnique: boolean): Promise<void> {
   const isBounded = (column: string): boolean => !table.unbounded?.includes(column);
@@ -23,8 +23,7 @@ async function createIndex(db: Db, name: string, table: Table, columns: string[]
   // A radix tree takes text of any length, but only one column, and cannot be unique.
   if (!isBounded(first))
     await sql`create index ${sql.id(lookupName(name, columns))} on ${on} using spgist (${sql.id(first)})`.execute(db);
-  else if (!isUnique)
-    await sql`create index ${index} on ${on} (${sql.join(columns.filter(isBounded).map(entry))})`.execute(db);
+  else if (!isUnique) await sql`create index ${index} on ${on} (${sql.join(columns.map(entry))})`.execute(db);
 }
 
 export const POSTGRES_ENGINE: Engine = {
@@ -36,6 +35,9 @@ export const POSTGRES_ENGINE: Engine = {
       await createIndex(db, name, table, columns, true);
     for (const columns of table.indexes ?? []) await createIndex(db, name, table, columns, false);
   },
+
+  among: (column, values) => sql`(hashtextextended(${sql.ref(column)}, 0), ${sql.ref(column)}) in
+    (select hashtextextended(wanted, 0), wanted from unnest(array[${sql.join(values)}]::text[]) as wanted)`,
 
   /** Dropping the indexes would shut readers out. The planner's statistics would otherwise come only in a minute. */
   async fill(db, tables, work): Promise<void> {
