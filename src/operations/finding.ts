@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { SYMBOL_KINDS } from "../model/code.ts";
+import { CosmError } from "../model/errors.ts";
+import { warningSchema } from "../model/shapes.ts";
 import { countInput, queryOf, rooted } from "./common.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -17,7 +19,7 @@ export const search = defineOperation({
   readOnly: true,
   input: z.object({
     query: z.string().trim().min(1),
-    by: z.enum(["name", "words"]).optional().describe("Both by default"),
+    by: z.enum(["name", "words", "meaning"]).optional().describe("All by default; meaning needs an embedding model"),
     kinds: z.array(kindInput).default([]),
     paths: pathsInput,
     limit: countInput.default(20),
@@ -30,19 +32,48 @@ export const search = defineOperation({
         path: z.string(),
         kind: z.string(),
         score: z.number(),
-        match: z.enum(["name", "words"]),
+        match: z.enum(["name", "words", "meaning"]),
         line: z.number(),
         text: z.string().describe("The signature, or the line that has most of the words"),
       }),
     ),
     total: z.number(),
     offset: z.number(),
+    embeddings: z
+      .object({ model: z.string(), embedded: z.number(), missing: z.number(), can_rank: z.boolean() })
+      .optional()
+      .describe("Present when the query was embedded: how many of the symbols searched have a vector"),
+    warnings: z.array(warningSchema).optional(),
   }),
-  handler: async ({ paths, ...request }, context) =>
-    context.universe.search({
-      ...(await queryOf(context)),
-      ...request,
+  handler: async ({ paths, ...input }, context) => {
+    const { universe, workspace } = context;
+    const request = { ...(await queryOf(context)), ...input, paths: paths.map((path) => rooted(context, path)) };
+    // Without a workspace this is a server, which must not spend its own keys on a caller's behalf.
+    if (!workspace && input.by === "meaning")
+      throw new CosmError("invalid", "A server makes no embeddings", "Search from a workspace, or by words.");
+    if (!workspace || input.by === "name" || input.by === "words") return universe.search(request);
+    return (await import("./embedding.ts")).searchByAll(universe, request);
+  },
+});
+
+export const embed = defineOperation({
+  name: "embed",
+  description: "Give the symbols that lack one a vector, for search by meaning. Their code goes to the user's model.",
+  needs: "workspace",
+  readOnly: false,
+  input: z.object({ paths: pathsInput, dryRun: z.boolean().optional().describe("Count them, and send no code") }),
+  output: z.object({
+    model: z.string(),
+    embedded: z.number().describe("By this run"),
+    missing: z.number(),
+    total: z.number(),
+    tokens: z.number().optional(),
+    cost_usd: z.number().optional(),
+  }),
+  handler: async ({ paths, dryRun }, context) =>
+    (await import("./embedding.ts")).embedAll(context, await queryOf(context), {
       paths: paths.map((path) => rooted(context, path)),
+      dryRun,
     }),
 });
 

@@ -16,13 +16,13 @@ const asVariable = (name: string): string => name.toUpperCase().replace(/[^A-Z0-
 const variableOf = (role: Role | "default"): string =>
   role === "default" ? "COSM_MODEL" : `COSM_MODEL_${asVariable(role)}`;
 
-/** The model's name, and the setting that gave it. */
+/** The model's name, and the setting that gave it. `none` turns a role off. */
 export function choiceFor(role: Role, { env, roles }: ModelConfig): { id: string; from: string } | undefined {
   for (const candidate of [role, ...FALLBACKS[role]]) {
     const variable = variableOf(candidate);
-    const [inEnvironment, inFile] = [env[variable]?.trim(), roles[candidate]?.trim()];
-    if (inEnvironment) return { id: inEnvironment, from: variable };
-    if (inFile) return { id: inFile, from: `roles.${candidate}` };
+    const inEnvironment = env[variable]?.trim();
+    const id = inEnvironment || roles[candidate]?.trim();
+    if (id) return id === "none" ? undefined : { id, from: inEnvironment ? variable : `roles.${candidate}` };
   }
   return undefined;
 }

@@ -24,7 +24,7 @@ export const findingCommands: CommandSpec[] = [
     group,
     summary: "Find symbols by name, or by words in their code",
     flags: [
-      { flags: "--by <name|words>", help: "match only names, or only words" },
+      { flags: "--by <name|words|meaning>", help: "match only names, only words, or only embeddings" },
       { flags: "--kind <kind>", help: "only symbols of this kind; may be repeated", type: "list" },
       { flags: "--in <path>", help: "only in this file or folder; may be repeated", type: "list" },
       { flags: "-n, --limit <count>", help: "at most this many (default 20)", type: "number" },

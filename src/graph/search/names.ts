@@ -74,7 +74,7 @@ export function nameScorer(query: string): (qualifiedName: string) => number {
     const { leaf, member } = partsOf(qualifiedName);
     // A member is not found by its owner's name alone, or a class would bring all its methods with it.
     const ofWhole = member && words.length > 1 ? scoreOf(member.whole) : 0;
-        const spansOwner = member && ofWhole > 0 && (member.whole.plain === typed || scoreOf(member.owner) < 0.55);
+    const spansOwner = member && ofWhole > 0 && (member.whole.plain === typed || scoreOf(member.owner) < 0.55);
     return Math.max(scoreOf(leaf), spansOwner ? ofWhole : 0);
   };
 }

@@ -41,7 +41,7 @@ export function queryWords(query: string): string[] {
 }
 
 /** By path, and then by name. */
-type Scores = Map<string, Map<string, number>>;
+export type Scores = Map<string, Map<string, number>>;
 
 /** Scores between 0 and 1. `total` is the number of places that were searched. */
 export function wordScores(words: readonly string[], matches: readonly WordMatch[], total: number): Scores {

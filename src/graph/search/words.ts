@@ -1,6 +1,6 @@
 // The words of code, as full-text search sees them.
 import { stemmer } from "stemmer";
-import type { Place } from "../../model/code.ts";
+import { leafOf, type Place } from "../../model/code.ts";
 import { memoised, remember } from "../../model/collections.ts";
 import type { Document } from "../../syntax/document.ts";
 
@@ -18,8 +18,13 @@ export function wordsOf(text: string): string[] {
   return (text.match(WORD) ?? []).filter((word) => word.length <= LONGEST_WORD).map(stemOf);
 }
 
+/** `Router.parseHTTPHeaders~2` gives "parse HTTP Headers". */
+export function spokenName(qualifiedName: string): string {
+  return (leafOf(qualifiedName).replace(/~\d+$/, "").match(WORD) ?? []).join(" ");
+}
+
 /** The text of each place without that of the symbols inside it. The file's own code has the name "". */
-function ownTexts({ text, outline: { symbols } }: Document): Map<string, string> {
+export function ownTexts({ text, outline: { symbols } }: Document): Map<string, string> {
   const texts = new Map<string, string>();
   const resumeAt = new Map<number, number>();
   const take = (holder: number, end: number): void => {

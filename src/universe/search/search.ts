@@ -1,3 +1,4 @@
+import { fused } from "../../graph/search/fusion.ts";
 import { type Hit, queryWords, rank, wordScores } from "../../graph/search/rank.ts";
 import { matchesIn, wordsOf } from "../../graph/search/words.ts";
 import { signatureOf } from "../../graph/signature.ts";
@@ -9,17 +10,24 @@ import { useOptimiser } from "../../model/optimiser.ts";
 import { clipped, linesOf } from "../../model/text.ts";
 import { symbolNamed } from "../../syntax/document.ts";
 import type { Code } from "../position.ts";
-import type { SearchAnswer, SearchRequest } from "./requests.ts";
+import type { MeaningReport, SearchAnswer, SearchRequest } from "./requests.ts";
 import { scopeOf } from "./scope.ts";
 import { addWordLists, searchedFiles } from "./searched-files.ts";
 
 const MOST_WORDS = 64;
 const WORTH_OPTIMISING_SYMBOLS = 5000;
 
+interface Hits {
+  hits: Hit<IndexedSymbol | Place>[];
+  /** The addresses that owe their place mostly to their vectors. */
+  byMeaning?: Set<string> | undefined;
+  embeddings?: MeaningReport | undefined;
+}
+
 async function hitsIn(
   code: Code,
-  { query, by, kinds = [], paths = [] }: Omit<SearchRequest, "limit" | "offset">,
-): Promise<Hit<IndexedSymbol | Place>[]> {
+  { query, by, meaning, kinds = [], paths = [] }: Omit<SearchRequest, "limit" | "offset">,
+): Promise<Hits> {
   const words = queryWords(query).slice(0, MOST_WORDS);
   const isInScope = await scopeOf(code, paths);
   const view = await code.view();
@@ -28,12 +36,19 @@ async function hitsIn(
 
   if (all.length > WORTH_OPTIMISING_SYMBOLS) useOptimiser();
   const wanted = all.filter(({ path, kind }) => isInScope(path) && (kinds.length === 0 || kinds.includes(kind)));
-  const inText = by === "name" || words.length === 0 ? [] : files;
+  const inText = by === "name" || by === "meaning" || words.length === 0 ? [] : files;
   await addWordLists(code.snapshot, inText);
   const matches = inText.flatMap(({ path, words: list = "" }) => matchesIn(path, list, words));
   const topLevel = kinds.length > 0 ? [] : matches.filter(({ path, name }) => name === "" && isInScope(path));
   const scores = wordScores(words, matches, all.length + files.filter(({ symbols }) => symbols.length > 0).length);
-  return rank<IndexedSymbol | Place>(view, [...wanted, ...topLevel], by === "words" ? undefined : query, scores);
+  const usesMeaning = meaning && (by ?? "meaning") === "meaning";
+  const near = usesMeaning
+    ? await (await import("./meaning.ts")).likenessOf(code.snapshot.db, wanted, meaning)
+    : undefined;
+  const joined = near?.likeness && fused(scores, near.likeness);
+  const name = (by ?? "name") === "name" ? query : undefined;
+  const hits = await rank<IndexedSymbol | Place>(view, [...wanted, ...topLevel], name, joined?.scores ?? scores);
+  return { hits, byMeaning: joined?.byMeaning, embeddings: near?.report };
 }
 
 /** The symbols that best answer `query`, best first. */
@@ -42,13 +57,13 @@ export async function searchSymbols(
   query: string,
   { limit }: { limit: number },
 ): Promise<{ symbol: IndexedSymbol; score: number }[]> {
-  const hits = await hitsIn(code, { query });
+  const { hits } = await hitsIn(code, { query });
   return hits.flatMap(({ place, score }) => ("kind" in place ? { symbol: place, score } : [])).slice(0, limit);
 }
 
 export async function search(code: Code, request: SearchRequest): Promise<SearchAnswer> {
   const { query, limit, offset } = request;
-  const hits = await hitsIn(code, request);
+  const { hits, byMeaning, embeddings } = await hitsIn(code, request);
   if (hits.length === 0 && wordsOf(query).length === 0) {
     throw new CosmError("usage", `${query} has no word to search for`, "Give letters or digits. For signs, use grep.");
   }
@@ -59,11 +74,11 @@ export async function search(code: Code, request: SearchRequest): Promise<Search
       path: place.path,
       kind: "kind" in place ? place.kind : "File",
       score: Math.round(score * 1000) / 1000,
-      match,
+      match: match === "words" && byMeaning?.has(addressOf(place)) ? "meaning" : match,
       ...(await excerptOf(code, place, match === "words" ? queryWords(query) : [])),
     });
   }
-  return { results, total: hits.length, offset };
+  return { results, total: hits.length, offset, ...(embeddings && { embeddings }) };
 }
 
 /** The line of a place's own text that has most of `words`; with none, its signature. */
