@@ -35,13 +35,13 @@ export function progressLine(): { report: Progress; clear(): void } {
   let drawAfter = isatty(2) && process.env.TERM !== "dumb" ? Date.now() + QUIET_MS : Number.POSITIVE_INFINITY;
   let isDrawn = false;
   return {
-    report: (stage, done, total) => {
+    report: (stage, done, total, noun = "file") => {
       if (Date.now() < drawAfter) return;
       drawAfter = Date.now() + REDRAW_MS;
       isDrawn = true;
       const filled = Math.round((24 * done) / total);
       const bar = errorColours.cyan("█".repeat(filled)) + errorColours.dim("░".repeat(24 - filled));
-      writeSync(2, `${ERASE_LINE}${stage.padEnd(10)} ${bar} ${numberText(done)} of ${plural(total, "file")}`);
+      writeSync(2, `${ERASE_LINE}${stage.padEnd(10)} ${bar} ${numberText(done)} of ${plural(total, noun)}`);
     },
     clear: () => {
       if (isDrawn) writeSync(2, ERASE_LINE);

@@ -27,6 +27,7 @@ export const operations = {
   context: reading.context,
   search: finding.search,
   map: finding.map,
+  embed: finding.embed,
   impact: reading.impact,
   "universe.inspect": reading.inspect,
   "graph.export": reading.graphExport,

@@ -49,6 +49,10 @@ export const gitHash = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 export const format = z.enum(["sha1", "sha256"]);
 export const requestId = word.min(1).max(200);
 export const agent = z.string().regex(/^\P{Cc}{1,200}$/u);
+export const modelName = word.min(1).max(300);
+/** pgvector takes no more dimensions. */
+export const vector = z.array(z.number()).min(1).max(16_000);
+export const memoryKind = z.enum(["fact", "failure"]);
 export const kinds = z.array(z.enum(SYMBOL_KINDS));
 export const skipped = scanSchema.shape.skipped;
 

@@ -44,7 +44,8 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
   search: read((s) => ({
     ...s.query,
     query: s.word,
-    by: s.z.enum(["name", "words"]).optional(),
+    by: s.z.enum(["name", "words", "meaning"]).optional(),
+    meaning: s.z.object({ model: s.modelName, vector: s.vector }).optional(),
     kinds: s.kinds.optional(),
     paths: s.words.optional(),
     limit: s.limit,
@@ -65,6 +66,27 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
     targets: s.words.optional(),
     withPatches: s.flag,
   })),
+
+  unembedded: read((s) => ({ ...s.query, model: s.modelName, dimensions: s.count, paths: s.words, limit: s.count })),
+  storeVectors: write((s) => ({
+    model: s.modelName,
+    vectors: s.z.array(s.z.object({ version: s.word.max(64), vector: s.vector })),
+  })),
+  noteMemory: write((s) => ({
+    ...s.query,
+    kind: s.memoryKind,
+    text: s.text.min(1),
+    symbols: s.words,
+    runId: s.requestId.optional(),
+  })),
+  recallMemories: read((s) => ({
+    ...s.query,
+    symbols: s.words,
+    query: s.text.optional(),
+    kind: s.memoryKind.optional(),
+    limit: s.limit,
+  })),
+  forgetMemory: write((s) => ({ id: s.word })),
 
   links: read(nothing),
   link: write((s) => ({ universe: s.word })),

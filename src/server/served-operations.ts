@@ -16,16 +16,16 @@ type Name = keyof typeof operations;
 const SERVED: Record<Level, Name[][]> = {
   read: [
     ["outline", "show", "context", "search", "map", "impact", "universe.inspect", "graph.export", "drift", "diff"],
-    ["callers", "callees", "path", "affected-tests", "analyze", "plan", "visualize", "scan"],
+    ["callers", "callees", "path", "affected-tests", "analyze", "plan", "visualize", "scan", "memory.recall"],
     ["log", "blame", "why", "op.log", "cost", "stack", "branch", "lease.list", "link.list", "config"],
-    ["proposal.list", "proposal.view", "proposal.diff", "proposal.checks"],
+    ["proposal.list", "proposal.view", "proposal.diff", "proposal.checks", "queue.list"],
     ["overview.summary", "overview.activity", "overview.level", "overview.surroundings"],
   ],
   write: [
     ["lease.acquire", "lease.renew", "lease.release", "land", "undo", "op.undo", "fsck", "link.add", "link.remove"],
-    ["edit", "add", "remove", "import.add", "import.remove", "apply", "rename", "move"],
+    ["edit", "add", "remove", "import.add", "import.remove", "apply", "rename", "move", "memory.note", "memory.forget"],
     ["proposal.create", "proposal.edit", "proposal.comment", "proposal.approve", "proposal.request-changes"],
-    ["proposal.land", "proposal.close", "proposal.reopen"],
+    ["proposal.land", "proposal.close", "proposal.reopen", "queue.cancel"],
   ],
   admin: [["lease.break", "prompt.erase"]],
 };

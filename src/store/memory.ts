@@ -11,6 +11,8 @@ export interface Origin {
   name: string;
   /** Each statement is a trip over a network. */
   isFar: boolean;
+  /** Only SQLite has this. */
+  loadExtension?(file: string): void;
 }
 
 const origins = new WeakMap<object, Origin>();

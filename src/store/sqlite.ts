@@ -70,7 +70,7 @@ async function migrate(db: Db, database: Database, layout: Layout): Promise<void
 
 function storeOver<Rows>(database: Database): Store<Rows> {
   const db = new Kysely<Rows>({ dialect: sqliteDialect(database) });
-  const origin = { name: resolve(database.name), isFar: false };
+  const origin = { name: resolve(database.name), isFar: false, loadExtension: database.loadExtension.bind(database) };
   // SQLite tells no other process of a commit.
   const listeners = new Listeners(POLL_MS);
   return {

@@ -29,7 +29,8 @@ const TRUNK = "main";
 /** One being stored, one being parsed, and one ready for the threads that finish early. */
 const BATCHES_IN_FLIGHT = 3;
 
-export type Progress = (stage: string, done: number, total: number) => void;
+/** It counts files, unless `noun` says otherwise. */
+export type Progress = (stage: string, done: number, total: number, noun?: string) => void;
 
 export interface InitOptions {
   agent: string;

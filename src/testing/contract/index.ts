@@ -5,6 +5,7 @@ import { recording, type Seed } from "./harness.ts";
 import { leasingContract } from "./leasing.ts";
 import { mirroringContract } from "./mirroring.ts";
 import { readingContract } from "./reading.ts";
+import { retrievingContract } from "./retrieving.ts";
 import { writingContract } from "./writing.ts";
 
 export function universeContract(seed: Seed) {
@@ -13,6 +14,7 @@ export function universeContract(seed: Seed) {
     new Proxy(universe, { get: (target, name) => called.add(name) && Reflect.get(target, name) });
   const watching: Seed = async (context, record) => watched(await seed(context, (empty) => record(watched(empty))));
   for (const contract of [readingContract, writingContract, leasingContract, mirroringContract]) contract(watching);
+  retrievingContract(watching);
 
   test("has no method that the tests above leave out", async (context) => {
     expect(Object.keys(await seed(context, recording({}))).filter((name) => !called.has(name))).toEqual([]);

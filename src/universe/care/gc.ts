@@ -5,6 +5,7 @@ import { newestFirst } from "../../store/revisions.ts";
 import { forLists, writeMeta } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
+import { sweepVectors } from "../../store/vectors.ts";
 import { checkoutRoots } from "../checkouts/tracked.ts";
 import { operationOf } from "../operation-log.ts";
 import { proposalRoots } from "../proposals/rows.ts";
@@ -100,6 +101,7 @@ export async function gc(
   return {
     revisions: deadRevisions.length,
     trees: deadTrees.length,
+    vectors: await sweepVectors(db, horizon),
     ...(await sweepContents(db, live, horizon)),
     ...(await sweepRest(db, horizon, now)),
   };

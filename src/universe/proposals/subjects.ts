@@ -23,7 +23,7 @@ async function subjectAt(code: Code, { path, name }: Place): Promise<Subject | u
 }
 
 /** Where the symbol is in `code`, among the places that it has had. */
-async function whereNow(code: Code, subject: Subject): Promise<Subject | undefined> {
+export async function whereNow(code: Code, subject: Subject): Promise<Subject | undefined> {
   const places: Place[] = [subject, ...(await changesTo(code.snapshot.db, [subject.id]))];
   for (const place of new Map(places.map((one) => [addressOf(one), one])).values()) {
     const found = await subjectAt(code, place);
