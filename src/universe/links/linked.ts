@@ -1,11 +1,11 @@
 // A universe as one caller of a server sees it: with its links, and with answers that cross them.
 import { depthAcrossLayers } from "../../graph/layers/depth.ts";
-import { moduleOf } from "../../graph/modules.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 import { groupBy, unique } from "../../model/collections.ts";
 import { asCosmError, CosmError } from "../../model/errors.ts";
 import type { Change, CodeSymbol, Warning } from "../../model/shapes.ts";
 import { someOf } from "../../model/text.ts";
+import { breakOf, placesAt } from "../breaks.ts";
 import { DEFAULT_DEPTH } from "../queries.ts";
 import type { Receipt, WriteRequest } from "../requests.ts";
 import type { Universe } from "../universe.ts";
@@ -13,24 +13,7 @@ import type { Linked, Neighbour, Neighbourhood } from "./index.ts";
 import { withJoint } from "./joint.ts";
 import { linkedRadius } from "./radius.ts";
 
-/** A `#` may be in a path as well as in a name, so each place that an address could mean is given. */
-function placesAt(address: string): Place[] {
-  const cuts = [...address.matchAll(/#/g)].map(({ index }) => index);
-  return [
-    ...cuts.map((at) => ({ path: address.slice(0, at), name: address.slice(at + 1) })),
-    { path: address, name: "" },
-  ];
-}
-
 const placeOf = ({ path, qualified_name: name }: CodeSymbol): Place => ({ path, name });
-
-/** What a change does to the symbol's users, if anything. */
-function breakOf({ op, path, address, from, signature_changed }: Change): string | undefined {
-  if (!address) return undefined;
-  if (op === "removed" || op === "renamed") return `is ${op}`;
-  if (op === "moved" && placesAt(from ?? "").every((old) => moduleOf(old.path) !== moduleOf(path))) return "is moved";
-  return signature_changed ? "has a new signature" : undefined;
-}
 
 /** For each change that users must follow, who they are. They are found in the code as it was before. */
 async function followers(
