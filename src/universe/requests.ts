@@ -90,7 +90,8 @@ export type Action =
   | { type: "undo_operation"; id?: number }
   /** `resolved` are the paths whose conflicts the standpoint's files settle. */
   | { type: "sync"; from: string; resolved?: string[] }
-  | { type: "land"; branch?: string };
+  /** With `exactly`, a revision, it is refused as stale unless the trunk would then have just that one's files. */
+  | { type: "land"; branch?: string; exactly?: string };
 
 export interface WriteOptions {
   dryRun?: boolean;

@@ -120,6 +120,9 @@ export async function landStep({ snapshot }: Position, request: WriteRequest, br
   const { force } = request.options ?? {};
   const hint = `${trunk} is untouched. Run cosm sync, settle what it reports, commit, and land again.`;
   const tree = await combineOrRefuse(snapshot, sides, hint, force);
+  const exactly = request.action.type === "land" ? request.action.exactly : undefined;
+  if (exactly !== undefined && tree !== (await findRevision(db, exactly, branch)).tree)
+    throw new CosmError("stale", `${trunk} or ${branch} has moved since ${brief(exactly)}`, "Sync, and verify again.");
   for (const contracts of force ? [] : (JSON.parse(source.unsettled) as Contracts[])) {
     const mend = `${trunk} is untouched. Update the use, commit and land again, or add --force.`;
     // Where they were noted, this branch was "ours".
