@@ -32,6 +32,7 @@ export const grantSchema = z.strictObject({
     .regex(/^([A-Za-z0-9][A-Za-z0-9._/-]{0,200}\*?|\*)$/, "must be a name, or the start of one and then *")
     .describe("A universe's name, or a pattern such as acme/*"),
   level: z.enum(LEVELS),
+  verifier: z.boolean().optional().describe("Its runs of the gates count as evidence. No level includes this."),
 });
 export type Grant = z.infer<typeof grantSchema>;
 

@@ -5,6 +5,7 @@ export interface Settings {
   "limits.lease_seconds": number;
   "limits.depth": number;
   "trunk.protected": boolean;
+  "trunk.verified": boolean;
   "workspace.copy": string[];
   "workspace.link": string[];
   "workspace.setup": string;
@@ -16,7 +17,11 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   "limits.lease_seconds": 3600,
   "limits.depth": 20,
   "trunk.protected": false,
+  "trunk.verified": false,
   "workspace.copy": [".env", ".env.*"],
   "workspace.link": ["node_modules", ".venv", "venv"],
   "workspace.setup": "",
 };
+
+/** Whether the trunk takes only landings, and those on a condition. */
+export const guardsTrunk = (settings: Settings): boolean => settings["trunk.protected"] || settings["trunk.verified"];

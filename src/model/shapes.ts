@@ -1,6 +1,7 @@
 // The JSON that programs rely on. Fields may be added; none may change or go.
 import * as z from "zod";
 import { EDGE_KINDS, SYMBOL_KINDS } from "./code.ts";
+import { gateFlagSchema } from "./gates.ts";
 
 const confidence = z.enum(["exact", "likely"]);
 
@@ -53,7 +54,16 @@ export const lineageSchema = z.object({
 });
 export type Lineage = z.infer<typeof lineageSchema>;
 
+export const changeStateSchema = z.object({
+  state: z
+    .enum(["generated", "applied", "verified"])
+    .describe("generated: the text exists; applied: a revision records it; verified: the gates passed on that tree"),
+  flags: z.array(gateFlagSchema).optional().describe("Changes to tests or gates that its last verification found"),
+});
+export type ChangeState = z.infer<typeof changeStateSchema>;
+
 export const revisionSchema = lineageSchema.extend({
+  ...changeStateSchema.partial().shape,
   revision: z.string(),
   parents: z.array(z.string()),
   agent_id: z.string(),

@@ -15,6 +15,7 @@ import { landingOf } from "../universe/proposals/landing.ts";
 import { assertHead, assertLandable } from "../universe/proposals/refusals.ts";
 import { sourcesOf } from "../workspace/sync.ts";
 import { acting, callerOf, countInput, rooted, writeInput, writeOutput, written } from "./common.ts";
+import { landThroughQueue, queuedOutput, waitInput } from "./landing.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
 import { branchFor, catchUp, chosen, currentBranch, goToBranch } from "./proposal-branches.ts";
 
@@ -120,7 +121,8 @@ export const diff = defineOperation({
 
 export const checks = defineOperation({
   name: "proposal.checks",
-  description: "Whether a proposal would land now: the merge, contracts, leases and reviews. It runs no tests.",
+  description:
+    "Whether a proposal would land now: the merge, contracts, leases, reviews and the last run of the gates.",
   needs: "universe",
   readOnly: true,
   input: selecting,
@@ -238,8 +240,8 @@ export const land = defineOperation({
   description: "Merge a proposal into its target. Refused on a lease, a conflict or a broken contract, as land is.",
   needs: "universe",
   readOnly: false,
-  input: writeInput.extend({ ...selecting.shape, revision: seen }),
-  output: writeOutput.extend({ proposal: proposalSchema }),
+  input: writeInput.extend({ ...selecting.shape, revision: seen, wait: waitInput }),
+  output: writeOutput.extend({ proposal: proposalSchema, queued: queuedOutput }),
   handler: async (input, context) => {
     const { universe, workspace } = context;
     const proposal = await universe.proposal({ proposal: await chosen(context, input.proposal) });
@@ -248,10 +250,14 @@ export const land = defineOperation({
     assertHead(number, { hash: proposal.revision, gitHash: proposal.git_commit }, input.revision);
     const landing = landingOf(proposal, (await sourcesOf(universe, proposal.branch)).at(-1) ?? target);
     const request = { ...callerOf(context, { ...input, intent: input.intent ?? `${title} (#${number})` }), ...landing };
-    const receipt = await (workspace && !landing.at
-      ? workspace.write(request)
-      : universe.write({ ...request, requestId: randomUUID() }));
-    if (!receipt.changed)
+    const { branch } = proposal;
+    const ofQueue = landing.at ? undefined : await landThroughQueue(context, { ...request, branch }, input.wait);
+    const receipt =
+      ofQueue ??
+      (await (workspace && !landing.at
+        ? workspace.write(request)
+        : universe.write({ ...request, requestId: randomUUID() })));
+    if (!receipt.changed && !ofQueue)
       throw new CosmError(
         "invalid",
         `${target} has all that proposal #${number} holds`,
@@ -266,10 +272,10 @@ export const land = defineOperation({
       ...receipt.warnings,
       ...objections,
       ...(await leftOut(context, proposal.branch)),
-      ...(input.dryRun ? [] : await notInGit(context, target)),
+      ...(input.dryRun || !receipt.changed ? [] : await notInGit(context, target)),
     ];
     const after = proposalSchema.parse(await universe.proposal({ proposal: String(number) }));
-    return { ...written(context, input, { ...receipt, warnings }), proposal: after };
+    return { ...written(context, input, { ...receipt, warnings }), proposal: after, queued: ofQueue?.queued };
   },
 });
 

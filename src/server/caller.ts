@@ -9,6 +9,12 @@ export function sessionOf({ name, agents, admin, grants, expires_at }: Token): S
   return { label: name, agent: name, agents: names, admin, grants, expires_at, local: false };
 }
 
+/** Not even an admin's token is a verifier's unless it was made as one: agents are often run with an admin's. */
+export function isVerifier({ session, may }: Caller, universe: string): boolean {
+  const isGranted = session.grants.some((grant) => grant.verifier && matchesPattern(grant.universe, universe));
+  return isGranted && may(universe, "write");
+}
+
 export function callerOf(session: Session): Caller {
   const mayActAs = (agent: string): boolean => session.agents.some((pattern) => matchesPattern(pattern, agent));
   return {

@@ -6,6 +6,7 @@ import { readOperation } from "../universe/operation-log.ts";
 import type { Query, RevisionFilter, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { GIT_AGENT } from "../workspace/git/branches.ts";
+import { isVerifier } from "./caller.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
 
@@ -35,6 +36,17 @@ function forAdmin<Input, Result>(
   };
 }
 
+function forVerifier<Input, Result>(
+  { caller, name }: UniverseCall,
+  method: (input: Input) => Promise<Result>,
+): (input: Input) => Promise<Result> {
+  return async (input) => {
+    if (isVerifier(caller, name)) return method(input);
+    const hint = `An admin makes one, for a machine that agents cannot reach: topocosm token create ci --verify ${name}`;
+    throw new CosmError("forbidden", `Only a verifier's token may give evidence or run the queue of ${name}`, hint);
+  };
+}
+
 const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name] } = {
   configure: (call) => forAdmin(call, call.universe.configure),
   gc: (call) => forAdmin(call, call.universe.gc),
@@ -46,6 +58,25 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
     throw new CosmError("forbidden", "A server writes no file for a client", "Take the universe out with cosm clone.");
   },
   close: () => async () => {},
+
+  approveGates: (call) => forAdmin(call, call.universe.approveGates),
+  recordEvidence: (call) => forVerifier(call, call.universe.recordEvidence),
+  reuseEvidence: (call) => forVerifier(call, call.universe.reuseEvidence),
+  claimQueue: (call) => forVerifier(call, call.universe.claimQueue),
+  queueCandidate: (call) => forVerifier(call, call.universe.queueCandidate),
+  settleQueue: (call) => forVerifier(call, call.universe.settleQueue),
+  verificationBasis: (call) => async (input) => ({
+    ...(await call.universe.verificationBasis(input)),
+    isVerifier: isVerifier(call.caller, call.name),
+  }),
+  landingQueue: (call) => async (input) => ({
+    ...(await call.universe.landingQueue(input)),
+    isVerifier: isVerifier(call.caller, call.name),
+  }),
+  cancelLanding: (call) => async (input) => {
+    requireOwn(call, (await call.universe.landingQueue({ ticket: input.ticket })).entries[0]?.agent_id);
+    return call.universe.cancelLanding(input);
+  },
 
   deleteBranch: (call) => async (input) => {
     requireOwn(call, (await call.universe.branches()).find(({ branch }) => branch === input.name)?.agent_id);

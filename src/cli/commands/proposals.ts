@@ -2,10 +2,12 @@ import { CosmError } from "../../model/errors.ts";
 import { brief } from "../../model/text.ts";
 import { type CommandSpec, type Flag, type Invocation, operationCommand } from "../command.ts";
 import { readText } from "../read-input.ts";
-import { patchLines, writtenLines } from "../render/changes.ts";
+import { patchLines } from "../render/changes.ts";
+import { landedLines } from "../render/landing.ts";
 import { checkLines, proposalLine, proposalLines, proposalListLines } from "../render/proposals.ts";
 import { DEPTH, DRY_RUN, FORCE, LIMIT, LINEAGE, MESSAGE, RELEASE, writeInputOf } from "./flags.ts";
 import { GH, INSTALL_GH } from "./gh.ts";
+import { NO_WAIT } from "./verification.ts";
 
 const proposals = (): Promise<typeof import("../../operations/proposals.ts")> =>
   import("../../operations/proposals.ts");
@@ -144,11 +146,11 @@ export const proposalCommands: CommandSpec[] = [
     usage: "proposal land [proposal]",
     group,
     summary: "Merge a proposal into its target",
-    flags: [MESSAGE, SEEN, DRY_RUN, RELEASE, FORCE, ...LINEAGE],
+    flags: [MESSAGE, SEEN, NO_WAIT, DRY_RUN, RELEASE, FORCE, ...LINEAGE],
     examples: ["cosm proposal land 3"],
     operation: async () => (await proposals()).land,
     input: (invocation) => ({ ...writeInputOf(invocation), revision: invocation.given.ifRevision }),
-    render: (answer) => writtenLines(answer, `Landed #${answer.proposal.number} on ${answer.proposal.target} as`),
+    render: (answer) => landedLines(answer, `Landed #${answer.proposal.number} on ${answer.proposal.target} as`),
   }),
   operationCommand({
     usage: "proposal close [proposal]",

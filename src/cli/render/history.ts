@@ -4,6 +4,7 @@ import type { Cost, Spend } from "../../universe/overview/answers.ts";
 import type { BlameEntry } from "../../universe/universe.ts";
 import { colours, columns } from "../terminal.ts";
 import { firstLine } from "./changes.ts";
+import { stateText } from "./verification.ts";
 
 type Logged = Revision & { changes?: Change[] };
 
@@ -24,7 +25,13 @@ function journey({ changes = [] }: Logged): string {
 
 export function logLines(revisions: readonly Logged[]): string[] {
   if (revisions.length === 0) return ["No revisions."];
-  return columns(revisions.map((revision) => [...heading(revision), firstLine(revision.intent) + journey(revision)]));
+  return columns(
+    revisions.map((revision) => [
+      ...heading(revision),
+      stateText(revision),
+      firstLine(revision.intent) + journey(revision),
+    ]),
+  );
 }
 
 function costText(tokens: number | null | undefined, cost: number | null | undefined): string[] {
@@ -56,7 +63,7 @@ export function whyLines({
       ...costText(revision.tokens, revision.cost_usd),
     ].filter(Boolean);
     return [
-      heading(revision).join("  "),
+      [...heading(revision), stateText(revision)].join("  "),
       indented(revision.intent) + journey(revision),
       ...(prompt ? [indented(`Prompt: ${prompt}`)] : []),
       ...(facts.length > 0 ? [colours.dim(indented(facts.join(" · ")))] : []),

@@ -2,10 +2,11 @@ import { brief, plural } from "../../model/text.ts";
 import type { Check, Note, Proposal, ProposalChanges, ProposalDetail } from "../../universe/proposals/answers.ts";
 import { colours, columns } from "../terminal.ts";
 import { changeLines, firstLine } from "./changes.ts";
+import { flagLines, stateText } from "./verification.ts";
 
 const MOST_LISTED = 30;
 
-function stateText({ state, draft }: Proposal): string {
+function standingText({ state, draft }: Proposal): string {
   if (state === "open") return draft ? colours.dim("draft") : colours.green(state);
   return state === "landed" ? colours.cyan(state) : colours.red(state);
 }
@@ -29,7 +30,8 @@ export function proposalListLines(proposals: readonly Proposal[]): string[] {
   return columns(
     proposals.map((one) => [
       colours.bold(`#${one.number}`),
-      stateText(one),
+      standingText(one),
+      stateText(one.verification),
       one.title,
       `${one.branch} → ${one.target}`,
       one.agent_id,
@@ -73,7 +75,8 @@ export function proposalLines(proposal: ProposalDetail & ProposalChanges): strin
   const history = revisions.map((one) => [colours.yellow(brief(one.revision)), one.agent_id, firstLine(one.intent)]);
   return [
     colours.bold(`#${number} ${title}`),
-    `${stateText(proposal)} · ${agent_id} · ${branch} → ${target} at ${brief(revision)} · ${reviewText(proposal)}`,
+    `${standingText(proposal)} · ${stateText(proposal.verification)} · ${agent_id} · ${branch} → ${target} at ${brief(revision)} · ${reviewText(proposal)}`,
+    ...flagLines(proposal.verification.flags),
     ...(body === "" ? [] : ["", body.trimEnd()]),
     ...section("Revisions", columns(history, "  ")),
     ...section("Changes", changeLines(changes, MOST_LISTED)),

@@ -31,13 +31,16 @@ const minuteOf = (time: string): string => `${time.slice(0, 16)}Z`;
 const segment = (value: unknown): string => encodeURIComponent(String(value));
 
 function accessOf({ admin, grants }: Token): string {
-  return admin ? "server admin" : grants.map(({ level, universe }) => `${level} ${universe}`).join(", ") || "none";
+  const shown = grants.filter(({ verifier }) => verifier || !admin);
+  const powers = shown.map(({ level, universe, verifier }) => `${verifier ? "verify" : level} ${universe}`);
+  return [...(admin ? ["server admin"] : []), ...powers].join(", ") || "none";
 }
 
 async function createToken(given: Given): Promise<Outcome> {
   const grants = LEVELS.flatMap((level) =>
     ((given[level] ?? []) as string[]).map((universe): Grant => ({ universe, level })),
   );
+  for (const universe of (given.verify ?? []) as string[]) grants.push({ universe, level: "write", verifier: true });
   const { name, as: agents, serverAdmin: admin, rate, expires } = given;
   const expiry = expires === undefined ? {} : { expires_in: expires === "never" ? null : secondsOf(expires) };
   const wanted = { name, agents, grants, admin, rate, ...expiry };
@@ -105,6 +108,7 @@ export const administrationCommands: ServerCommand[] = [
       { flags: "--read <universe>", help: "a universe to read, or a pattern such as 'acme/*'", type: "list" },
       { flags: "--write <universe>", help: "one to read and change", type: "list" },
       { flags: "--admin <universe>", help: "one to configure, break leases in and delete, too", type: "list" },
+      { flags: "--verify <universe>", help: "one to change, give evidence for and run the queue of", type: "list" },
       { flags: "--server-admin", help: "may do anything under any name, and manage tokens" },
       { flags: "--as <agent>", help: "another name that it may use, or a pattern such as 'ci-*'", type: "list" },
       { flags: "--expires <time>", help: "such as 12h or 30d, or never (default: 90d)" },

@@ -1,6 +1,6 @@
 // The JSON of proposals. Fields may be added; none may change or go.
 import * as z from "zod";
-import { changeSchema, revisionSchema } from "../../model/shapes.ts";
+import { changeSchema, changeStateSchema, revisionSchema } from "../../model/shapes.ts";
 import { reachSchema } from "../exploring/answers.ts";
 
 export const noteSchema = z.object({
@@ -32,6 +32,7 @@ export const proposalSchema = z.object({
   review: z.enum(["approved", "changes_requested", "stale", "none"]).describe("stale: approved before newer work"),
   approved_by: z.array(z.string()).describe("Who has approved the files as they now are"),
   changes_requested_by: z.array(z.string()),
+  verification: changeStateSchema.describe("Of its head"),
   created_at: z.string(),
   updated_at: z.string(),
   ended_at: z.string().optional(),

@@ -3,6 +3,7 @@ import type { Db, Tables } from "../../store/schema.ts";
 import { describeRevision } from "../history/log.ts";
 import { Code } from "../position.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { stateOf, statesOf } from "../verification/states.ts";
 import type { Note, Proposal, ProposalDetail } from "./answers.ts";
 import type { ProposalFilter, Selector } from "./index.ts";
 import { currentProposal, type ProposalRow, refreshed, urlOf, workOf } from "./rows.ts";
@@ -49,6 +50,7 @@ export async function describeProposal(snapshot: Snapshot, row: ProposalRow): Pr
     landed_as: landed_as ?? undefined,
     ended_at: ended_at ?? undefined,
     ended_by: ended_by ?? undefined,
+    verification: await stateOf(snapshot.db, head.tree),
     ...verdictOf(await notesOf(snapshot.db, row.number), head.tree),
   };
 }
@@ -83,6 +85,10 @@ export async function detailOf(snapshot: Snapshot, { proposal }: Selector): Prom
   const code = Code.of(snapshot, head);
   const notes: Note[] = [];
   for (const note of await notesOf(snapshot.db, row.number)) notes.push(await describeNote(code, note));
-  const revisions = own.map((revision) => ({ ...describeRevision(revision), git_commit: revision.gitHash }));
+  const states = await statesOf(
+    snapshot.db,
+    own.map(({ tree }) => tree),
+  );
+  const revisions = own.map((one) => ({ ...describeRevision(one), ...states(one.tree), git_commit: one.gitHash }));
   return { ...(await describeProposal(snapshot, row)), base: base.hash, revisions, notes };
 }

@@ -1,5 +1,6 @@
 // Moving a branch to a revision that is stored already, as an import and a push do.
 import { CosmError } from "../../model/errors.ts";
+import { guardsTrunk } from "../../model/settings.ts";
 import { brief } from "../../model/text.ts";
 import { divergence, revisionsSince } from "../../store/ancestry.ts";
 import { queueEvent } from "../../store/events.ts";
@@ -111,7 +112,7 @@ export async function advanceBranch(store: Store, request: AdvanceRequest): Prom
 
 async function preview(db: Db, { agent }: Acting, { outcome, move }: Plan, now: number): Promise<Advance> {
   const snapshot = await Snapshot.open(db);
-  if (move && snapshot.settings["trunk.protected"])
+  if (move && guardsTrunk(snapshot.settings))
     await (await import("./protection.ts")).assertApproved(snapshot, move.step);
   const ofLeases = move ? checkLeases(snapshot.name, await activeLeases(db, now), agent, move.step) : [];
   return { outcome, warnings: [...(move?.step.receipt.warnings ?? []), ...ofLeases] };

@@ -1,4 +1,4 @@
-// A protected trunk takes only approved proposals.
+// A protected trunk takes only approved proposals, and a verified one only landings on which the gates have passed.
 import { CosmError } from "../../model/errors.ts";
 import { shellWord } from "../../model/text.ts";
 
@@ -7,10 +7,11 @@ import type { BranchMove } from "../operation-log.ts";
 import { latestReviews, notesOf } from "../proposals/describe.ts";
 import { openProposals, type ProposalRow, refreshed, workOf } from "../proposals/rows.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { assertProven } from "../verification/evidence.ts";
 import type { Step } from "./step.ts";
 
 /** A sub-agent, or an agent that is named under a person's token, is not independent of its parent. */
-const familyOf = (agent: string): string => agent.split("/", 1)[0] ?? agent;
+export const familyOf = (agent: string): string => agent.split("/", 1)[0] ?? agent;
 
 const protectedError = (trunk: string, why: string, hint: string): CosmError =>
   new CosmError("protected", `${trunk} is protected, and ${why}`, hint);
@@ -32,13 +33,29 @@ export async function lackOfApproval({ db }: Snapshot, row: ProposalRow): Promis
   return `proposal #${row.number} has no approval of its present work from someone who had no part in it`;
 }
 
-/** Call before the step is applied, in the transaction that applies it. */
-export async function assertApproved(
-  snapshot: Snapshot,
-  { branch, recording, moveTo, landing, following }: Step,
-): Promise<void> {
+const movesTrunk = ({ trunk }: Snapshot, { branch, recording, moveTo, following }: Step): boolean =>
+  branch === trunk && !following && Boolean(recording || moveTo);
+
+/**
+ * Call before the step is applied, in the transaction that applies it. Evidence comes `later` for a dry run, and for a
+ * batch, which is held to it as a whole.
+ */
+export async function assertApproved(snapshot: Snapshot, step: Step, evidence?: "later"): Promise<void> {
+  const { settings, trunk } = snapshot;
+  if (!movesTrunk(snapshot, step)) return;
+  if (settings["trunk.protected"]) await assertReviewed(snapshot, step);
+  if (!settings["trunk.verified"]) return;
+  if (!step.landing || !step.recording) {
+    const hint = "Work on a branch, and land it: cosm switch -c NAME, cosm commit -m INTENT, cosm land";
+    throw protectedError(trunk, "takes only landings on which the gates have passed", hint);
+  }
+  if (evidence === "later") return;
+  const { tree } = await readRevision(snapshot.db, step.heads.get(trunk) ?? "");
+  await assertProven(snapshot, step.recording.revision.tree, tree);
+}
+
+async function assertReviewed(snapshot: Snapshot, { landing }: Step): Promise<void> {
   const { db, trunk } = snapshot;
-  if (branch !== trunk || following || !(recording || moveTo)) return;
   if (!landing) {
     const hint = "Work on a branch, and propose it: cosm switch -c NAME, cosm commit -m INTENT, cosm proposal create";
     throw protectedError(trunk, "takes only approved proposals", hint);
@@ -55,12 +72,15 @@ export async function assertApproved(
 }
 
 /** Git may give what has landed a commit, but may not bring the trunk other files. */
-export async function assertOnlyRenamed({ db, trunk }: Snapshot, moves: readonly BranchMove[]): Promise<void> {
+export async function assertOnlyRenamed(snapshot: Snapshot, moves: readonly BranchMove[]): Promise<void> {
+  const { db, trunk, settings } = snapshot;
   const [from, to] = [
     moves.find(({ branch }) => branch === trunk)?.from,
     moves.findLast(({ branch }) => branch === trunk)?.to,
   ];
   if (!from || !to || (await readRevision(db, from)).tree === (await readRevision(db, to)).tree) return;
-  const hint = "Move git's commits to a branch, and propose it: git switch -c NAME, cosm proposal create";
+  const hint = settings["trunk.protected"]
+    ? "Move git's commits to a branch, and propose it: git switch -c NAME, cosm proposal create"
+    : "Move git's commits to a branch, and land it: git switch -c NAME, cosm land";
   throw protectedError(trunk, "git has changed its files in this checkout", hint);
 }
