@@ -56,6 +56,8 @@ export interface CommandHelp {
   usage: string;
   group: (typeof GROUPS)[number];
   summary: string;
+  /** Of two words, the first alone runs it too. */
+  isDefault?: true;
   flags?: Flag[];
   examples: string[];
 }
@@ -73,12 +75,15 @@ interface OperationCommand<Output extends z.ZodType> extends CommandHelp {
   verbatim?(output: z.output<Output>): string;
   warnings?(output: z.output<Output>): string[];
   status?(output: z.output<Output>): number;
+  /** For an operation that tidies up when the process is asked to end. */
+  signal?(): AbortSignal;
 }
 
 async function perform<Output extends z.ZodType>(
   operation: Operation<z.ZodType, Output>,
   input: object,
   { agent, cwd }: Invocation,
+  signal?: AbortSignal,
 ): Promise<{ output: z.output<Output>; notices: string[] }> {
   // Wrong usage is told before anything is opened.
   parseInput(operation, input);
@@ -92,6 +97,8 @@ async function perform<Output extends z.ZodType>(
       workspace,
       universe: workspace?.universe,
       onProgress: progress.report,
+      onActivity: progress.say,
+      signal,
     });
     return { output, notices: workspace?.takeNotices().map(({ message }) => message) ?? [] };
   } finally {
@@ -110,7 +117,7 @@ export function operationCommand<Output extends z.ZodType>(spec: OperationComman
     ...spec,
     run: async (invocation) => {
       const input = (await spec.input?.(invocation)) ?? invocation.given;
-      const { output, notices } = await perform(await spec.operation(), input, invocation);
+      const { output, notices } = await perform(await spec.operation(), input, invocation, spec.signal?.());
       const text = (): string => {
         if (spec.verbatim && !process.stdout.isTTY) return spec.verbatim(output);
         const lines = [spec.render(tamed(output), invocation.given)].flat();

@@ -66,7 +66,7 @@ export function buildProgram(args: readonly string[], run: Run): Command {
         ? program
         : (program.commands.find((one) => one.name() === first) ?? withGlobalFlags(program.command(first)));
     const command = parent
-      .command(spec.usage.slice(second === undefined ? 0 : first.length + 1))
+      .command(spec.usage.slice(second === undefined ? 0 : first.length + 1), { isDefault: spec.isDefault })
       .description(spec.summary);
     // Building every command's flags would be most of the time that parsing takes.
     if (!args.includes(first)) continue;

@@ -31,7 +31,7 @@ const QUIET_MS = 400;
 const REDRAW_MS = 80;
 
 /** A line on standard error that appears only on a terminal, and only for work that takes a while. */
-export function progressLine(): { report: Progress; clear(): void } {
+export function progressLine(): { report: Progress; say(text: string): void; clear(): void } {
   let drawAfter = isatty(2) && process.env.TERM !== "dumb" ? Date.now() + QUIET_MS : Number.POSITIVE_INFINITY;
   let isDrawn = false;
   return {
@@ -42,6 +42,13 @@ export function progressLine(): { report: Progress; clear(): void } {
       const filled = Math.round((24 * done) / total);
       const bar = errorColours.cyan("█".repeat(filled)) + errorColours.dim("░".repeat(24 - filled));
       writeSync(2, `${ERASE_LINE}${stage.padEnd(10)} ${bar} ${numberText(done)} of ${plural(total, noun)}`);
+    },
+    say: (text) => {
+      if (drawAfter === Number.POSITIVE_INFINITY) return;
+      isDrawn = true;
+      // A line that wrapped could not be erased.
+      const line = plain(text.replace(/\s+/g, " ")).slice(0, (process.stderr.columns || 80) - 1);
+      writeSync(2, ERASE_LINE + errorColours.dim(line));
     },
     clear: () => {
       if (isDrawn) writeSync(2, ERASE_LINE);

@@ -1,7 +1,7 @@
 // The inputs and steps that many operations share.
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { changeSchema, lineageSchema, type Warning, warningSchema } from "../model/shapes.ts";
+import { changeSchema, changeStateSchema, lineageSchema, type Warning, warningSchema } from "../model/shapes.ts";
 import type { Action, Query, Receipt } from "../universe/requests.ts";
 import type { Acting } from "../universe/universe.ts";
 import type { Caller } from "../workspace/sync.ts";
@@ -43,6 +43,7 @@ export const writeOutput = z.object({
   revision: z.string().describe("The branch's head afterwards"),
   changed: z.boolean().describe("False when there was nothing to record"),
   dry_run: z.boolean(),
+  ...changeStateSchema.shape,
   changes: z.array(changeSchema),
   warnings: z.array(warningSchema),
 });
@@ -76,10 +77,13 @@ export function send(context: Context, operation: string, input: WriteInput, act
 export function written(
   { workspace }: Context,
   { dryRun = false }: WriteInput,
-  { revision, changed, changes, warnings }: Pick<Receipt, "revision" | "changed" | "changes" | "warnings">,
+  receipt: Pick<Receipt, "revision" | "changed" | "changes" | "warnings" | "state" | "flags">,
 ): Written {
+  const { revision, changed, changes, warnings, state = "applied", flags } = receipt;
+  const isUnrecorded = dryRun || (!changed && changes.length > 0);
   const notices: Warning[] = workspace?.takeNotices() ?? [];
-  return { revision, changed, dry_run: dryRun, changes, warnings: [...warnings, ...notices] };
+  const standing = isUnrecorded ? { state: "generated" as const } : { state, ...(flags && { flags }) };
+  return { revision, changed, dry_run: dryRun, ...standing, changes, warnings: [...warnings, ...notices] };
 }
 
 /** Sends a write, and gives what most writing operations answer with. */

@@ -9,6 +9,10 @@ interface Caller {
   /** The folder that relative paths start from. */
   cwd: string;
   onProgress?: Progress;
+  /** Told what a long operation is doing or waiting for, in a few words. */
+  onActivity?(text: string): void;
+  /** Asks a long operation to end. */
+  signal?: AbortSignal;
 }
 
 /** What a handler is given, by what its operation needs. Without a workspace, an answer is about the trunk. */

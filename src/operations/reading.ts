@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
-import { changeSchema, edgeSchema, symbolSchema } from "../model/shapes.ts";
+import { changeSchema, changeStateSchema, edgeSchema, symbolSchema } from "../model/shapes.ts";
 import { radiusSchema, reachSchema } from "../universe/exploring/answers.ts";
 import { countInput, pathInput, queryOf, revisionInput, rooted, symbolInput } from "./common.ts";
 import { defineOperation } from "./operation.ts";
@@ -118,13 +118,16 @@ export const diff = defineOperation({
     from: revisionInput.optional(),
     to: revisionInput.optional(),
   }),
-  output: z.object({ changes: z.array(changeSchema) }),
+  output: z.object({ changes: z.array(changeSchema), ...changeStateSchema.partial().shape }),
   handler: async ({ targets, rev, from, to }, caller) => {
     if (rev !== undefined && (from ?? to) !== undefined)
       throw new CosmError("usage", "--rev cannot go with --from or --to", "Give one or the other.");
     const query = await queryOf(caller, undefined, "all");
     const rootedTargets = targets.map((target) => rooted(caller, target));
+    const at = { branch: query.at?.branch, revision: rev };
+    const [{ state, flags } = {}] = rev === undefined ? [] : await caller.universe.log({ ...query, at, limit: 1 });
     return {
+      ...(state && { state, flags }),
       changes: await caller.universe.diff({
         ...query,
         targets: rootedTargets,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkoutSchema, shelvedSchema } from "../model/git-shapes.ts";
-import { changeSchema, conflictSchema, overlapSchema } from "../model/shapes.ts";
+import { changeSchema, changeStateSchema, conflictSchema, overlapSchema } from "../model/shapes.ts";
 import { openConflicts } from "../workspace/conflicts.ts";
 import { standingOf } from "../workspace/git/standing.ts";
 import { defineOperation } from "./operation.ts";
@@ -19,6 +19,7 @@ export const status = defineOperation({
     parent: z.string().nullable(),
     ahead: z.number(),
     behind: z.number(),
+    ...changeStateSchema.shape,
     changes: z.array(changeSchema),
     overlaps: z.array(overlapSchema),
     held_back: z
@@ -49,6 +50,8 @@ export const status = defineOperation({
       changes,
       overlaps,
       touched,
+      state,
+      flags,
       branch: { branch, parent, ahead, behind },
     } = await universe.status({ agent, at });
     const elsewhere =
@@ -61,6 +64,8 @@ export const status = defineOperation({
       parent,
       ahead,
       behind,
+      state,
+      flags,
       changes,
       overlaps: [...overlaps, ...elsewhere],
       ...local,

@@ -4,11 +4,11 @@ import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
 import { type Branch, branchSchema, type Warning, warningSchema, workspaceSchema } from "../model/shapes.ts";
 import { someOf } from "../model/text.ts";
-import type { Receipt } from "../universe/requests.ts";
 import { catchUpWithGit, noticeWorktrees } from "../workspace/git/worktrees.ts";
 import { createWorkspace, removeWorkspace } from "../workspace/others.ts";
 import { abortSync, sourcesOf, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
 import { acting, callerOf, rooted, send, writeInput, writeOutput, written } from "./common.ts";
+import { type Landed, landThroughQueue, queuedOutput, waitInput } from "./landing.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
 
 const nameInput = z.string().min(1);
@@ -164,25 +164,36 @@ async function stayingBehind({ workspace }: Contexts["universe"]): Promise<Warni
     : [];
 }
 
+async function landOne(
+  context: Contexts["universe"],
+  input: z.output<typeof writeInput> & { wait?: boolean },
+  branch: string,
+): Promise<Landed> {
+  const ofQueue = await landThroughQueue(context, { ...callerOf(context, input), branch }, input.wait);
+  return ofQueue ?? send(context, "land", input, { type: "land", branch });
+}
+
 export const land = defineOperation({
   name: "land",
-  description: "Merge a branch's revisions into the trunk, then sync. Refused on a conflict or a broken contract.",
+  description:
+    "Merge a branch's revisions into the trunk, then sync. Refused on a conflict or a broken contract. Where the trunk takes only verified changes, it waits for the gates.",
   needs: "universe",
   readOnly: false,
   input: writeInput.extend({
     branch: nameInput.optional().describe("This workspace's by default"),
     stack: z.boolean().optional().describe("Land the branches below it first, in order"),
+    wait: waitInput,
   }),
-  output: writeOutput.extend({ landed: z.array(z.string()) }),
+  output: writeOutput.extend({ landed: z.array(z.string()), queued: queuedOutput }),
   handler: async (input, context) => {
     const name = input.branch ?? (await currentBranch(context));
     await catchUp(context, name);
     const below = input.stack ? await context.universe.unlandedBelow({ branch: name }) : [];
     const landed: string[] = [];
-    const receipts: Receipt[] = [];
+    const receipts: Landed[] = [];
     // A dry run lands nothing, so only the lowest can be tried.
     for (const one of [...below, name].slice(0, input.dryRun ? 1 : undefined)) {
-      const receipt = await send(context, "land", input, { type: "land", branch: one }).catch((error) => {
+      const receipt = await landOne(context, input, one).catch((error) => {
         if (!(error instanceof CosmError) || landed.length === 0) throw error;
         throw new CosmError(
           error.code,
@@ -193,25 +204,28 @@ export const land = defineOperation({
       });
       if (receipt.changed) landed.push(one);
       receipts.push(receipt);
+      if (receipt.queued?.state === "waiting") break;
     }
+    const { revision = "", state, flags, queued } = receipts.at(-1) ?? {};
+    const isWaiting = queued?.state === "waiting";
     // Landing brings the branch up to the trunk. With nothing to land, that is still what the agent expects.
     // A branch of git's is not moved by its landing, and takes the trunk in as pending.
     const isOfGit = (await context.universe.gitBranches()).some((one) => one.branch === name);
     const isBehind = (landed.length === 0 || isOfGit) && input.branch === undefined && !input.dryRun;
-    if (isBehind && context.workspace) await syncWorkspace(context.workspace, { agent: context.agent });
+    // A branch that moved now would lose its place in the queue.
+    if (isBehind && !isWaiting && context.workspace) await syncWorkspace(context.workspace, { agent: context.agent });
     const changes = receipts.flatMap((one) => one.changes);
     const warnings = [
       ...receipts.flatMap((one) => one.warnings),
       ...(input.branch === undefined ? await stayingBehind(context) : []),
+      ...(isWaiting && queued.branch !== name
+        ? [{ code: "unlanded", message: `Only ${queued.branch} is queued. Land the stack again once it has landed` }]
+        : []),
     ];
     return {
-      ...written(context, input, {
-        revision: receipts.at(-1)?.revision ?? "",
-        changed: landed.length > 0,
-        changes,
-        warnings,
-      }),
+      ...written(context, input, { revision, changed: landed.length > 0, changes, warnings, state, flags }),
       landed,
+      queued,
     };
   },
 });

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { SYMBOL_KINDS } from "../model/code.ts";
 import type { Entry } from "../model/files.ts";
+import { gateRunSchema as gateRun } from "../model/gates.ts";
 import type { Paging } from "../model/paging.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
 import { lineageSchema as lineage } from "../model/shapes.ts";
@@ -22,7 +23,7 @@ import type {
 import type { Parcel } from "../universe/transfer/revisions.ts";
 import type { Acting } from "../universe/universe.ts";
 
-export { lineage, z };
+export { gateRun, lineage, z };
 
 /** A schema for every field. One that had none would be dropped without a word, so leaving it out is a type error. */
 export type Fields<Shape> = { [Key in keyof Required<Shape>]: z.ZodType<Shape[Key]> };
@@ -131,7 +132,7 @@ const actions: { [Type in Action["type"]]: ActionFields<Type> } = {
   undo: { revision: maybeWord, by: maybeWord, run: maybeWord },
   undo_operation: { id: count.optional() },
   sync: { from: word, resolved: words.optional() },
-  land: { branch: maybeWord },
+  land: { branch: maybeWord, exactly: maybeWord },
 };
 
 export const action = z.discriminatedUnion(

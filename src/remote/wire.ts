@@ -207,6 +207,31 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
   dropShelved: write((s) => ({ ...s.acting, revisions: s.z.array(s.z.object({ revision: s.hash, branch: s.word })) })),
   forgetWorkspace: write((s) => ({ name: s.word })),
 
+  verificationBasis: read((s) => s.query),
+  recordEvidence: write((s) => ({ agent: s.agent, tree: s.hash, trunkTree: s.hash, run: s.gateRun })),
+  reuseEvidence: write((s) => ({ tree: s.hash, trunkTree: s.hash, definitions: s.word, flags: s.gateRun.shape.flags })),
+  approveGates: admin((s) => ({ agent: s.agent, definitions: s.word, replaces: s.word, revision: s.hash })),
+  enqueueLanding: write((s) => ({
+    ...s.acting,
+    branch: s.word,
+    intent: s.word.trim().min(1).optional(),
+    lineage: s.lineage.optional(),
+    options: s.writeOptions,
+    proposal: s.z.object({ number: s.count, revision: s.word }).optional(),
+  })),
+  landingQueue: read((s) => ({ ticket: s.count.optional(), ended: s.count.max(1000).optional() })),
+  cancelLanding: write((s) => ({ agent: s.agent, ticket: s.count })),
+  claimQueue: write((s) => ({ agent: s.agent, token: s.count.optional(), ttlSeconds: s.z.number().nonnegative() })),
+  queueCandidate: slow(write((s) => ({ token: s.count, size: s.count.min(1).max(100) }))),
+  settleQueue: slow(
+    write((s) => ({
+      token: s.count,
+      tickets: s.z.array(s.count),
+      tree: s.hash,
+      refusal: s.z.object({ message: s.text, hint: s.text, run: s.gateRun.optional() }).optional(),
+    })),
+  ),
+
   proposals: read((s) => ({
     states: s.z.array(s.z.enum(["open", "landed", "closed"])),
     by: s.maybeWord,

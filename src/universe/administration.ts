@@ -164,12 +164,13 @@ export async function reverseEffects(
   { branches = [], workspaces = [], settings }: Effects,
 ): Promise<Effects> {
   const { db } = snapshot;
-  if (settings?.before["trunk.protected"] === false && snapshot.settings["trunk.protected"])
-    throw new CosmError(
-      "protected",
-      "An undo cannot take the trunk's protection off",
-      "Say so outright: cosm config trunk.protected false",
-    );
+  for (const key of ["trunk.protected", "trunk.verified"] as const)
+    if (settings?.before[key] === false && snapshot.settings[key])
+      throw new CosmError(
+        "protected",
+        "An undo cannot take the trunk's protection off",
+        `Say so outright: cosm config ${key} false`,
+      );
   const reversed = { moves: [], branches: [] as RowChange<BranchRow>[] };
   for (const { before, after } of workspaces) {
     const current = await findWorkspace(db, (before ?? after)?.name ?? "");

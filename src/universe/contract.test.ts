@@ -9,7 +9,7 @@ import { openDepot } from "../store/open-depot.ts";
 import { depotContract } from "../testing/contract/depot.ts";
 import { universeContract } from "../testing/contract/index.ts";
 import { newId, openPgliteDepot, realDatabases } from "../testing/postgres.ts";
-import { ADMIN_TOKEN, testServer } from "../testing/server.ts";
+import { testServer } from "../testing/server.ts";
 import { universeOver } from "./local.ts";
 
 const newDatabase = realDatabases();
@@ -43,11 +43,13 @@ describe.each(ENGINES)("on %s", (_, open) => {
 
 describe("over HTTP, a universe", () =>
   universeContract(async (_, record) => {
-    const { hub, url } = await testServer();
+    const { hub, url, token: make } = await testServer();
+    const grants = [{ universe: "shop", level: "write" as const, verifier: true }];
+    const { token } = await make({ name: "admin", admin: true, grants });
     const id = await hub.stage("admin");
     await record(await universeOver(await hub.staged(id, "admin")));
     await hub.publish(id, "shop");
-    const universe = await openRemoteUniverse(`${url}/shop`, { token: ADMIN_TOKEN });
+    const universe = await openRemoteUniverse(`${url}/shop`, { token });
     onTestFinished(() => universe.close());
     return universe;
   }));

@@ -2,6 +2,7 @@
 import type { Entry, FileChange } from "../model/files.ts";
 import type {
   Change,
+  ChangeState,
   CodeSymbol,
   Lease,
   Lineage,
@@ -133,7 +134,7 @@ export interface FileConflict {
   marked: boolean;
 }
 
-export interface Receipt {
+export interface Receipt extends Partial<ChangeState> {
   /** The head afterwards of the branch that was written to. */
   revision: string;
   /** Whether that branch moved, or in a dry run would. */

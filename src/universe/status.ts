@@ -13,6 +13,7 @@ import { activeLeases, overlapping } from "./leases/table.ts";
 import { Code, type Position } from "./position.ts";
 import { findRevision, headOf, readBranch } from "./refs.ts";
 import type { StatusAnswer } from "./universe.ts";
+import { stateOf } from "./verification/states.ts";
 
 export async function status(position: Position, agent: string, now: number): Promise<StatusAnswer> {
   const { snapshot, recorded, disk, branch, revision } = position;
@@ -55,7 +56,13 @@ export async function status(position: Position, agent: string, now: number): Pr
     ...landed.values(),
   ];
   const described = await describeBranch(snapshot, await readBranch(db, branch));
-  return { changes, overlaps, touched: [...touched].map(([id, { path }]) => ({ id, path })), branch: described };
+  return {
+    changes,
+    overlaps,
+    touched: [...touched].map(([id, { path }]) => ({ id, path })),
+    branch: described,
+    ...(await stateOf(db, disk.tree, disk.tree === recorded.tree ? "applied" : "generated")),
+  };
 }
 
 export async function diff(

@@ -4,6 +4,7 @@ import type { Settings } from "../model/settings.ts";
 import type {
   Branch,
   Change,
+  ChangeState,
   CodeSymbol,
   Edge,
   Impacted,
@@ -62,7 +63,7 @@ export interface ContextAnswer {
   left_out: string[];
 }
 
-export interface StatusAnswer {
+export interface StatusAnswer extends ChangeState {
   changes: Change[];
   /** Others' leases on, and recorded changes to, what this branch and workspace have changed. */
   overlaps: Overlap[];

@@ -3,6 +3,7 @@ import { type CommandSpec, operationCommand } from "../command.ts";
 import { patchLines } from "../render/changes.ts";
 import { impactLines, inspectLines, outlineLines } from "../render/code.ts";
 import { statusLines } from "../render/status.ts";
+import { flagLines, stateText } from "../render/verification.ts";
 import { colours } from "../terminal.ts";
 import { DEPTH, REV } from "./flags.ts";
 import { FROM, OFFSET } from "./paging.ts";
@@ -97,7 +98,10 @@ export const readingCommands: CommandSpec[] = [
     ],
     examples: ["cosm diff", "cosm diff --rev HEAD", "cosm diff Router.Dispatch --from main"],
     operation: async () => (await reading()).diff,
-    render: ({ changes }) => patchLines(changes),
+    render: ({ changes, state, flags }) => [
+      ...patchLines(changes),
+      ...(state ? ["", stateText({ state }), ...flagLines(flags)] : []),
+    ],
   }),
   operationCommand({
     usage: "graph export",

@@ -3,9 +3,11 @@ import { brief, someOf } from "../../model/text.ts";
 import { type CommandSpec, operationCommand } from "../command.ts";
 import { readBytes } from "../read-input.ts";
 import { distanceText, writtenLines } from "../render/changes.ts";
+import { landedLines } from "../render/landing.ts";
 import { branchLines } from "../render/status.ts";
 import { colours, columns } from "../terminal.ts";
 import { ALLOW, DRY_RUN, FORCE, LINEAGE, MESSAGE, RELEASE, writeInputOf } from "./flags.ts";
+import { NO_WAIT } from "./verification.ts";
 import { inputWithSource } from "./writing.ts";
 
 const teamwork = (): Promise<typeof import("../../operations/teamwork.ts")> => import("../../operations/teamwork.ts");
@@ -130,6 +132,7 @@ export const teamworkCommands: CommandSpec[] = [
     summary: "Merge a branch into the trunk",
     flags: [
       { flags: "--stack", help: "land the branches below it first, in order" },
+      NO_WAIT,
       MESSAGE,
       DRY_RUN,
       RELEASE,
@@ -140,7 +143,7 @@ export const teamworkCommands: CommandSpec[] = [
     operation: async () => (await teamwork()).land,
     input: writeInputOf,
     render: (answer) =>
-      writtenLines(
+      landedLines(
         answer,
         `Landed ${answer.landed.join(", ")} as`,
         "Nothing to land: the trunk has had every revision of this branch. See cosm status and cosm log.",

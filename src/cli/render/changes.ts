@@ -2,6 +2,7 @@ import type { Change, Overlap } from "../../model/shapes.ts";
 import { brief, plural } from "../../model/text.ts";
 import type { Written } from "../../operations/common.ts";
 import { colours, columns } from "../terminal.ts";
+import { flagLines, stateText } from "./verification.ts";
 
 const MOST_LISTED = 30;
 
@@ -46,7 +47,7 @@ export function patchLines(changes: readonly Change[]): string[] {
 
 /** `verb` is what the command did, in the past tense. */
 export function writtenLines(
-  { revision, changed, dry_run, changes }: Written,
+  { revision, changed, dry_run, changes, state, flags }: Written,
   verb = "Recorded",
   otherwise = "Nothing changed.",
 ): string[] {
@@ -59,7 +60,11 @@ export function writtenLines(
           colours.dim("cosm op undo brings back what was there."),
         ]
       : [otherwise];
-  return [`${verb} ${colours.yellow(brief(revision))}`, ...changeLines(changes, MOST_LISTED)];
+  return [
+    `${verb} ${colours.yellow(brief(revision))} · ${stateText({ state })}`,
+    ...changeLines(changes, MOST_LISTED),
+    ...flagLines(flags),
+  ];
 }
 
 export function overlapText({ address, state, agent_id, branch, intent }: Overlap): string {

@@ -5,6 +5,7 @@ import { brief, plural, someOf } from "../../model/text.ts";
 import type { status } from "../../operations/status.ts";
 import { colours, columns } from "../terminal.ts";
 import { changeLines, distanceText, firstLine, overlapText } from "./changes.ts";
+import { flagLines, stateText } from "./verification.ts";
 
 function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ["", colours.bold(title), ...lines] : [];
@@ -34,7 +35,8 @@ export function statusLines(answer: z.output<typeof status.output>): string[] {
   const { universe, branch, revision, changes, overlaps, held_back, conflicts, syncing } = answer;
   const distance = distanceText(answer);
   return [
-    `${universe} on ${colours.bold(branch)} at ${colours.yellow(brief(revision))}${distance ? ` (${distance})` : ""}`,
+    `${universe} on ${colours.bold(branch)} at ${colours.yellow(brief(revision))}${distance ? ` (${distance})` : ""} · ${stateText({ state: answer.state })}`,
+    ...flagLines(answer.flags),
     ...(answer.server ? [colours.dim(`On ${answer.server}`)] : []),
     ...(answer.only ? [colours.dim(`Only ${someOf(answer.only)} on disk (cosm widen)`)] : []),
     ...gitLines(answer),

@@ -161,6 +161,8 @@ async function workspaceLines(seat: Seat): Promise<Reply<{ revision: string }>> 
   return {
     lines: [
       `You are ${seat.agent} in ${universe}, on ${branch} at ${brief(revision)}.`,
+      `The files are ${answer.state}${answer.state === "verified" ? "" : ", not verified (shell: cosm verify)"}.`,
+      ...(answer.flags ?? []).map(({ message }) => `Flagged: ${message}`),
       ahead > 0 && `${plural(ahead, "revision")} to land (shell: cosm land).`,
       (behind > 0 || Boolean(answer.git?.incoming)) && "Others have landed work (shell: cosm sync).",
       answer.syncing && "A sync is under way (shell: cosm resolve, then cosm sync).",

@@ -60,15 +60,20 @@ const release = defineTool({
   },
 });
 
-const recorded = { revision: z.string(), changed: z.boolean() };
+const recorded = { revision: z.string(), changed: z.boolean(), state: z.string() };
 
-function writtenReply({
+export function writtenReply({
   revision,
   changed,
+  state = "applied",
   changes,
   warnings,
   symbols = [],
-}: Written & { symbols?: CodeSymbol[] }): Reply<{ revision: string; changed: boolean }> {
+}: Omit<Written, "state"> & { state?: string; symbols?: CodeSymbol[] }): Reply<{
+  revision: string;
+  changed: boolean;
+  state: string;
+}> {
   const versions = new Map(symbols.map(({ address, version }) => [address, ` version ${version}`]));
   return {
     lines: [
@@ -76,7 +81,7 @@ function writtenReply({
       ...capped(changes.map((change) => changeText(change) + (versions.get(change.address ?? "") ?? ""))),
       ...capped(warnings.map(({ message }) => `Warning: ${message}`)),
     ],
-    facts: { revision, changed },
+    facts: { revision, changed, state },
     used: changes.map(({ address, path }) => address ?? path),
   };
 }

@@ -42,7 +42,8 @@ async function serve(call: UniverseCall): Promise<SeamAnswer> {
   await assertMeant(call);
   const method = call.http.req.param("method") as Method;
   const row = rowOf(method);
-  call.note({ action: method, readOnly: row.level === "read" || method === "awaitTurn" });
+  // Waiting, and a verifier's heartbeat, would drown the audit log.
+  call.note({ action: method, readOnly: row.level === "read" || method === "awaitTurn" || method === "claimQueue" });
   call.require(row.level);
   const message = openMessage(...(await bodyOf(call)));
   const contents = await contentsAtHand(call, message.hashes);

@@ -6,6 +6,7 @@ import { leasingContract } from "./leasing.ts";
 import { mirroringContract } from "./mirroring.ts";
 import { readingContract } from "./reading.ts";
 import { retrievingContract } from "./retrieving.ts";
+import { verifyingContract } from "./verifying.ts";
 import { writingContract } from "./writing.ts";
 
 export function universeContract(seed: Seed) {
@@ -15,6 +16,7 @@ export function universeContract(seed: Seed) {
   const watching: Seed = async (context, record) => watched(await seed(context, (empty) => record(watched(empty))));
   for (const contract of [readingContract, writingContract, leasingContract, mirroringContract]) contract(watching);
   retrievingContract(watching);
+  verifyingContract(watching);
 
   test("has no method that the tests above leave out", async (context) => {
     expect(Object.keys(await seed(context, recording({}))).filter((name) => !called.has(name))).toEqual([]);

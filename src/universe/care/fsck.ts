@@ -13,6 +13,7 @@ import { readIntactFolder } from "../../store/trees.ts";
 import { reindex } from "../indexing.ts";
 import { allBranches, findBranch } from "../refs.ts";
 import { Snapshot } from "../snapshot.ts";
+import { evidenceProblems } from "../verification/care.ts";
 import { indexProblems } from "./index-check.ts";
 import { mirrorProblems } from "./mirror-care.ts";
 
@@ -25,7 +26,7 @@ export async function fsck(
   const ofEngine = (await store.integrityProblems()).map((message) => damage("database", message));
   const { stored, derived } = await store.read(async (db) => {
     const found = [...(await pieceProblems(db)), ...(await historyProblems(db, await intactContents(db)))];
-    if (found.length === 0) found.push(...(await mirrorProblems(db)));
+    if (found.length === 0) found.push(...(await mirrorProblems(db)), ...(await evidenceProblems(db)));
     // The index is compared with a rebuild, which needs intact files.
     return {
       stored: found,

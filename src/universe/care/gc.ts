@@ -11,6 +11,7 @@ import { operationOf } from "../operation-log.ts";
 import { proposalRoots } from "../proposals/rows.ts";
 import { allBranches } from "../refs.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { sweepVerification } from "../verification/care.ts";
 import type { Contracts } from "../write/combine.ts";
 import { heldByOddTrees, mirrorRoots, sweepMirror } from "./mirror-care.ts";
 
@@ -96,6 +97,7 @@ export async function gc(
     .map(({ hash }) => hash)
     .filter((hash) => !trees.has(hash));
   await forLists(deadTrees, (some) => db.deleteFrom("trees").where("hash", "in", some).execute());
+  await sweepVerification(db, trees, horizon);
   // Other processes must forget what they have kept of these.
   await writeMeta(db, "index.layout", randomUUID());
   return {

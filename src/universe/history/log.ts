@@ -9,6 +9,7 @@ import { fileId } from "../identity.ts";
 import type { Position } from "../position.ts";
 import type { RevisionFilter } from "../requests.ts";
 import { sightingsOf } from "../sightings.ts";
+import { statesOf } from "../verification/states.ts";
 import type { ChangeRow } from "./changes.ts";
 import { type SymbolVisit, story, storyOf, type Visit } from "./walk.ts";
 
@@ -23,7 +24,11 @@ export async function describeRevisions(db: Db, revisions: readonly StoredRevisi
     (some) => db.selectFrom("prompts").selectAll().where("revision", "in", some).execute(),
   );
   const prompts = new Map(rows.map(({ revision, prompt }) => [revision, prompt]));
-  return revisions.map((revision) => ({ ...describeRevision(revision), prompt: prompts.get(revision.hash) }));
+  const stateOf = await statesOf(
+    db,
+    revisions.map(({ tree }) => tree),
+  );
+  return revisions.map((one) => ({ ...describeRevision(one), ...stateOf(one.tree), prompt: prompts.get(one.hash) }));
 }
 
 export async function matcherOf(db: Db, filter: RevisionFilter = {}): Promise<(revision: StoredRevision) => boolean> {

@@ -21,6 +21,11 @@ export const UNSENT_TABLES: readonly (keyof Tables)[] = [
   "index_keys",
   "index_flaws",
   "lease_waiters",
+  // A server takes these only from a verifier or an admin.
+  "evidence",
+  "gate_approvals",
+  "landing_queue",
+  "queue_claim",
 ];
 
 /** Folders that hold each other twice over make a tree of any size from a few rows. */

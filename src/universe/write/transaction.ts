@@ -1,9 +1,10 @@
 // The one transaction through which a branch moves.
 import { addressOf } from "../../model/code.ts";
-import type { Warning } from "../../model/shapes.ts";
+import { guardsTrunk } from "../../model/settings.ts";
+import type { ChangeState, Warning } from "../../model/shapes.ts";
 import { readContents, storeContents } from "../../store/contents.ts";
 import { queueEvent } from "../../store/events.ts";
-import { type StoredRevision, storeRevision } from "../../store/revisions.ts";
+import { readRevision, type StoredRevision, storeRevision } from "../../store/revisions.ts";
 import { changeOnce, forLists, insertRows } from "../../store/rows.ts";
 import { applyIndexUpdate } from "../indexing.ts";
 import { covers, endLeases, type HeldLease, leasedError, leasesCovering, putLease } from "../leases/table.ts";
@@ -13,6 +14,7 @@ import { findBranch, readBranch } from "../refs.ts";
 import type { Receipt, WriteRequest } from "../requests.ts";
 import { newSightings, storeSightings } from "../sightings.ts";
 import type { Snapshot } from "../snapshot.ts";
+import { hasEvidence, stateOf } from "../verification/states.ts";
 import type { Authorship, Following, Recording, Step } from "./step.ts";
 
 const moveBranch = changeOnce((db, [revision, name]: [string, string]) =>
@@ -41,7 +43,19 @@ export function receiptOf(step: Step, revision: string | undefined, warnings: Wa
   };
 }
 
-export async function applyStep(snapshot: Snapshot, request: WriteRequest, step: Step, now: number): Promise<Receipt> {
+async function stateAfter({ db }: Snapshot, { recording }: Step, head: string): Promise<ChangeState> {
+  if (!head || !(await hasEvidence(db))) return { state: "applied" };
+  return stateOf(db, (recording?.revision ?? (await readRevision(db, head))).tree);
+}
+
+/** Only a batch of the landing queue may say that its `evidence` comes later, and checks it before it commits. */
+export async function applyStep(
+  snapshot: Snapshot,
+  request: WriteRequest,
+  step: Step,
+  now: number,
+  evidence?: "later",
+): Promise<Receipt> {
   const { db } = snapshot;
   const { agent } = request;
   const steps = [step, ...(step.following?.replays.map((one) => one.step) ?? [])];
@@ -51,8 +65,8 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
     newSightings(db, agent, step.sightings),
   ]);
   const warnings = checkLeases(snapshot.name, leases, agent, step);
-  const protection = snapshot.settings["trunk.protected"] ? await import("./protection.ts") : undefined;
-  await protection?.assertApproved(snapshot, step);
+  const protection = guardsTrunk(snapshot.settings) ? await import("./protection.ts") : undefined;
+  await protection?.assertApproved(snapshot, step, evidence);
 
   await snapshot.analyses.store();
   // What does not depend on anything else is sent together: on a server, the lock is held for each trip to the database.
@@ -79,6 +93,7 @@ export async function applyStep(snapshot: Snapshot, request: WriteRequest, step:
   await storeSightings(db, agent, unseen);
 
   const receipt = receiptOf(step, head, warnings);
+  Object.assign(receipt, await stateAfter(snapshot, step, receipt.revision));
   if (moves.length > 0 || receipt.files.length > 0 || reversed || step.following?.tracking.shelves.length) {
     await logOperation(
       db,

@@ -1,4 +1,5 @@
 import { CosmError } from "../../model/errors.ts";
+import { guardsTrunk } from "../../model/settings.ts";
 import { Turns } from "../../model/turns.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
@@ -141,6 +142,6 @@ async function prepareAndApply(store: Store, request: WriteRequest, traffic: Tra
 
 async function rehearse(snapshot: Snapshot, { agent }: WriteRequest, step: Step, now: number): Promise<Receipt> {
   const warnings = checkLeases(snapshot.name, await leasesCovering(snapshot.db, now, step.claims), agent, step);
-  if (snapshot.settings["trunk.protected"]) await (await import("./protection.ts")).assertApproved(snapshot, step);
+  if (guardsTrunk(snapshot.settings)) await (await import("./protection.ts")).assertApproved(snapshot, step, "later");
   return receiptOf(step, undefined, warnings);
 }

@@ -1,5 +1,6 @@
 // Who may act on what another made.
 import { CosmError } from "../../../model/errors.ts";
+import { guardsTrunk } from "../../../model/settings.ts";
 import { readMeta } from "../../../store/rows.ts";
 import type { UniverseCall } from "../../route.ts";
 
@@ -27,7 +28,7 @@ export function requireOwn(call: UniverseCall, agent: string | undefined, toDo: 
 export async function isOwner({ caller, name, store, universe }: UniverseCall): Promise<boolean> {
   if (caller.may(name, "admin")) return true;
   if (!caller.may(name, "write") || (await store.read(readMeta)).get(PUSHER) !== caller.agent()) return false;
-  return !(await universe.info()).settings["trunk.protected"];
+  return !guardsTrunk((await universe.info()).settings);
 }
 
 export async function requireOwner(call: UniverseCall, toDo: string, hint?: string): Promise<void> {
