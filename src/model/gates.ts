@@ -29,3 +29,14 @@ export const gateRunSchema = z.object({
   sandbox: z.string(),
 });
 export type GateRun = z.infer<typeof gateRunSchema>;
+
+/** What would run on a candidate. */
+export interface GateDescription extends Pick<GateRun, "flags" | "definitions" | "proposed_definitions"> {
+  gates: Pick<GateResult, "name" | "command" | "folder">[];
+  /** Whether the candidate's definitions differ from the trunk's, and are not among those approved. */
+  needs_approval: boolean;
+  /** Changed code that no gate would say anything about. */
+  uncovered: string[];
+  /** What is wrong with the config file. */
+  problem?: string;
+}
