@@ -33,10 +33,12 @@ export const note = defineOperation({
     runId: z.string().min(1).max(200).optional().describe("The run that learnt it"),
   }),
   output: memorySchema,
-  handler: async ({ symbols, ...input }, context) =>
+  handler: async ({ symbols, text, ...input }, context) =>
     context.universe.noteMemory({
       ...(await queryOf(context)),
       ...input,
+      // The universe refuses secrets by their shapes, and not every provider's keys have one.
+      text: context.workspace ? (await import("../providers/redaction.ts")).keyRedactor().text(text) : text,
       symbols: symbols.map((symbol) => rooted(context, symbol)),
     }),
 });

@@ -27,9 +27,11 @@ const KEY = /api[_ -]?key[_ ](invalid|not valid|expired)|(invalid|incorrect)[_ ]
 
 function reasonOf(status: number | undefined, said: string): FailureReason {
   if (status === 402 || QUOTA.test(said)) return "quota";
+  // Groq calls a request that is too large a rate limit, but no wait will let it through.
+  if (status === 413) return "context";
   if (status === 429 || /rate_limit/.test(said)) return "rate_limit";
   if (status === 401 || status === 403 || KEY.test(said)) return "key";
-  if (status === 413 || CONTEXT.test(said)) return "context";
+  if (CONTEXT.test(said)) return "context";
   if (status === 404) return "model";
   if (status === undefined) return "unavailable";
   return status >= 500 || [200, 408, 409].includes(status) ? "unavailable" : "refused";

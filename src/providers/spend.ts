@@ -28,12 +28,18 @@ function pricedAt(price: Price | undefined, { inputTokens, outputTokens }: Usage
   return millionths / 1e6;
 }
 
+/** OpenRouter's figure. With the user's own key for the model's maker, `cost` is only its fee. */
+function billedFor({ raw = {} }: Usage): number | undefined {
+  const details = raw.cost_details as { upstream_inference_cost?: unknown } | null | undefined;
+  const [own, upstream] = [raw.cost, raw.is_byok ? details?.upstream_inference_cost : 0];
+  return typeof own === "number" && typeof upstream === "number" && own + upstream >= 0 ? own + upstream : undefined;
+}
+
 export function spendFor(usage: Usage, price: Price | undefined): Spend {
   const [input, output] = [usage.inputTokens.total, usage.outputTokens.total];
   // No request is empty, so a server that reports no input has not counted.
   const tokens = input && output !== undefined ? input + output : undefined;
-  const billed = usage.raw?.cost;
-  const cost = typeof billed === "number" && billed >= 0 ? billed : tokens && pricedAt(price, usage);
+  const cost = billedFor(usage) ?? (tokens && pricedAt(price, usage));
   return { ...(tokens !== undefined && { tokens }), ...(cost !== undefined && { cost_usd: cost }), cached: false };
 }
 
