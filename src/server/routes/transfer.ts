@@ -16,12 +16,12 @@ import { Transactions } from "../../universe/transactions.ts";
 import { admit, UNSENT_TABLES } from "../../universe/transfer/arrival.ts";
 import { markOf } from "../../universe/transfer/origin.ts";
 import { knownRevisions, storeParcels } from "../../universe/transfer/revisions.ts";
+import { isOwner, PUSHER, requireOwn, requireOwner } from "../rights.ts";
 import type { Call, Route, UniverseCall } from "../route.ts";
 import { guardRequestId } from "./seam/guards.ts";
 import { answer, assertMeant, assertProtocol, inputOf, originOfStore, parsed } from "./seam/messages.ts";
 import { tokenName } from "./seam/names.ts";
 import { withdraw } from "./seam/repeats.ts";
-import { isOwner, PUSHER, requireOwn, requireOwner } from "./seam/rights.ts";
 import { ownerOf, stagedBy, storePart } from "./seam/uploads.ts";
 
 /** The key in `meta` of the upload that the universe was, by which a repeated request knows that it has worked. */

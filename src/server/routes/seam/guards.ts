@@ -8,8 +8,9 @@ import { findTracked } from "../../../universe/checkouts/tracked.ts";
 import { findRequest } from "../../../universe/operation-log.ts";
 import { findBranch } from "../../../universe/refs.ts";
 import type { FollowAction, Query, WriteRequest } from "../../../universe/requests.ts";
+import { GIT_AGENT } from "../../../workspace/git/branches.ts";
+import { requireOwn, requireOwner } from "../../rights.ts";
 import type { UniverseCall } from "../../route.ts";
-import { requireOwn, requireOwner } from "./rights.ts";
 
 type Guards = { [Name in Method]?: (input: InputOf<Name>, call: UniverseCall) => Promise<void> | void };
 
@@ -60,12 +61,16 @@ function guardRef(call: UniverseCall, ref: string): Promise<void> {
   return site ? requireSite(call, site) : requireOwner(call, `make a shared branch follow git's ${ref}`, hint);
 }
 
-async function guardFollow({ at }: WriteRequest, action: FollowAction, call: UniverseCall): Promise<void> {
+async function guardFollow(request: WriteRequest, action: FollowAction, call: UniverseCall): Promise<void> {
   await guardRef(call, action.ref);
-  if (siteIn(action.ref)) action.seatsIndex = false;
+  if (siteIn(action.ref)) {
+    action.seatsIndex = false;
+    // A commit names any author, so this is the only record of whose work a guest's branch holds.
+    request.agent = `${call.caller.agent()}/${GIT_AGENT}`;
+  }
   if (action.workspace === undefined) return;
   await guardWorkspace({ name: action.workspace }, call);
-  const branch = at?.branch ?? (await call.universe.info()).trunk;
+  const branch = request.at?.branch ?? (await call.universe.info()).trunk;
   const left = await call.store.read((db) => findTracked(db, branch));
   if (left && left.ref !== action.ref) await guardRef(call, left.ref);
 }

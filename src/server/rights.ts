@@ -1,8 +1,8 @@
 // Who may act on what another made.
-import { CosmError } from "../../../model/errors.ts";
-import { guardsTrunk } from "../../../model/settings.ts";
-import { readMeta } from "../../../store/rows.ts";
-import type { UniverseCall } from "../../route.ts";
+import { CosmError } from "../model/errors.ts";
+import { guardsTrunk } from "../model/settings.ts";
+import { readMeta } from "../store/rows.ts";
+import type { UniverseCall } from "./route.ts";
 
 /** The key in `meta` of the agent whose token pushed the universe. */
 export const PUSHER = "pushed.by";
@@ -13,7 +13,7 @@ function requireAdmin(
   hint = "Ask one to do it, or for such a token.",
 ): void {
   if (caller.may(name, "admin")) return;
-  throw new CosmError("forbidden", `Only an admin of ${name} may ${toDo}`, hint);
+  throw new CosmError("forbidden", `Only an admin of ${name} may ${toDo}`, hint, { level: "admin" });
 }
 
 /** For what is `agent`'s, if it is anyone's. */
