@@ -14,6 +14,7 @@ import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
 import { remote } from "./remote.mjs";
+import { retrieval } from "./retrieval.mjs";
 import { scaling } from "./scaling.mjs";
 import { server } from "./server.mjs";
 import { serverFaults } from "./server-faults.mjs";
@@ -49,6 +50,7 @@ const BENCHMARKS = {
   fairness,
   history,
   "git-import": gitImport,
+  retrieval,
   server,
   "server-faults": serverFaults,
   dashboard,

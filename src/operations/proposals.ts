@@ -246,13 +246,21 @@ export const land = defineOperation({
     const { universe, workspace } = context;
     const proposal = await universe.proposal({ proposal: await chosen(context, input.proposal) });
     const { number, title, target, changes_requested_by: objectors } = proposal;
-    assertLandable(proposal);
+    // A request that comes again under its key is answered by the write, which lands nothing for any other.
+    const mayBeRepeat = proposal.state === "landed" && !workspace && !input.dryRun;
+    if (!mayBeRepeat) assertLandable(proposal);
     assertHead(number, { hash: proposal.revision, gitHash: proposal.git_commit }, input.revision);
     const landing = landingOf(proposal, (await sourcesOf(universe, proposal.branch)).at(-1) ?? target);
     const request = { ...callerOf(context, { ...input, intent: input.intent ?? `${title} (#${number})` }), ...landing };
     const { branch } = proposal;
-    const ofQueue = landing.at ? undefined : await landThroughQueue(context, { ...request, branch }, input.wait);
+    const repeated = mayBeRepeat
+      ? await universe.write({ ...request, requestId: randomUUID() }).catch(() => undefined)
+      : undefined;
+    if (!repeated?.changed) assertLandable(proposal);
+    const ofQueue =
+      landing.at || repeated ? undefined : await landThroughQueue(context, { ...request, branch }, input.wait);
     const receipt =
+      repeated ??
       ofQueue ??
       (await (workspace && !landing.at
         ? workspace.write(request)

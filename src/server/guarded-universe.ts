@@ -6,22 +6,20 @@ import { readOperation } from "../universe/operation-log.ts";
 import type { Query, RevisionFilter, WriteRequest } from "../universe/requests.ts";
 import type { Universe } from "../universe/universe.ts";
 import { GIT_AGENT } from "../workspace/git/branches.ts";
+import { approvableHead } from "./approvals.ts";
 import { isVerifier } from "./caller.ts";
+import { requireOwn } from "./rights.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
 
 type Method = (input?: Partial<WriteRequest>) => unknown;
 
-function requireOwn({ caller, require }: UniverseCall, owner: string | undefined): void {
-  if (owner !== undefined && !caller.mayActAs(owner)) require("admin");
-}
-
 /** Anyone may invert one revision, as they could by hand. Taking back all of another's work needs an admin. */
 async function requireOwnWork(call: UniverseCall, { agent, at }: Query, { by, run }: RevisionFilter): Promise<void> {
-  if (by !== undefined) return requireOwn(call, by);
+  if (by !== undefined) return requireOwn(call, by, "undo all that work");
   if (run === undefined) return;
   const revisions = await call.universe.log({ agent, at: { branch: at?.branch }, filter: { run } });
-  for (const { agent_id } of revisions) requireOwn(call, agent_id);
+  for (const { agent_id } of revisions) requireOwn(call, agent_id, "undo that run");
 }
 
 /** Runs `method` for an admin of the universe, or for anyone if `applies` says no. */
@@ -74,12 +72,21 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
     isVerifier: isVerifier(call.caller, call.name),
   }),
   cancelLanding: (call) => async (input) => {
-    requireOwn(call, (await call.universe.landingQueue({ ticket: input.ticket })).entries[0]?.agent_id);
+    requireOwn(
+      call,
+      (await call.universe.landingQueue({ ticket: input.ticket })).entries[0]?.agent_id,
+      "cancel that landing",
+    );
     return call.universe.cancelLanding(input);
   },
 
+  addProposalNote: (call) => async (input) =>
+    call.universe.addProposalNote(
+      input.kind === "approval" ? { ...input, revision: await approvableHead(call, input) } : input,
+    ),
   deleteBranch: (call) => async (input) => {
-    requireOwn(call, (await call.universe.branches()).find(({ branch }) => branch === input.name)?.agent_id);
+    const found = (await call.universe.branches()).find(({ branch }) => branch === input.name);
+    requireOwn(call, found?.agent_id, `delete the branch ${input.name}`);
     return call.universe.deleteBranch(input);
   },
   write: (call) => async (request) => {
@@ -87,7 +94,7 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
     if (action.type === "undo") await requireOwnWork(call, request, action);
     if (action.type !== "undo_operation") return call.universe.write(request);
     const { id, agent_id, effects } = await call.store.read((db) => readOperation(db, request.agent, action.id));
-    requireOwn(call, agent_id);
+    requireOwn(call, agent_id, `undo operation ${id}`);
     if (effects.settings) call.require("admin");
     // The id is pinned, so that what is undone is what was checked.
     return call.universe.write({ ...request, action: { ...action, id } });

@@ -29,12 +29,13 @@ const search = defineTool({
   facts: { total: z.number() },
   run: async ({ path, ...input }, seat) => {
     const paths = path ? [path] : [];
-    const { results, total, offset } = await perform(finding.search, { ...input, paths, limit: 15 }, seat);
+    const { results, total, offset, warnings } = await perform(finding.search, { ...input, paths, limit: 15 }, seat);
     return {
       lines: [
         total === 0 && "Nothing matches. Only source files are searched; try fewer or other words.",
         ...results.map(({ address, line, text }) => `${address} ${line}: ${text}`),
         nextPage(offset + results.length, total),
+        ...(warnings ?? []).map(({ message }) => message),
       ],
       facts: { total },
     };

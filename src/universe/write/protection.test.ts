@@ -54,6 +54,18 @@ test("a proposal lands once someone who had no part in it approves", async () =>
   expect(await trunk.recorded("shop/prices.py")).toContain(taxOf(2));
 });
 
+test("a sync is a part in it, since it may settle a conflict in any way", async () => {
+  const { trunk, bob, approve } = await proposed();
+  const dan = await member(trunk, "dan");
+  await dan.edit("discount", discountOf(1));
+  await dan.run("proposal.create");
+  await approve("carol", "2");
+  await dan.run("land");
+  await bob.as("carol").run("sync");
+  await approve("carol");
+  await refusal(bob.run("land"), "protected");
+});
+
 test("an approval does not cover later work", async () => {
   const { trunk, bob, approve } = await proposed();
   await approve("carol");

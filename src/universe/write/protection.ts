@@ -5,6 +5,7 @@ import { shellWord } from "../../model/text.ts";
 import { readRevision } from "../../store/revisions.ts";
 import type { BranchMove } from "../operation-log.ts";
 import { latestReviews, notesOf } from "../proposals/describe.ts";
+import { partiesTo } from "../proposals/parties.ts";
 import { openProposals, type ProposalRow, refreshed, workOf } from "../proposals/rows.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { assertProven } from "../verification/evidence.ts";
@@ -22,9 +23,10 @@ export async function lackOfApproval({ db }: Snapshot, row: ProposalRow): Promis
   const objectors = reviews.filter(({ kind }) => kind === "changes_requested").map(({ agent_id }) => agent_id);
   if (objectors.length > 0) return `${objectors.join(", ")} asked for changes to proposal #${row.number}`;
   if (row.draft) return `proposal #${row.number} is a draft`;
-  const { head, base, own } = await workOf(db, row);
+  const work = await workOf(db, row);
+  const { head, base } = work;
 
-  const authors = new Set([row.agent_id, ...own.map(({ agent }) => agent)].map(familyOf));
+  const authors = new Set((await partiesTo(db, row, work)).map(familyOf));
   for (const { agent_id, tree, revision } of reviews) {
     if (tree !== head.tree || authors.has(familyOf(agent_id))) continue;
     // The same files on a newer base would take back what has landed since, which the reviewer never saw.
