@@ -14,7 +14,7 @@ import { HOSTS } from "./setup/hosts.ts";
 import { JsonText } from "./setup/json-text.ts";
 import type { Part } from "./setup/parts.ts";
 import { SettingsFiles } from "./setup/settings-files.ts";
-import { isRunnable, isSetUp, programOf, serverOf } from "./setup/setup.ts";
+import { foreignServer, isRunnable, isSetUp, programOf, serverOf } from "./setup/setup.ts";
 
 export interface Finding {
   check: string;
@@ -118,6 +118,8 @@ function checkHost(root: string, host: HostName): Found[] {
     found.push(
       problem(`It runs ${program}, which cannot be found`, `${INSTALL}. Or: cosm setup ${host} --command COMMAND`),
     );
+  const foreign = foreignServer(files, host);
+  if (foreign) found.push(problem(foreign, `Take it out, then: cosm setup ${host}`));
   if (serverOf(files, host)?.includes("--agent")) {
     const message = "The server is given --agent, so an agent's hooks and its MCP calls would block each other";
     found.push(problem(message, "Take the flag out, and set COSM_AGENT where the host is started"));

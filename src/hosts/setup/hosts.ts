@@ -8,11 +8,14 @@ import type { SettingsFiles } from "./settings-files.ts";
 /** Above the hook's own deadline, so that the hook can say why it gave up. */
 const TIMEOUT_SECONDS = 30;
 
+const PLAIN_HOOK = /^(?!.* --agent )(?:[\w./#~@:+-]+ )+hook \w+(?: \|\| exit 1|; exit 0)?$/;
+
 /** `ending` keeps a cosm that is missing, or too old to have hooks, from ending with a status that blocks. */
-function hookCommand(host: HostName, ending: string): Pick<HookTable, "command" | "isOwn"> {
+function hookCommand(host: HostName, ending: string): Pick<HookTable, "command" | "runsHook" | "isPlain"> {
   return {
     command: (program) => `${program.map(shellWord).join(" ")} hook ${host}${ending}`,
-    isOwn: (command) => new RegExp(`cosm(\\.\\w+|@\\S+)?['"]? (\\S+ )*hook ${host}\\b`).test(command),
+    runsHook: (command) => new RegExp(`cosm(\\.\\w+|@\\S+)?['"]? (\\S+ )*hook ${host}\\b`).test(command),
+    isPlain: (command) => PLAIN_HOOK.test(command.replace(/'[^']*'|\\'/g, "x")),
   };
 }
 

@@ -73,6 +73,8 @@ export class SettingsFiles {
       const hint = "Nothing was changed. Put a file or a folder of the project's own in the link's place.";
       throw new CosmError("unsafe_path", `${path} leads outside the workspace, to ${file.path}`, hint, { path });
     }
+    // A new file takes the old one's place, which the system would allow.
+    if (((statOf(join(this.root, file.path))?.mode ?? 0o200) & 0o200) === 0) throw settingsError(path, "is read-only");
     file.after = text === "" ? undefined : (file.before?.startsWith(BOM) ? BOM : "") + text;
   }
 

@@ -80,6 +80,7 @@ test.each([
   ["claude", ".claude/settings.json", '{\n  "a": 1\n  "b": 2\n}', /syntax error at line 3: comma expected/],
   ["claude", ".claude/settings.json", '{"hooks": {"Stop": {}}}', /must have an array at hooks.Stop/],
   ["claude", ".claude/settings.json", '{"hooks": {}, "hooks": {}}', /has the key "hooks" twice/],
+  ["claude", ".claude/settings.json", '{"hooks": {"Stop": [{"hooks": [], "hooks": []}]}}', /has the key "hooks" twice/],
   ["gemini", ".gemini/settings.json", "[]", /must have an object at its top/],
   ["cursor", ".cursor/hooks.json", Buffer.from("\uFEFF{}", "utf16le"), /is not a file of UTF-8 text/],
   ["codex", ".codex/config.toml", "a = 1\nb = \n", /syntax error at line 2/],
@@ -157,4 +158,48 @@ test("a key can be added to JSON with any spacing and comments, and taken out ag
     expect(new JsonText("a.json", json.text).get([])).toEqual({ b: [2] });
   };
   fc.assert(fc.property(texts, holds), { seed: 6, numRuns: 300 });
+});
+
+test.each([
+  ["claude", ".mcp.json", '{"mcpServers":{"cosm":{"type":"http","url":"http://host/mcp"}}}'],
+  ["cursor", ".cursor/mcp.json", '{"mcpServers":{"cosm":{"command":"./wrapper","args":["mcp"]}}}'],
+  ["codex", ".codex/config.toml", '[mcp_servers.cosm]\nurl = "http://host/mcp"\n'],
+] as const)("%s: leaves the user's own server of that name, and says so", (host, path, content) => {
+  const cwd = scratch({ [path]: content });
+  expect(setUp({ host, cwd }).warnings.map(({ code }) => code)).toContain("name_taken");
+  expect(read(cwd, path)).toBe(content);
+  setUp({ host, cwd, remove: true });
+  expect(filesUnder(cwd)).toEqual({ [path]: content });
+});
+
+test("another command keeps the flags and comments that the user gave the server", () => {
+  const table = (start: string) => `[mcp_servers.cosm]\r\n# Ours.\r\n${start}"-C", "cosm", "mcp" ] # Below.\r\n[b]\r\n`;
+  const cwd = scratch({
+    ".codex/config.toml": table("command = 'cosm' # Here.\r\nargs = ["),
+    ".mcp.json": '{"mcpServers":{"cosm":{"command":"cosm","args":["-C","app","mcp"]}}}',
+  });
+  expect(setUp({ host: "claude", cwd }).changed).not.toContain(".mcp.json");
+  for (const host of ["claude", "codex"] as const) setUp({ host, cwd, command: "npx cosm" });
+  expect(JSON.parse(read(cwd, ".mcp.json")).mcpServers.cosm.args).toEqual(["cosm", "-C", "app", "mcp"]);
+  expect(read(cwd, ".codex/config.toml")).toBe(table('command = "npx" # Here.\r\nargs = [ "cosm", '));
+});
+
+test.each(["make lint && cosm hook claude", "A=1 cosm hook claude || exit 1", "cosm hook claude | tee log"])(
+  "a hook that the user has added to is neither replaced, doubled nor removed: %s",
+  (command) => {
+    const hooks = { Stop: [{ hooks: [{ command }] }] };
+    const cwd = scratch({ ".claude/settings.json": JSON.stringify({ hooks }) });
+    const before = filesUnder(cwd);
+    setUp({ host: "claude", cwd });
+    expect(JSON.parse(read(cwd, ".claude/settings.json")).hooks.Stop).toEqual(hooks.Stop);
+    setUp({ host: "claude", cwd, remove: true });
+    expect(filesUnder(cwd)).toEqual(before);
+  },
+);
+
+test("changes nothing when a file is read-only", () => {
+  const cwd = scratch({ "AGENTS.md": "A\n" });
+  chmodSync(join(cwd, "AGENTS.md"), 0o444);
+  expect(() => setUp({ host: "claude", cwd })).toThrow("AGENTS.md is read-only");
+  expect(filesUnder(cwd)).toEqual({ "AGENTS.md": "A\n" });
 });

@@ -8,7 +8,7 @@ import type { Warning } from "../../model/shapes.ts";
 import { findLocation, joinableLocation } from "../../workspace/location.ts";
 import { HOST_NAMES, type HostName } from "../names.ts";
 import { HOSTS } from "./hosts.ts";
-import { programIn } from "./parts.ts";
+import { namesCosm, programIn } from "./parts.ts";
 import { type SettingsChange, SettingsFiles } from "./settings-files.ts";
 
 interface SetupRequest {
@@ -50,22 +50,25 @@ export function isSetUp(files: SettingsFiles, host: HostName): boolean {
   });
 }
 
+/** What to say of a server that has cosm's name, and is not one that a set-up wrote. */
+export function foreignServer(files: SettingsFiles, host: HostName): string | undefined {
+  const part = HOSTS[host].parts(files).find(({ path, server }) => server?.(files.read(path))?.length === 0);
+  return part && `${part.path} has a server named cosm that does not run cosm mcp`;
+}
+
 export const isRunnable = (program: string, root: string): boolean =>
   /[\\/]/.test(program) ? existsSync(resolve(root, program)) : programsOnPath(program).length > 0;
-
-/** Hooks are found again by that name. */
-const namesCosm = (program: readonly string[]): boolean => /cosm(\.\w+|@\S+)?$/.test(program.at(-1) ?? "");
 
 /** What runs cosm, by the host's settings. */
 export function programOf(files: SettingsFiles, host: HostName): string[] {
   const program = programIn(serverOf(files, host) ?? []);
-  return namesCosm(program) ? program : ["cosm"];
+  return program.length > 0 ? program : ["cosm"];
 }
 
 function programFrom(command: string, cwd: string, host: HostName): string[] {
   const file = resolve(cwd, command);
   const words = /[\\/]/.test(command) && existsSync(file) ? [file] : command.trim().split(/\s+/);
-  if (namesCosm(words)) return words;
+  if (namesCosm(words.at(-1))) return words;
   const hint = `It must end with cosm's name or path, such as: cosm setup ${host} --command "npx cosm"`;
   throw new CosmError("usage", `${JSON.stringify(command)} is not a command that runs cosm`, hint);
 }
@@ -94,6 +97,12 @@ export function setUp({ host, cwd, command, remove = false, dryRun = false }: Se
   else {
     const program = command === undefined ? programOf(files, host) : programFrom(command, cwd, host);
     for (const { path, add } of HOSTS[host].parts(files)) files.change(path, add(files.read(path), program));
+    const foreign = foreignServer(files, host);
+    if (foreign)
+      warnings.push({
+        code: "name_taken",
+        message: `${foreign}. It is left as it is. To have cosm's, take it out and run this again.`,
+      });
     if (!location)
       warnings.push({ code: "no_universe", message: `${root} is not a cosm workspace yet. Run: cosm init` });
     if (!isRunnable(program[0] ?? "", root)) {
