@@ -12,8 +12,6 @@ import { type Call, hostProcess, OWN_SURROUNDINGS, Roster, runsHost, type Seat, 
 export interface Identity {
   agent: string;
   lineage?: Lineage;
-  /** The host's hooks end this agent's leases when its turn does. */
-  isHooked?: boolean;
 }
 
 /** What an MCP server knows of one call. */
@@ -40,8 +38,8 @@ function rosterAt(cwd: string): Roster | undefined {
   return location && new Roster(notesFolder(location));
 }
 
-function identityOf(roster: Roster | undefined, agent: string, isHooked: boolean, stated?: Lineage): Identity {
-  return { agent, isHooked, lineage: roster?.turns.get(agent) ?? stated };
+function identityOf(roster: Roster | undefined, agent: string, stated?: Lineage): Identity {
+  return { agent, lineage: roster?.turns.get(agent) ?? stated };
 }
 
 /** The latest of the calls that hooks have announced under one of these ids. */
@@ -86,21 +84,21 @@ export function mcpIdentities(
     roster ??= rosterAt(cwd);
     const all = roster?.seats(host) ?? [];
     const stated = host === "codex" ? codexCall(call) : undefined;
-    if (named !== undefined) return identityOf(roster, named, false, stated?.lineage);
+    if (named !== undefined) return identityOf(roster, named, stated?.lineage);
 
     const above = seatsAbove(all, here, host);
     const id = textIn(meta["claudecode/toolUseId"] ?? meta.callId);
     const candidates = id === undefined && above.length > 0 ? above : all;
     const heard = roster && announced(roster, candidates, [id ?? mcpCallId(call.tool, call.input)]);
-    if (heard && Date.now() - heard.time < ANNOUNCED_MS) return identityOf(roster, heard.agent, true);
-    if (!stated && above[0]) return identityOf(roster, above[0].agent, above[0].isHooked);
+    if (heard && Date.now() - heard.time < ANNOUNCED_MS) return identityOf(roster, heard.agent);
+    if (!stated && above[0]) return identityOf(roster, above[0].agent);
 
     // No hook has run. The seat is then left for the shell to find.
     const process = hostProcess(host, here);
     const session = textIn(host === "claude" ? here.env[SESSION_VARIABLES.claude] : meta.sessionId);
     const wanted = { host, session: session ?? (process ? JSON.stringify(process) : own), process, isHooked: false };
     const seated = roster?.sit(wanted).agent ?? sessionAgent(host, wanted.session);
-    return identityOf(roster, stated?.agent ?? seated, false, stated?.lineage);
+    return identityOf(roster, stated?.agent ?? seated, stated?.lineage);
   };
 }
 

@@ -2,9 +2,10 @@
 import { CosmError } from "../../model/errors.ts";
 import { sameEntry } from "../../model/files.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
-import { type Attempt, type Content, contentAt, type Desk, type Step, stepsInFlight } from "./desk.ts";
+import { type Attempt, contentAt, type Desk, type Step } from "./desk.ts";
+import type { FileEdit, HookEvent } from "./event.ts";
 import { noteWriting } from "./old-readings.ts";
-import { includes, replay } from "./own-part.ts";
+import { includes, withEditsMeanwhile } from "./own-part.ts";
 import { recordSteps } from "./recording.ts";
 
 /** For a change that could not be foreseen. If another agent holds it, recording says so. */
@@ -20,25 +21,19 @@ async function leaseAfterwards(desk: Desk, ledger: Ledger, step: Step): Promise<
   return { ...step, names: touched.names, resigned: touched.resigned };
 }
 
-/** A file before a command, with what edit tools have done to it while that ran. Those changes are not the command's. */
-async function withEditsMeanwhile(desk: Desk, path: string, before: Content, disk: Content): Promise<Content> {
-  let content = before;
-  for (const step of stepsInFlight(desk))
-    if (step.path === path && (await includes(disk, step))) content = (await replay(step, content)).content;
-  return content;
-}
-
-async function stepsOf(desk: Desk, ledger: Ledger, { files, isShell }: Attempt, hasFailed: boolean): Promise<Step[]> {
+async function stepsOf(desk: Desk, ledger: Ledger, { files }: Attempt, hasFailed = false): Promise<Step[]> {
   const steps: Step[] = [];
   for (const { after, isWhole = false, ...file } of files) {
     const disk = contentAt(ledger, file.path);
     const { base, disk: entry } = ledger.file(file.path);
-    if (disk === undefined || disk === file.before || (isShell && sameEntry(base, entry))) continue;
-    if (isShell) file.before = await withEditsMeanwhile(desk, file.path, file.before, disk);
-    if (disk === file.before) continue;
+    if (disk === undefined || disk === file.before) continue;
     // Others may have written to the file since the hook before, above all while the user was being asked.
     const isAsForeseen = after !== undefined && (await includes(disk, { ...file, after }));
-    if (!isAsForeseen && hasFailed && !isShell) continue;
+    if (!isAsForeseen) {
+      if (hasFailed || sameEntry(base, entry)) continue;
+      file.before = await withEditsMeanwhile(desk, file.path, file.before, disk);
+      if (disk === file.before) continue;
+    }
     const step = isAsForeseen ? { ...file, after } : await leaseAfterwards(desk, ledger, { ...file, after: disk });
     noteWriting(desk, step, isWhole);
     steps.push(step);
@@ -53,26 +48,59 @@ function attemptFor({ attempts }: Desk, id: string, paths: readonly string[]): A
   return attempts.get(id) ?? (paths.length > 0 ? attempts.all().find(isOnPaths) : undefined);
 }
 
-/** `paths` are given where the host has no id for the call. */
-export async function afterTool(
+async function finish(desk: Desk, ledger: Ledger, attempt: Attempt, hasFailed?: boolean): Promise<string[]> {
+  const steps = await stepsOf(desk, ledger, attempt, hasFailed);
+  const notes = steps.length > 0 ? await recordSteps(desk, ledger, steps) : [];
+  desk.attempts.delete(attempt.id);
+  return notes;
+}
+
+async function finishUnannounced(
   desk: Desk,
-  id: string,
-  paths: readonly string[],
-  hasFailed: boolean,
+  ledger: Ledger,
+  edits: readonly FileEdit[],
+  intent?: string,
 ): Promise<string[]> {
-  if (!attemptFor(desk, id, paths)) return [];
+  const { steps, notes } = await (await import("./unannounced.ts")).unannouncedSteps(desk, ledger, edits);
+  const leased: Step[] = [];
+  for (const step of steps) {
+    leased.push(await leaseAfterwards(desk, ledger, { ...step, intent }));
+    noteWriting(desk, step, false);
+  }
+  return leased.length > 0 ? [...notes, ...(await recordSteps(desk, ledger, leased))] : notes;
+}
+
+/** `edits` name files from the root. The same hook may be running twice: the one that has the lock first does the work. */
+export function afterEdits(
+  desk: Desk,
+  { callId, hasOwnId, hasFailed }: HookEvent,
+  edits: readonly FileEdit[],
+  intent?: string,
+): Promise<string[]> {
+  const key = JSON.stringify([callId, edits]);
   return desk.workspace.current(async (ledger) => {
-    // The same hook may be running twice. The one that has the lock first takes the attempt.
-    const attempt = attemptFor(desk, id, paths);
-    const steps = attempt ? await stepsOf(desk, ledger, attempt, hasFailed) : [];
-    const notes = steps.length > 0 ? await recordSteps(desk, ledger, steps) : [];
-    if (attempt) desk.attempts.delete(attempt.id);
+    if (desk.finished.get(key) && !desk.attempts.get(callId)) return [];
+    const attempt = attemptFor(desk, callId, hasOwnId ? [] : edits.map(({ file }) => file));
+    if (!attempt && hasFailed) return [];
+    const notes = await (attempt
+      ? finish(desk, ledger, attempt, hasFailed)
+      : finishUnannounced(desk, ledger, edits, intent));
+    desk.finished.put(key, true);
     return notes;
+  });
+}
+
+/** A command that failed may have changed files all the same. */
+export function afterShell(desk: Desk, id: string): Promise<string[]> {
+  return desk.workspace.current(async (ledger) => {
+    const attempt = desk.attempts.get(id);
+    return attempt ? finish(desk, ledger, attempt) : [];
   });
 }
 
 /** An attempt that was never seen to end was declined, unless the disk has just what it would have written. */
 export async function recordRest(desk: Desk, isLast: boolean): Promise<string[]> {
+  desk.finished.clear();
   if (!desk.backlog.get("") && desk.attempts.all().length === 0) return [];
   return desk.workspace.current(async (ledger) => {
     const steps = desk.attempts

@@ -4,23 +4,16 @@ import { join } from "node:path";
 import { textOf } from "../../model/text.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
-import { type Attempt, bytesIn, type Content, contentAt, contentOf, type Desk } from "./desk.ts";
+import { type Attempt, bytesIn, contentAt, type Desk } from "./desk.ts";
 import type { FileEdit } from "./event.ts";
 import { leaseTouched } from "./leasing.ts";
 import { assertNotFromOldReading } from "./old-readings.ts";
-import { predict } from "./predict.ts";
+import { resultOf } from "./predict.ts";
 import { type Touched, touchedIn } from "./touched.ts";
 
 const LONG_BYTES = 4000;
 
 type Planned = Omit<Attempt["files"][number], "names" | "resigned"> & { isOpaque?: boolean };
-
-function resultOf(edit: FileEdit, before: Content): Content | undefined {
-  const text = textOf(bytesIn(before));
-  const result =
-    text !== undefined || edit.type === "write" || edit.type === "delete" ? predict(edit, text ?? "") : undefined;
-  return typeof result === "string" ? contentOf(Buffer.from(result)) : result;
-}
 
 /** `edits` name files from the root. One tool may change a file twice, or move it. */
 function plan(ledger: Ledger, edits: readonly FileEdit[]): Planned[] {

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { isRegular } from "../../model/files.ts";
 import type { Lineage } from "../../model/shapes.ts";
+import { bytesOf } from "../../workspace/follow.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
 import type { Location } from "../../workspace/location.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -50,6 +51,10 @@ export interface Desk {
   lineage: Lineage;
   /** By the id of the call. */
   attempts: Notes<Attempt>;
+  /** By the id and the edits: the calls of this turn that are dealt with, since a host may run one hook twice. */
+  finished: Notes<true>;
+  /** By address: the leases that must last the turn. */
+  claims: Notes<true>;
   /** Under one key, and changed only under the workspace's lock: the steps that are not recorded yet. */
   backlog: Notes<Step[]>;
   /** By path. */
@@ -58,14 +63,18 @@ export interface Desk {
   loans: Notes<{ address: string; intent: string }>;
 }
 
+export type Who = Pick<Desk, "agent" | "parent" | "lineage">;
+
 export const workFolder = ({ stateDir }: Location): string => join(stateDir, "agent-work");
 
-export function deskOf(workspace: Workspace, who: Pick<Desk, "agent" | "parent" | "lineage">): Desk {
+export function deskOf(workspace: Workspace, who: Who): Desk {
   const notes = <Note>(kind: string): Notes<Note> => new Notes(workFolder(workspace.location), kind, who.agent);
   return {
     workspace,
     ...who,
     attempts: notes("attempt"),
+    finished: notes("finished"),
+    claims: notes("claim"),
     backlog: notes("backlog"),
     readings: notes("reading"),
     loans: notes("loan"),
@@ -89,4 +98,9 @@ export function contentAt(ledger: Ledger, path: string): Content | undefined {
   const found = ledger.file(path).disk && ledger.read(path, MOST_BYTES);
   if (!found) return null;
   return found.bytes && isRegular(found.entry) ? contentOf(found.bytes) : undefined;
+}
+
+export async function recordedAt({ workspace }: Desk, ledger: Ledger, path: string): Promise<Content> {
+  const { base } = ledger.file(path);
+  return base ? contentOf(await bytesOf(workspace.universe, base)) : null;
 }

@@ -342,6 +342,8 @@ describe("bad input and failures block nothing, and say so", () => {
       [{ ...before, tool_name: "Edit", tool_input: null }, /no object in tool_input/],
       [{ ...before, tool_name: "Edit", tool_input: { file_path: FILE, old_string: 1 } }, /no text in old_string/],
       [{ ...before, tool_name: "apply_patch", tool_input: { command: "diff" } }, /names no file/],
+      [{ ...before, tool_name: "Write", tool_input: { file_path: FILE, content: 3 } }, /no text in content/],
+      [writing("a\0b"), /has "a\\u0000b" for a file's path/],
       [writing("../elsewhere.py"), /is outside the workspace/],
       [writing(".cosm/universe.db"), /is outside the workspace/],
       [{ ...writing("a.py"), cwd: scratch() }, /not in a cosm workspace/],

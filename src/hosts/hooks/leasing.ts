@@ -13,6 +13,14 @@ async function turnSeconds({ workspace }: Desk): Promise<number> {
   return Math.min(TURN_SECONDS, (await workspace.universe.info()).settings["limits.lease_seconds"]);
 }
 
+async function extendToTurn(desk: Desk, leases: readonly Lease[]): Promise<void> {
+  if (leases.length === 0) return;
+  const ttlSeconds = await turnSeconds(desk);
+  const ending = leases.filter(({ expires_at }) => Date.parse(expires_at) - Date.now() < ttlSeconds * 900);
+  const targets = ending.map(({ address }) => address);
+  if (targets.length > 0) await desk.workspace.universe.renewLeases({ agent: desk.agent, targets, ttlSeconds });
+}
+
 const covers = (outer: string, inner: string): boolean =>
   inner === outer || inner.startsWith(outer + (outer.includes("#") ? "." : "#"));
 const overlaps = (left: string, right: string): boolean => covers(left, right) || covers(right, left);
@@ -48,9 +56,8 @@ export async function leaseTouched(desk: Desk, at: Standpoint, touched: readonly
     leases.filter(({ agent_id }) => agent_id === parent),
   );
 
-  const ending = own.filter(({ expires_at }) => Date.parse(expires_at) - Date.now() < ttlSeconds * 900);
-  if (ending.length > 0)
-    await universe.renewLeases({ agent, targets: ending.map(({ address }) => address), ttlSeconds });
+  await extendToTurn(desk, own);
+  for (const address of wanted) desk.claims.put(address, true);
   const targets = wanted.filter((target) => !own.some(({ address }) => covers(address, target)));
   if (targets.length === 0) return [];
   const grant = await universe.acquireLeases({ agent, at, targets, ttlSeconds, intent });
@@ -82,16 +89,22 @@ async function leaseIfFree(
   await desk.workspace.universe.acquireLeases({ ...request, targets: [address] }).catch(() => {});
 }
 
-export async function renewAll({ workspace, agent, parent }: Desk): Promise<void> {
+export async function renewAll(desk: Desk): Promise<void> {
+  const { workspace, agent, parent, claims } = desk;
   // Renewing is a write, which a lease that was taken a moment ago can do without.
   const isFresh = ({ expires_at }: Lease): boolean =>
     Math.abs(Date.parse(expires_at) - Date.now() - TURN_SECONDS * 1000) < 5000;
   const leases = (await workspace.universe.listLeases()).filter((lease) => !isFresh(lease));
   const holders = new Set(leases.map(({ agent_id }) => agent_id));
   // A parent that waits for its sub-agent runs no hook of its own.
-  for (const holder of [agent, parent])
-    if (holder !== undefined && holders.has(holder))
-      await workspace.universe.renewLeases({ agent: holder, targets: [] });
+  if (parent !== undefined && holders.has(parent)) await workspace.universe.renewLeases({ agent: parent, targets: [] });
+  if (!holders.has(agent)) return;
+  const renewed = await workspace.universe.renewLeases({ agent, targets: [] });
+  // Asking again for what it has edited, by MCP or its shell, gives that lease their shorter term.
+  await extendToTurn(
+    desk,
+    renewed.filter(({ address }) => claims.get(address)),
+  );
 }
 
 export async function releaseAll(desk: Desk, isParentAtWork: boolean): Promise<void> {
@@ -99,4 +112,5 @@ export async function releaseAll(desk: Desk, isParentAtWork: boolean): Promise<v
   await workspace.universe.releaseLeases({ agent, targets: [] });
   if (parent !== undefined && isParentAtWork) for (const loan of loans.all()) await leaseIfFree(desk, parent, loan);
   loans.clear();
+  desk.claims.clear();
 }

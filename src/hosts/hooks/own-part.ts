@@ -1,6 +1,6 @@
 // Several agents and a person may have unrecorded work in one file. This takes out one agent's.
 import { DEFAULT_SETTINGS } from "../../model/settings.ts";
-import { bytesIn, type Content, contentOf, type Step } from "./desk.ts";
+import { bytesIn, type Content, contentOf, type Desk, type Step, stepsInFlight } from "./desk.ts";
 
 type Change = Pick<Step, "path" | "before" | "after">;
 
@@ -68,4 +68,12 @@ export async function ownPart(steps: readonly Change[], recorded: Content, disk:
   // Some of it has been undone or reformatted since. What counts is what the disk now has in its place.
   const { content: without } = await replay({ path, before: part, after: recorded }, disk);
   return withStep(recorded, { path, before: without, after: disk });
+}
+
+/** A file before a tool, with what other edit tools have done to it while that ran. Those changes are not its own. */
+export async function withEditsMeanwhile(desk: Desk, path: string, before: Content, disk: Content): Promise<Content> {
+  let content = before;
+  for (const step of stepsInFlight(desk))
+    if (step.path === path && (await includes(disk, step))) content = (await replay(step, content)).content;
+  return content;
 }

@@ -6,7 +6,7 @@ import { statOf } from "../../workspace/disk.ts";
 import { findLocation, joinableLocation, type Location } from "../../workspace/location.ts";
 
 /** With links followed, as far as it exists. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

@@ -1,7 +1,8 @@
 // A file as it would be after a host's tool. Hosts forgive their models line ends, quotes and indentation, so this does
 // too. Where it is still wrong, the hook that runs afterwards goes by the disk.
 import { convertLineEnds, lineEndOf } from "../../merge/line-ends.ts";
-import { linesOf } from "../../model/text.ts";
+import { linesOf, textOf } from "../../model/text.ts";
+import { bytesIn, type Content, contentOf } from "./desk.ts";
 import type { FileEdit, Hunk, Replacement } from "./event.ts";
 
 const plainMarks = (text: string): string =>
@@ -94,4 +95,12 @@ export function predict(edit: FileEdit, text: string): string | null | undefined
     case "unknown":
       return undefined;
   }
+}
+
+/** As `predict`, for a file of any bytes. */
+export function resultOf(edit: FileEdit, before: Content): Content | undefined {
+  const text = textOf(bytesIn(before));
+  const result =
+    text !== undefined || edit.type === "write" || edit.type === "delete" ? predict(edit, text ?? "") : undefined;
+  return typeof result === "string" ? contentOf(Buffer.from(result)) : result;
 }

@@ -4,7 +4,7 @@ import { CosmError } from "../../model/errors.ts";
 import { shortHash } from "../../model/hash.ts";
 import type { HostName } from "../names.ts";
 import type { HookEvent, Moment, Verdict } from "./event.ts";
-import { type Fields, isFields, malformedError, needText, textAt, toolOf } from "./tools.ts";
+import { type Fields, isFields, malformedError, needText, textAt, toolNameIn, toolOf } from "./tools.ts";
 
 const MOMENTS: readonly [RegExp, Moment][] = [
   [/^(UserPromptSubmit|SubagentStart|BeforeAgent|beforeSubmitPrompt)$/, "prompt"],
@@ -28,21 +28,25 @@ export function parsePayload(input: Uint8Array): Fields {
 /** Cursor also runs the hooks that are set up for Claude Code. Both runs must be the same agent's. */
 export const senderOf = (host: HostName, payload: Fields): HostName => ("cursor_version" in payload ? "cursor" : host);
 
-function folderIn(payload: Fields): string | undefined {
-  const [root] = Array.isArray(payload.workspace_roots) ? payload.workspace_roots : [];
-  // Cursor writes a root on Windows as in a URL.
-  const project = typeof root === "string" ? root.replace(/^\/(?=[a-z]:)/i, "") : undefined;
+/** Of an editor's several roots, the hook is run in the one whose settings name it. */
+function folderIn(payload: Fields, cwd: string): string | undefined {
+  const roots = (Array.isArray(payload.workspace_roots) ? payload.workspace_roots : [])
+    // Cursor writes a root on Windows as in a URL.
+    .flatMap((root) => (typeof root === "string" ? root.replace(/^\/(?=[a-z]:)/i, "") : []));
+  const project = roots.find((root) => resolve(root) === cwd) ?? roots[0];
   return textAt(payload, "workspace_cwd") || textAt(payload, "cwd") || project;
 }
 
-export function eventOf(host: HostName, payload: Fields, cwd: string): HookEvent {
+/** `named` is a name that the user gave, which does for a session's id. */
+export function eventOf(host: HostName, payload: Fields, cwd: string, named?: string): HookEvent {
   const name = needText(payload, "hook_event_name");
   const [, moment] = MOMENTS.find(([pattern]) => pattern.test(name)) ?? [];
   if (!moment) {
     const hint = `Put the hooks back as they were: cosm setup ${host}`;
     throw new CosmError("invalid", `cosm does not know the event ${JSON.stringify(name)}`, hint);
   }
-  const session = textAt(payload, "conversation_id") || needText(payload, "session_id");
+  const session =
+    textAt(payload, "conversation_id") || textAt(payload, "session_id") || named || needText(payload, "session_id");
   if (session === "") throw malformedError("has an empty session_id");
   const sub = textAt(payload, "agent_id", "subagent_id") || undefined;
   // It would pass for the stop of the agent above.
@@ -55,7 +59,7 @@ export function eventOf(host: HostName, payload: Fields, cwd: string): HookEvent
     name,
     session,
     sub,
-    cwd: resolve(cwd, folderIn(payload) ?? "."),
+    cwd: resolve(cwd, folderIn(payload, cwd) ?? "."),
     turn: textAt(payload, "turn_id", "prompt_id", "generation_id"),
     model: textAt(payload, "model"),
     prompt: textAt(payload, "prompt"),
@@ -63,7 +67,7 @@ export function eventOf(host: HostName, payload: Fields, cwd: string): HookEvent
     callId: ownId || shortHash(JSON.stringify([payload.tool_name, payload.tool_input])),
     hasOwnId: Boolean(ownId) && host !== "cursor",
     hasFailed: /Failure$/.test(name) || (isFields(payload.tool_response) && Boolean(payload.tool_response.error)),
-    tool: isOfTool ? toolOf(needText(payload, "tool_name"), payload.tool_input) : undefined,
+    tool: isOfTool ? toolOf(toolNameIn(payload), payload.tool_input) : undefined,
   };
 }
 

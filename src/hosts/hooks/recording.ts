@@ -6,9 +6,8 @@ import { sha256 } from "../../model/hash.ts";
 import { brief, someOf } from "../../model/text.ts";
 import type { Receipt, UnrecordedFile, WriteOptions } from "../../universe/requests.ts";
 import { assertNotSyncing } from "../../workspace/conflicts.ts";
-import { bytesOf } from "../../workspace/follow.ts";
 import type { Ledger } from "../../workspace/ledger.ts";
-import { bytesIn, type Content, contentAt, contentOf, type Desk, type Step } from "./desk.ts";
+import { bytesIn, type Content, contentAt, type Desk, recordedAt, type Step } from "./desk.ts";
 import { ownPart } from "./own-part.ts";
 import { withoutSecret } from "./turn.ts";
 
@@ -52,13 +51,13 @@ async function intentOf(steps: readonly Step[]): Promise<string> {
   return someOf(parts, 3).replace(/^./, (letter) => letter.toUpperCase());
 }
 
-async function ownFiles({ workspace }: Desk, ledger: Ledger, steps: readonly Step[]): Promise<UnrecordedFile[]> {
+async function ownFiles(desk: Desk, ledger: Ledger, steps: readonly Step[]): Promise<UnrecordedFile[]> {
   const files: UnrecordedFile[] = [];
   for (const [path, ofFile] of groupBy(steps, (step) => step.path)) {
     const disk = contentAt(ledger, path);
     const { base } = ledger.file(path);
     if (disk === undefined || sameEntry(base, ledger.file(path).disk)) continue;
-    const recorded = base ? contentOf(await bytesOf(workspace.universe, base)) : null;
+    const recorded = await recordedAt(desk, ledger, path);
     const part = await ownPart(ofFile, recorded, disk);
     if (part !== recorded) files.push(fileWith(ledger, path, part));
   }

@@ -2,56 +2,21 @@
 import { resolve } from "node:path";
 import { groupBy } from "../../model/collections.ts";
 import { asCosmError, CosmError } from "../../model/errors.ts";
-import type { Location } from "../../workspace/location.ts";
 import { type HostName, subAgent } from "../names.ts";
-import { dropOldNotes, Notes, notesFolder } from "../notes.ts";
-import { hostProcess, OWN_SURROUNDINGS, Roster, type Seat, type Surroundings } from "../roster.ts";
+import { dropOldNotes, notesFolder } from "../notes.ts";
+import { hostProcess, OWN_SURROUNDINGS, Roster, type Surroundings } from "../roster.ts";
 import { announce, requestIn } from "./calls.ts";
-import { type Desk, deskOf, workFolder } from "./desk.ts";
+import { type Desk, workFolder } from "./desk.ts";
 import type { FileEdit, HookEvent, Tool, Verdict } from "./event.ts";
-import { releaseAll, renewAll, takeOverNamed } from "./leasing.ts";
+import { takeOverNamed } from "./leasing.ts";
 import { locationOf, pathIn } from "./paths.ts";
 import { answerOf, eventOf, parsePayload, senderOf } from "./protocol.ts";
 import { filesNamedIn, mayWrite, printsFiles } from "./shell-words.ts";
 import { noteTurn } from "./turn.ts";
-
-type Who = Pick<Desk, "agent" | "parent" | "lineage">;
-
-interface Run {
-  event: HookEvent;
-  /** The workspace that the agent was started in. */
-  home: Location;
-  roster: Roster;
-  seat: Seat;
-  who: Who;
-}
-
-/** Where a session's agents have worked in their turns, which is where they must be stopped. */
-const visitsOf = ({ roster, seat }: Run): Notes<{ agent: string; root: string }> =>
-  new Notes(roster.folder, "visit", seat.agent);
-
-async function atDesk<Result>(root: string, who: Who, work: (desk: Desk) => Promise<Result>): Promise<Result> {
-  const workspace = await (await import("../../workspace/workspace.ts")).Workspace.open(root, who.agent);
-  try {
-    return await work(deskOf(workspace, who));
-  } finally {
-    await workspace.close();
-  }
-}
-
-function visit(run: Run, root: string, work: (desk: Desk) => Promise<string[]>): Promise<string[]> {
-  const { agent } = run.who;
-  const key = JSON.stringify([agent, root]);
-  if (!visitsOf(run).get(key)) visitsOf(run).put(key, { agent, root });
-  return atDesk(root, run.who, async (desk) => {
-    await renewAll(desk);
-    const notes = await work(desk);
-    return [...notes, ...desk.workspace.takeNotices().map(({ message }) => message)];
-  });
-}
+import { endSession, type Run, stop, visit } from "./visits.ts";
 
 async function onEdits(run: Run, { edits, intent }: Extract<Tool, { type: "edit" }>): Promise<Verdict> {
-  const { cwd, moment, callId, hasOwnId, hasFailed } = run.event;
+  const { cwd, moment, callId } = run.event;
   const placed: { root: string; edit: FileEdit }[] = [];
   const forUser: string[] = [];
   for (const edit of edits) {
@@ -72,8 +37,7 @@ async function onEdits(run: Run, { edits, intent }: Extract<Tool, { type: "edit"
     const here = group.map(({ edit }) => edit);
     const notes = await visit(run, root, async (desk) => {
       if (moment === "before") return (await import("./before-tool.ts")).beforeEdits(desk, callId, here, intent);
-      const paths = hasOwnId ? [] : here.map(({ file }) => file);
-      return (await import("./after-tool.ts")).afterTool(desk, callId, paths, hasFailed);
+      return (await import("./after-tool.ts")).afterEdits(desk, run.event, here, intent);
     });
     forModel.push(...notes);
   }
@@ -106,48 +70,16 @@ async function onOtherTool(run: Run, tool: Exclude<Tool, { type: "edit" }>): Pro
     const prints = tool.type === "read" || (tool.type === "shell" && printsFiles(tool.command));
     if (prints && !event.hasFailed) await noteReadings(desk, paths);
     if (tool.type !== "shell" || !desk.attempts.get(event.callId)) return [];
-    return (await import("./after-tool.ts")).afterTool(desk, event.callId, [], event.hasFailed);
+    return (await import("./after-tool.ts")).afterShell(desk, event.callId);
   });
   return { forModel };
-}
-
-async function stop(run: Run, who: Who): Promise<string[]> {
-  const { roster, event, home } = run;
-  const roots = visitsOf(run)
-    .all()
-    .flatMap(({ agent, root }) => (agent === who.agent && locationOf(root)?.root === root ? root : []));
-  const isParentAtWork =
-    event.moment === "stop" && who.parent !== undefined && roster.turns.get(who.parent) !== undefined;
-  const notes: string[] = [];
-  for (const root of new Set([home.root, ...roots])) {
-    await atDesk(root, who, async (desk) => {
-      try {
-        notes.push(...(await (await import("./after-tool.ts")).recordRest(desk, true)));
-      } finally {
-        await releaseAll(desk, isParentAtWork);
-      }
-      if (event.moment === "end" || who.parent !== undefined) desk.readings.clear();
-    });
-    visitsOf(run).delete(JSON.stringify([who.agent, root]));
-  }
-  roster.turns.delete(who.agent);
-  return notes;
-}
-
-async function endSession(run: Run): Promise<Verdict> {
-  const { roster, seat, who } = run;
-  const visits = visitsOf(run).all();
-  const forUser: string[] = [];
-  for (const agent of new Set([...visits.map((one) => one.agent), who.agent]))
-    forUser.push(...(await stop(run, { agent, lineage: roster.turns.get(agent) ?? {} })));
-  roster.leave(seat);
-  return { forUser };
 }
 
 async function respond(event: HookEvent, named: string | undefined, here: Surroundings): Promise<Verdict> {
   const { host, session, moment, tool } = event;
   const files = tool?.type === "edit" ? tool.edits.map(({ file }) => resolve(event.cwd, file)) : [];
-  const home = [event.cwd, here.env.CLAUDE_PROJECT_DIR ?? [], files].flat().map(locationOf).find(Boolean);
+  const project = here.env.CLAUDE_PROJECT_DIR ? locationOf(here.env.CLAUDE_PROJECT_DIR) : undefined;
+  const home = locationOf(event.cwd) ?? project ?? files.map(locationOf).find(Boolean);
   if (!home) {
     const message = `${event.cwd} is not in a cosm workspace, so edits are neither leased nor recorded. Run cosm init.`;
     return { forUser: files.length > 0 && moment === "before" ? [message] : [] };
@@ -157,8 +89,8 @@ async function respond(event: HookEvent, named: string | undefined, here: Surrou
   const agent = named ?? subAgent(seat.agent, event.sub);
   const parent = named === undefined && event.sub !== undefined ? seat.agent : undefined;
   const last = roster.turns.get(agent) ?? {};
-  const run = { event, home, roster, seat, who: { agent, parent, lineage: last } };
-  if (moment === "end") return endSession(run);
+  const run = { event, home, project: project ?? home, roster, seat, who: { agent, parent, lineage: last } };
+  if (moment === "end") return { forUser: await endSession(run) };
   // Under one given name a sub-agent's stop would end its parent's leases too.
   if (moment === "stop") return named !== undefined && event.sub ? {} : { forUser: await stop(run, run.who) };
   if (!(named !== undefined && event.sub && last.run_id))
@@ -203,7 +135,7 @@ export async function runHook(request: HookRequest): Promise<{ answer: string; f
   try {
     const payload = parsePayload(input);
     host = senderOf(host, payload);
-    event = eventOf(host, payload, cwd);
+    event = eventOf(host, payload, cwd, named);
     const late = deadline.then((): never => {
       throw new CosmError("busy", "It had no answer in time", "See what is slow: cosm doctor");
     });

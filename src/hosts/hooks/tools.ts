@@ -26,6 +26,13 @@ export function needText(fields: Fields, ...names: string[]): string {
 
 const fileIn = (input: Fields): string => needText(input, "file_path", "path", "notebook_path", "target_file");
 
+/** Some of Cursor's events name no tool. */
+export function toolNameIn(payload: Fields): string {
+  const input = isFields(payload.tool_input) ? payload.tool_input : {};
+  const isEdit = textAt(input, "old_string", "content", "contents") !== undefined;
+  return textAt(payload, "tool_name") || (isEdit ? "Write" : needText(payload, "tool_name"));
+}
+
 function replacementIn(input: unknown): Replacement {
   if (!isFields(input)) throw malformedError("has an edit that is not an object");
   const isAll = input.replace_all === true || input.allow_multiple === true || Number(input.expected_replacements) > 1;
@@ -37,8 +44,8 @@ function editIn(input: Fields): FileEdit {
   const file = fileIn(input);
   if (Array.isArray(input.edits)) return { type: "replace", file, replacements: input.edits.map(replacementIn) };
   if ("old_string" in input) return { type: "replace", file, replacements: [replacementIn(input)] };
-  const content = textAt(input, "content", "contents");
-  return content === undefined ? { type: "unknown", file } : { type: "write", file, content };
+  if (!("content" in input || "contents" in input)) return { type: "unknown", file };
+  return { type: "write", file, content: needText(input, "content", "contents") };
 }
 
 const edit = (input: Fields): Tool => ({ type: "edit", edits: [editIn(input)], intent: textAt(input, "instruction") });
@@ -68,5 +75,9 @@ export function toolOf(name: string, given: unknown): Tool {
     throw new CosmError("invalid", `cosm does not know the tool ${JSON.stringify(name)}`, hint);
   }
   if (!isFields(input)) throw malformedError("has no object in tool_input");
-  return readTool(input);
+  const tool = readTool(input);
+  const files = tool.type === "edit" ? tool.edits.map(({ file }) => file) : tool.type === "read" ? [tool.file] : [];
+  const wrong = files.find((file) => file === "" || file.includes("\0"));
+  if (wrong !== undefined) throw malformedError(`has ${JSON.stringify(wrong)} for a file's path`);
+  return tool;
 }
