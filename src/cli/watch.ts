@@ -45,7 +45,7 @@ export async function watch({ given, agent, cwd, json }: Invocation): Promise<vo
   // Without the system's events, each look is at every file.
   const options = { agent, recording, signal, intervalMs: CAN_WATCH ? 250 : 1000 };
   try {
-    for await (const seen of observe(await warm.open(), options)) {
+    for await (const seen of observe(warm, options)) {
       const time = new Date();
       const text = json
         ? JSON.stringify({ ...seen, time })

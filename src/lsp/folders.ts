@@ -1,7 +1,7 @@
 // The folders that the editor has open. It may know them through links, and cosm knows them by their real paths.
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { realPath } from "../hosts/hooks/paths.ts";
 
 /** Undefined for what is no local file, such as an untitled buffer or one side of a diff. */
 function pathOf(uri: string): string | undefined {
@@ -12,12 +12,6 @@ function pathOf(uri: string): string | undefined {
   }
 }
 
-/** A file that is not saved yet has a real path too. */
-function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
-}
-
 /** `file` from `folder`, with forward slashes; undefined if it lies outside. */
 export function pathWithin(folder: string, file: string): string | undefined {
   const path = relative(folder, file).split(sep).join("/");
@@ -26,7 +20,7 @@ export function pathWithin(folder: string, file: string): string | undefined {
 
 export function realFileOf(uri: string): string | undefined {
   const path = pathOf(uri);
-  return path && realPathOf(path);
+  return path && realPath(path);
 }
 
 export class Folders {
@@ -35,7 +29,7 @@ export class Folders {
 
   add(uri: string): void {
     const path = pathOf(uri);
-    if (path) this.folders.set(path, realPathOf(path));
+    if (path) this.folders.set(path, realPath(path));
   }
 
   remove(uri: string): void {

@@ -10,7 +10,7 @@ import type { Grant, Query, UnrecordedFile } from "../universe/requests.ts";
 import type { Universe, UniverseInfo } from "../universe/universe.ts";
 import { statOf } from "../workspace/disk.ts";
 import { isAttached } from "../workspace/home.ts";
-import { STATE_FILE } from "../workspace/location.ts";
+import { stateStamp } from "../workspace/warm.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { OwnLeases } from "./own-leases.ts";
 import { readAsEditor, Source } from "./source.ts";
@@ -30,10 +30,7 @@ export interface Listener {
   failed(error: unknown): void;
 }
 
-/** A new state file has a new number, since the old one is still open. */
-function homeOf({ location, universeFile }: Workspace): string {
-  return `${statOf(join(location.stateDir, STATE_FILE))?.ino} ${isAttached(universeFile)}`;
-}
+const homeOf = (workspace: Workspace): string => `${stateStamp(workspace)} ${isAttached(workspace.universeFile)}`;
 
 /** A workspace that stays open, with its leases kept current. */
 export class OpenWorkspace {

@@ -1,18 +1,11 @@
 // Which workspaces the editor's folders and files are in. One may appear or go at any time.
-import { dirname } from "node:path";
+import { locationOf } from "../hosts/hooks/paths.ts";
 import { asCosmError } from "../model/errors.ts";
 import { Turns } from "../model/turns.ts";
-import { statOf } from "../workspace/disk.ts";
 import { hasUniverse } from "../workspace/home.ts";
-import { findLocation, joinableLocation, type Location } from "../workspace/location.ts";
+import type { Location } from "../workspace/location.ts";
 import { type Folders, pathWithin } from "./folders.ts";
 import { type Listener, OpenWorkspace } from "./open-workspace.ts";
-
-function locationOf(path: string): Location | undefined {
-  let folder = path;
-  while (!statOf(folder)?.isDirectory() && dirname(folder) !== folder) folder = dirname(folder);
-  return findLocation(folder) ?? joinableLocation(folder);
-}
 
 export class Workspaces {
   private readonly folders: Folders;

@@ -25,7 +25,8 @@ export async function serveWorkspace(transport: Transport, cwd: string, named?: 
 
   const seated: Seating = async ({ signal, ...call }, work) => {
     const { agent, lineage } = await identify(call);
-    const reply = await warm.use((workspace) => work({ agent, lineage, cwd, workspace, universe: workspace.universe }));
+    const workspace = await warm.open();
+    const reply = await work({ agent, lineage, cwd, workspace, universe: workspace.universe });
     // Nobody hears of a grant that comes after the call was cancelled, so it is left to expire.
     if (!signal.aborted) kept.keep(reply.granted ?? []);
     kept.use(agent, reply.used ?? []);

@@ -1,4 +1,4 @@
-import { utimesSync } from "node:fs";
+import { renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
@@ -7,6 +7,7 @@ import { countTokens } from "../graph/tokens.ts";
 import { initUniverse } from "../index.ts";
 import { COSM, cosm } from "../testing/cli.ts";
 import { mcpClient } from "../testing/mcp.ts";
+import { serving } from "../testing/remote.ts";
 import { PRICES, repository, type Seat, SHOP, scratch, taxOf } from "../testing/repository.ts";
 import { serveWorkspace } from "./local.ts";
 
@@ -43,7 +44,9 @@ test("answers in compact text, about the files as they are now", async () => {
   expect(await ask("impact", { symbol: "tax" })).toBe(
     "shop/prices.py#tax: 3 dependants\nDirect:\nshop/prices.py: Cart.total:10, discount:5\n2 steps out:\nshop/checkout.py: pay:4",
   );
-  expect(await ask("status")).toMatch(/^You are bob in shop.*\nUnrecorded changes:\nmodified shop\/prices.py#discount/);
+  expect(await ask("status")).toMatch(
+    /^You are bob in shop.*\nUnrecorded changes:\nmodified shop\/prices.py#discount/s,
+  );
   expect(await ask("commit", { intent: "Discount the tax" })).toContain("modified shop/prices.py#discount");
   expect((await seat.run("log")).revisions[0]).toMatchObject({ agent_id: "bob", intent: "Discount the tax" });
 });
@@ -102,7 +105,29 @@ test("starts before there is a universe, and works once there is one", async () 
   expect(await ask("status")).toContain("No unrecorded changes.");
 });
 
+test("follows a workspace that is deleted and made anew, and says when its folder has moved", async () => {
+  const { root } = await repository();
+  const { ask, refused } = await connect(root, "bob");
+  await ask("lease", { symbols: ["tax"] });
+  rmSync(join(root, ".cosm"), { recursive: true });
+  expect(await refused("edit", { symbol: "tax", source: taxOf(2), intent: "Halve" })).toContain("cosm init");
+  await initUniverse(root, { name: "anew" });
+  expect(await ask("status")).toMatch(/^You are bob in anew.*No leases/s);
+  renameSync(root, join(scratch(), "moved"));
+  expect(await refused("status")).toContain("start again in its new place");
+});
+
 describe("leases", () => {
+  test("are freed on the server that the universe has been pushed to", async () => {
+    const [{ url }, seat] = [await serving(), await repository()];
+    const bob = await connect(seat.root, "bob");
+    await bob.ask("lease", { symbols: ["tax"] });
+    await seat.run("push", { url });
+    expect(await holders(seat)).toHaveLength(1);
+    await bob.close();
+    expect(await holders(seat)).toEqual([]);
+  });
+
   async function withClock() {
     const seat = await repository();
     utimesSync(join(seat.root, "shop/prices.py"), 0, 0);

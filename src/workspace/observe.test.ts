@@ -1,4 +1,7 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { initUniverse } from "../index.ts";
 import { member, repository, taxOf } from "../testing/repository.ts";
 import { type ObserveOptions, observe } from "./observe.ts";
 import { WarmWorkspace } from "./warm.ts";
@@ -6,7 +9,7 @@ import { WarmWorkspace } from "./warm.ts";
 async function watching(root: string, recording?: ObserveOptions["recording"]) {
   const warm = new WarmWorkspace(root);
   const stop = new AbortController();
-  const seen = observe(await warm.open(), { agent: "ann", intervalMs: 5, recording, signal: stop.signal });
+  const seen = observe(warm, { agent: "ann", intervalMs: 5, recording, signal: stop.signal });
   onTestFinished(async () => {
     stop.abort();
     await seen.return(undefined);
@@ -53,4 +56,13 @@ test("leaves what another agent holds for that agent to record", async () => {
   await next();
   expect(await next()).toMatchObject({ event: "warning", code: "leased" });
   expect(await seat.changes()).toEqual(["modified shop/prices.py#tax"]);
+});
+
+test("says when the workspace has gone, and watches the one that is made in its place", async () => {
+  const { root } = await repository();
+  const next = await watching(root);
+  rmSync(join(root, ".cosm"), { recursive: true });
+  expect(await next()).toMatchObject({ event: "warning", code: "no_universe" });
+  const { revision } = await initUniverse(root);
+  expect(await next()).toEqual({ event: "watching", branch: "main", revision });
 });

@@ -4,6 +4,7 @@ import { asCosmError } from "../model/errors.ts";
 import type { Change, Warning } from "../model/shapes.ts";
 import { someOf } from "../model/text.ts";
 import { commit } from "./sync.ts";
+import type { WarmWorkspace } from "./warm.ts";
 import type { Workspace } from "./workspace.ts";
 
 export type Observation =
@@ -31,7 +32,7 @@ const warningOf = ({ code, message, hint }: Warning & { hint?: string }): Observ
 });
 
 class Observer {
-  private readonly workspace: Workspace;
+  readonly workspace: Workspace;
   private readonly options: ObserveOptions;
   private revision?: string;
   private files = "[]";
@@ -71,12 +72,14 @@ class Observer {
   }
 }
 
-/** Goes on until `signal` aborts. A failure is a warning, told once for as long as it is repeated. */
-export async function* observe(workspace: Workspace, options: ObserveOptions): AsyncGenerator<Observation> {
-  const observer = new Observer(workspace, options);
+/** Goes on until `signal` aborts. A failure after the start is a warning, told once for as long as it is repeated. */
+export async function* observe(warm: WarmWorkspace, options: ObserveOptions): AsyncGenerator<Observation> {
+  let observer = new Observer(await warm.open(), options);
   let lastFailure: string | undefined;
   while (!options.signal.aborted) {
     try {
+      const workspace = await warm.open();
+      if (workspace !== observer.workspace) observer = new Observer(workspace, options);
       for await (const observation of observer.look()) {
         lastFailure = undefined;
         yield observation;

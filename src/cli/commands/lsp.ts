@@ -1,6 +1,5 @@
 import type { CommandSpec } from "../command.ts";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { stopSignal } from "../stop-signal.ts";
 
 export const lspCommands: CommandSpec[] = [
   {
@@ -14,15 +13,13 @@ export const lspCommands: CommandSpec[] = [
     examples: ["cosm lsp", "cosm lsp --agent dana"],
     run: async ({ given, agent, cwd }) => {
       const { serve } = await import("../../lsp/server.ts");
-      const stopping = new AbortController();
-      for (const signal of STOP_SIGNALS) process.once(signal, () => stopping.abort());
       const wasShutDown = await serve({
         input: process.stdin,
         output: process.stdout,
         agent,
         cwd,
         clientProcessId: given.clientProcessId as number | undefined,
-        signal: stopping.signal,
+        signal: stopSignal(),
       });
       process.stdin.destroy();
       return { text: () => "", status: wasShutDown ? 0 : 1 };
