@@ -17,8 +17,10 @@ test("completes commands, flags, choices, symbols, leases and branches", async (
   };
   expect(await offered("lea")).toBe("lease");
   expect(await offered("--agent lease lease re")).toBe("renew release");
+  expect(await offered("setup c", scratch())).toBe("claude codex cursor");
   expect(await offered("show --r")).toBe("--rev");
-  expect(await offered("search --by ")).toBe("name words");
+  expect(await offered("completion ")).toBe("bash zsh fish");
+  expect(await offered("search --by w")).toBe("words");
   expect(await offered("show ")).toBe("Cart Cart.size Cart.total discount pay tax");
   expect(await offered("edit -m tax t")).toBe("tax total");
   expect(await offered("show tax ")).toBe("");

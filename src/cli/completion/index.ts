@@ -1,6 +1,7 @@
 // The candidates for the word under the cursor.
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { HOST_NAMES } from "../../hosts/names.ts";
 import { DEFAULT_SETTINGS } from "../../model/settings.ts";
 import { brief } from "../../model/text.ts";
 import type { Query } from "../../universe/requests.ts";
@@ -65,7 +66,8 @@ const SOURCES: readonly [RegExp, Source][] = [
 const TAKES_FILES =
   / (paths?|targets?|file|dir|repo|backup|base|ours|theirs)$|^path (from|to)$|^lease acquire symbols$/;
 
-async function fromUniverse(place: Place, prefix: string, { agent, cwd: start }: Invocation): Promise<Candidate[]> {
+async function forSlot(place: Place, prefix: string, { agent, cwd: start }: Invocation): Promise<Candidate[]> {
+  if (place.slot === "host") return HOST_NAMES.map((text) => ({ text, about: "" }));
   const [, source] = SOURCES.find(([pattern]) => pattern.test(`${place.command} ${place.slot}`)) ?? [];
   if (!source) return [];
   const cwd = resolve(start, place.folder.replace(/^~(?=\/|$)/, homedir()));
@@ -80,7 +82,7 @@ export async function completions(
   const place = placeOf(words, commands, GLOBAL_FLAGS);
   const prefix = (words.at(-1) ?? "").slice(place.lead.length);
   // Pressing Tab outside a workspace is no error.
-  const all = [...place.fixed, ...(await fromUniverse(place, prefix, invocation).catch(() => []))];
+  const all = [...place.fixed, ...(await forSlot(place, prefix, invocation).catch(() => []))];
   const fitting = all.filter(({ text }) => text.startsWith(prefix) && !/\p{Cc}/u.test(text));
   return {
     files: TAKES_FILES.test(`${place.command} ${place.slot}`),
