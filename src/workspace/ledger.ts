@@ -118,6 +118,8 @@ export class Ledger {
       ? this.forms.read(path, mostBytes, expected)
       : readDiskFile(diskPath(this.location.root, path), mostBytes, expected);
     if (!found && this.isLeftOut(path)) return known.base && { entry: known.base };
+    // Whoever makes a file outside a partial clone has not seen the one of that name. Both sides have then added it.
+    if (found && this.isLeftOut(path) && !isInScope(this.facts.only, path)) this.update(path, { base: undefined });
     this.note(path, found?.entry, found?.stamp);
     return !found && this.isLeftOut(path) ? known.base && { entry: known.base } : found;
   }

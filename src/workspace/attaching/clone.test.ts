@@ -62,6 +62,27 @@ test("files outside a partial clone can be added, and settled when they conflict
   });
 });
 
+test("a new file outside a partial clone does not replace the unseen one of its name", async () => {
+  const { alice, clone } = await pushed(FILES);
+  const bob = await clone("bob", { only: ["web"] });
+  bob.write({ "webby/other.txt": "Mine\n" });
+  await refusal(bob.commit(), "conflict");
+  expect(await alice.recorded("webby/other.txt")).toBe("Other\n");
+  await refusal(bob.run("sync"), "conflict");
+  await bob.run("resolve", { side: "ours" });
+  await bob.commit();
+  expect(await alice.recorded("webby/other.txt")).toBe("Mine\n");
+
+  bob.write({ "README.md": "Mine\n" });
+  await bob.changes();
+  rmSync(join(bob.root, "README.md"));
+  expect(await bob.changes()).toEqual([]);
+  bob.write({ "README.md": "Mine\n" });
+  await bob.run("widen");
+  await refusal(bob.commit(), "conflict");
+  expect(await alice.recorded("README.md")).toBe(FILES["README.md"]);
+});
+
 test("a clone that is refused leaves no folder, and one that is cut short goes on", async () => {
   const { cloneInto, relay, url } = await pushed(FILES);
   const dir = join(scratch(), "new/clone");
