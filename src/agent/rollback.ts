@@ -1,0 +1,101 @@
+// Taking a run back: an undo if it has landed, and otherwise the end of its branch.
+import { randomUUID } from "node:crypto";
+import { CosmError } from "../model/errors.ts";
+import { guardsTrunk } from "../model/settings.ts";
+import type { Change } from "../model/shapes.ts";
+import { agentName } from "../operations/agent-name.ts";
+import { acting } from "../operations/common.ts";
+import { undo } from "../operations/history.ts";
+import { land } from "../operations/teamwork.ts";
+import { perform, type Seat } from "../operations/tools/tool.ts";
+import { giveBack } from "./carrying.ts";
+import { inJournal, newest } from "./history.ts";
+import type { Checkpoint } from "./journal.ts";
+import { landedRevision } from "./landing.ts";
+import type { Run } from "./record.ts";
+import { removeRunWorkspace } from "./run-workspace.ts";
+
+export interface Rollback {
+  run: Run;
+  /** The revision that undoes it, if it had landed. */
+  revision?: string;
+  changes: Change[];
+  warnings: string[];
+}
+
+type Undone = { revision: string; changes: Change[] };
+type Chosen = { revision: string } | { run: string };
+
+const NOT_TAKEN_BACK: readonly Run["status"][] = ["running", "incomplete", "proposed", "ready", "landed"];
+
+/** A guarded trunk takes an undo as it takes any change: from a branch, through its review and its gates. */
+async function undoByLanding(seat: Seat, { branch, target }: Run, chosen: Chosen): Promise<Undone> {
+  const { universe, agent } = seat;
+  const name = `${branch}-undo`;
+  if ((await universe.branches()).some((one) => one.branch === name))
+    throw new CosmError(
+      "exists",
+      `The undo is waiting on ${name}`,
+      `Land that, or drop it: cosm branch ${name} --delete --force`,
+    );
+  const drop = (): Promise<void> => universe.deleteBranch({ ...acting(seat), name, force: true });
+  await universe.createBranch({ ...acting(seat), name, parent: target });
+  const request = { agent, requestId: randomUUID(), at: { branch: name }, operation: "undo" };
+  await universe.write({ ...request, action: { type: "undo", ...chosen } }).catch(async (error) => {
+    await drop();
+    throw error;
+  });
+  const landed = await perform(land, { branch: name }, seat).catch((error) => {
+    if (!(error instanceof CosmError)) throw error;
+    throw new CosmError(
+      error.code,
+      `The undo is on ${name}, and has not landed. ${error.message}`,
+      error.hint,
+      error.details,
+    );
+  });
+  await drop();
+  return landed;
+}
+
+async function undoRun(seat: Seat, { run, carried = [] }: Checkpoint, isHome: boolean): Promise<Undone> {
+  const { trunk, settings } = await seat.universe.info();
+  // What was carried has no run id, and goes back to being unrecorded with the whole landing.
+  const chosen = carried.length > 0 && run.landed && isHome ? { revision: run.landed } : { run: run.run_id };
+  if (run.target === trunk && guardsTrunk(settings)) return undoByLanding(seat, run, chosen);
+  return perform(undo, chosen, seat);
+}
+
+/** Newer work is kept. Where the undo would overwrite it, it is refused and nothing changes. */
+export function rollbackRun(options: { cwd: string; run?: string; agent?: string }): Promise<Rollback> {
+  const { cwd } = options;
+  return inJournal(cwd, async (journal, workspace) => {
+    const { universe } = workspace;
+    const seat = { agent: agentName(options.agent), cwd, workspace, universe };
+    const id = (options.run ? journal.find(options.run) : newest(journal, workspace, NOT_TAKEN_BACK, "roll back")).run
+      .run_id;
+    return journal.claimed(id, async () => {
+      const checkpoint = journal.find(id);
+      const { run, carried = [] } = checkpoint;
+      if (!NOT_TAKEN_BACK.includes(run.status))
+        throw new CosmError(
+          "invalid",
+          `${id} has nothing to take back: ${run.status.replace("_", " ")}`,
+          "See: cosm history",
+        );
+      const hasLanded = run.landed !== undefined || (await landedRevision(universe, run)) !== undefined;
+      if (hasLanded && (await workspace.branch()) !== run.target)
+        throw new CosmError("invalid", `${id} landed on ${run.target}`, "Roll it back in a workspace of that branch.");
+      await universe.releaseLeases({ agent: run.agent_id, targets: [] });
+      const isLanding =
+        hasLanded &&
+        (await universe.log({ agent: seat.agent, at: { revision: run.landed }, limit: 1 }))[0]?.operation === "land";
+      const undone = hasLanded ? await undoRun(seat, checkpoint, isLanding) : undefined;
+      if (!hasLanded) await removeRunWorkspace(workspace, checkpoint);
+      run.status = hasLanded ? "rolled_back" : "discarded";
+      journal.save(checkpoint);
+      const warnings = run.landed && isLanding ? await giveBack(workspace, carried) : [];
+      return { run, revision: undone?.revision, changes: undone?.changes ?? [], warnings };
+    });
+  });
+}
