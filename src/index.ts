@@ -1,7 +1,7 @@
 // The library: the same operations as the command line, in this process.
 import { resolve } from "node:path";
 import type * as z from "zod";
-import { asCosmError } from "./model/errors.ts";
+import { asCosmError, CosmError } from "./model/errors.ts";
 import { agentName } from "./operations/agent-name.ts";
 import { type Operation, runOperation } from "./operations/operation.ts";
 import { operations } from "./operations/table.ts";
@@ -67,12 +67,21 @@ export async function openUniverse(
   const workspace = await Workspace.open(resolve(folder)).catch(rethrow);
   if (defaults.watch) await workspace.watch();
   const { universe } = workspace;
+  let isClosed = false;
   return {
     universe,
     run: async <Name extends OperationName>(name: Name, input: InputOf<Name>, { agent = defaults.agent } = {}) => {
+      if (isClosed) throw new CosmError("usage", "This universe has been closed", "Open it again with openUniverse.");
+      if (!Object.hasOwn(operations, name)) {
+        const hint = `The operations are: ${Object.keys(operations).join(", ")}.`;
+        throw new CosmError("usage", `There is no operation named ${JSON.stringify(name)}`, hint);
+      }
       const context = { agent: agentName(agent), cwd: resolve(folder), universe, workspace };
-      return (await runOperation(operations[name] as Operation, input, context).catch(rethrow)) as OutputOf<Name>;
+      return (await runOperation(operations[name] as Operation, input ?? {}, context).catch(rethrow)) as OutputOf<Name>;
     },
-    close: () => workspace.close(),
+    close: () => {
+      isClosed = true;
+      return workspace.close();
+    },
   };
 }
