@@ -6,7 +6,7 @@ import type { GateRequest } from "./gates/request.ts";
 import { runGates } from "./gates/run.ts";
 import type { Inspection } from "./inspection.ts";
 
-export interface Verifier extends Pick<GateRequest, "dependenciesFrom" | "signal"> {
+export interface Verifier extends Pick<GateRequest, "dependenciesFrom" | "signal" | "onGate"> {
   universe: Universe;
   agent: string;
   onActivity?(text: string): void;
@@ -36,10 +36,21 @@ export async function verifyInspected(
   { fresh = false } = {},
 ): Promise<Verification> {
   const { universe, agent, dependenciesFrom, signal, onActivity } = verifier;
-  const { basis, flags, definitions } = inspection;
+  const { basis, flags, definitions, obstacle, unapproved, isCovered } = inspection;
   const { tree, evidence, isVerifier } = basis;
   const subject = { tree, trunkTree: basis.trunk.tree };
-  const isReusable = !fresh && evidence?.state === "verified" && evidence.definitions === definitions;
+  const unstored = (run: GateRun): Verification => ({
+    ...run,
+    tree,
+    agent_id: agent,
+    time: new Date().toISOString(),
+    reused: false,
+    stored: false,
+  });
+  if (obstacle)
+    return unstored({ state: "unverified", reason: obstacle, gates: [], flags, definitions, sandbox: "none" });
+  const isReusable =
+    !fresh && !unapproved && isCovered && evidence?.state === "verified" && evidence.definitions === definitions;
   if (isReusable && (!isVerifier || (await universe.reuseEvidence({ ...subject, definitions, flags }))))
     return { ...evidence, flags, reused: true, stored: true };
 
@@ -48,11 +59,14 @@ export async function verifyInspected(
     dependenciesFrom,
     signal,
     firstTests: await affectedTests(universe, inspection),
-    onGate: ({ name, command }, result) => void (result ?? onActivity?.(`Running ${name}: ${command}`)),
+    onGate: (gate, result) => {
+      verifier.onGate?.(gate, result);
+      if (!result) onActivity?.(`Running ${gate.name}: ${gate.command}`);
+    },
   });
   signal?.throwIfAborted();
   const run = { ...ran, flags };
   const stored = isVerifier && isVerdict(run);
   if (stored) await universe.recordEvidence({ agent, ...subject, run });
-  return { ...run, tree, agent_id: agent, time: new Date().toISOString(), reused: false, stored };
+  return { ...unstored(run), stored };
 }

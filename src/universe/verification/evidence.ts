@@ -27,7 +27,7 @@ export async function recordEvidence(
 ): Promise<void> {
   const { state, definitions, flags, ...rest } = run;
   const hasFailure = run.gates.some(({ outcome }) => outcome === "failed" || outcome === "timed_out");
-  if (state === "verified" && (hasFailure || !run.gates.some(({ passed }) => passed)))
+  if (state === "verified" && hasFailure)
     throw new CosmError("invalid", "That run is no evidence that the gates passed", "Run them: cosm verify");
   const row = {
     tree,

@@ -24,8 +24,8 @@ async function judge(runner: Runner, { at }: Candidate): Promise<Settlement["ref
   const run = await verifyInspected(runner, inspection);
   if (run.state === "verified") return undefined;
   const { message, hint } = failureOf(run);
-  // That is this machine's lack, and nobody's change is sent back for it.
-  if (run.sandbox === "none" && run.gates.some(({ outcome }) => outcome === "unavailable"))
+  // This machine has no sandbox, and nobody's change is sent back for it.
+  if (run.sandbox === "none" && inspection.hasGates && run.gates.every(({ passed }) => passed))
     throw new CosmError("unverified", message, hint, run);
   return {
     message,
