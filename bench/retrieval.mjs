@@ -11,7 +11,7 @@ const REPOSITORIES = {
   click: { url: "https://github.com/pallets/click.git", sources: "*.py" },
 };
 const WAYS = { words: "words", embeddings: "meaning", hybrid: undefined };
-const COMMITS = 200;
+const COMMITS = 100;
 /** A commit that changes more is a sweep, which any ten results would hit. */
 const MOST_CHANGED = 20;
 

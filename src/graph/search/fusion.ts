@@ -7,7 +7,7 @@ import type { Scores } from "./rank.ts";
 export type Likeness = readonly { place: Place; share: number | undefined }[];
 
 /** Chosen on other repositories than those that docs/retrieval.md reports. */
-const MEANING_WEIGHT = 0.5;
+const MEANING_WEIGHT = 0.35;
 /** What the nearest place scores when no word of the query is anywhere. */
 const WITHOUT_WORDS = 0.5;
 
