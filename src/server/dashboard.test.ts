@@ -194,6 +194,8 @@ test("a review covers only what was read, and an approved proposal lands on a pr
   await follow(page, "Lower the tax");
   const change = page.getByRole("article");
   await button(page, "Add a comment on shop/prices.py#tax").click();
+  const asked: string[] = [];
+  page.on("request", (request) => asked.push(request.url().replace(/.*\//, "")));
   await change.getByRole("textbox").fill("Why twenty?");
   await change.getByRole("button", { name: "Comment", exact: true }).click();
   await textOf(change.locator(".note")).toContain("Why twenty?");
@@ -204,6 +206,8 @@ test("a review covers only what was read, and an approved proposal lands on a pr
   await button(page, "Land").click();
   await textOf(page.getByRole("dialog").getByRole("alert")).toMatch(/protected|approv/);
   await page.keyboard.press("Escape");
+  expect(asked).toContain("proposal.view");
+  expect(asked).not.toContain("proposal.diff");
 
   await onBranch(15);
   await textOf(change).toContain("amount // 15");

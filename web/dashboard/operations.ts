@@ -32,20 +32,22 @@ interface QueryOptions {
   keepsLast?: boolean;
   /** The answer can never change, so no event refreshes it. */
   isFixed?: boolean;
+  /** The answer changes only with this, so no event refreshes it. */
+  version?: string;
 }
 
 export function useOperation<Name extends OperationName>(
   name: Name,
   input: InputOf<Name>,
-  { universe: other, keepsLast, isFixed, ...options }: QueryOptions = {},
+  { universe: other, keepsLast, isFixed, version, ...options }: QueryOptions = {},
 ): UseQueryResult<OutputOf<Name>> {
   const current = useUniverseName();
   const universe = other ?? current;
   return useQuery<OutputOf<Name>>({
-    queryKey: [universe, name, input],
+    queryKey: [universe, name, input, version],
     queryFn: ({ signal }) => run(universe, name, input, signal),
     ...(keepsLast && { placeholderData: (last) => last }),
-    ...(isFixed && { staleTime: "static" }),
+    ...((isFixed || version !== undefined) && { staleTime: "static" }),
     ...options,
   });
 }

@@ -73,7 +73,7 @@ export function Universes(): ReactNode {
             <Empty
               icon={Orbit}
               title={admin ? "No universes yet" : "No universe that your token may read"}
-              command={`cosm push ${location.origin}/NAME`}
+              command={`cosm login ${location.origin}\ncosm push ${location.origin}/NAME`}
             >
               Push a project from its folder, and agents on any machine can share it.
             </Empty>

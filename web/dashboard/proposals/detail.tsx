@@ -62,8 +62,10 @@ function ProposedChanges({ proposal, revision }: DetailProps): ReactNode {
       )}
     </>
   );
+  // The lines may be megabytes, and on a busy universe every few seconds bring an event.
+  const version = `${proposal.base} ${proposal.revision}`;
   return (
-    <Loaded query={useOperation("proposal.diff", { proposal: proposal.number })}>
+    <Loaded query={useOperation("proposal.diff", { proposal: proposal.number }, { version, keepsLast: true })}>
       {({ changes }) => (
         <Changes changes={changes} isUnlanded={proposal.state !== "landed"} control={control} below={below} />
       )}
