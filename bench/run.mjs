@@ -9,6 +9,7 @@ import { effectCommands } from "./effect-commands.mjs";
 import { fairness } from "./fairness.mjs";
 import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
+import { agentKills, honesty } from "./honesty.mjs";
 import { hooks } from "./hooks.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
@@ -51,6 +52,8 @@ const BENCHMARKS = {
   history,
   "git-import": gitImport,
   retrieval,
+  honesty,
+  "agent-kills": agentKills,
   server,
   "server-faults": serverFaults,
   dashboard,
