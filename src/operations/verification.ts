@@ -52,7 +52,7 @@ export const verify = defineOperation({
 export const gatesList = defineOperation({
   name: "gates.list",
   description: "The trunk's gates, which verify runs, and the ones that this workspace or a revision defines instead.",
-  needs: "universe",
+  needs: "workspace",
   readOnly: true,
   input: z.object({ rev: revisionInput.optional() }),
   output: z.object({
@@ -72,7 +72,7 @@ export const gatesList = defineOperation({
 export const gatesApprove = defineOperation({
   name: "gates.approve",
   description: "For a person, never an agent or the change's author: approve the gates that a revision defines.",
-  needs: "universe",
+  needs: "workspace",
   readOnly: false,
   input: z.object({
     rev: revisionInput,
@@ -134,7 +134,8 @@ export const queueRun = defineOperation({
   handler: async ({ watch }, context) => {
     const { universe, workspace, signal = new AbortController().signal } = context;
     const runner = { ...context, signal, dependenciesFrom: workspace.location.root };
-    const first = (await universe.landingQueue({})).entries[0]?.ticket ?? Number.POSITIVE_INFINITY;
+    const { entries: before } = await universe.landingQueue({ ended: 1 });
+    const first = before.find(({ state }) => state === "waiting")?.ticket ?? (before.at(-1)?.ticket ?? 0) + 1;
     if (watch) await (await import("../verify/queue/waiting.ts")).watchQueue(runner);
     else await (await import("../verify/queue/runner.ts")).withClaim(runner, (run) => run());
     const queue = queueSchema.parse(await universe.landingQueue({ ended: 100 }));

@@ -1,3 +1,4 @@
+import { CosmError } from "../../model/errors.ts";
 import { brief } from "../../model/text.ts";
 import { type CommandSpec, operationCommand } from "../command.ts";
 import { gateLines, queueLines, verifiedLines } from "../render/verification.ts";
@@ -13,6 +14,14 @@ export const NO_WAIT = {
   help: "only join the queue, where the trunk takes verified changes alone",
 };
 
+/** So that the sandbox is cleared away, and a runner gives its claim up. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  const reason = new CosmError("unverified", "Stopped before the gates had finished", "Run the command again.");
+  stopSignal().addEventListener("abort", () => controller.abort(reason));
+  return controller.signal;
+}
+
 export const verificationCommands: CommandSpec[] = [
   operationCommand({
     usage: "verify",
@@ -21,6 +30,7 @@ export const verificationCommands: CommandSpec[] = [
     flags: [REV, { flags: "--fresh", help: "run them even if they have passed on these very files" }],
     examples: ["cosm verify", "cosm verify --rev main --fresh"],
     operation: async () => (await verification()).verify,
+    signal: interruption,
     render: verifiedLines,
   }),
   operationCommand({
@@ -71,7 +81,7 @@ export const verificationCommands: CommandSpec[] = [
     flags: [{ flags: "--watch", help: "go on until stopped, as a verifier" }],
     examples: ["cosm queue run", "cosm queue run --watch"],
     operation: async () => (await verification()).queueRun,
-    signal: stopSignal,
+    signal: interruption,
     render: queueLines,
   }),
 ];

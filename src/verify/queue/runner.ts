@@ -34,16 +34,23 @@ async function judge(runner: Runner, { at }: Candidate): Promise<Settlement["ref
   };
 }
 
+/** Files that cannot even be written out must not hold up everyone behind them. */
+function asRefusal(error: unknown): Settlement["refusal"] {
+  if (!(error instanceof CosmError) || !["unsafe_path", "too_large", "invalid"].includes(error.code)) throw error;
+  return { message: `The gates cannot run on it: ${error.message}`, hint: error.hint };
+}
+
 async function drain(runner: Runner, token: number, isDone: () => Promise<boolean>): Promise<void> {
   const { universe } = runner;
   // So many at the front are known to hold a culprit.
   let suspects = 0;
-  while (!(await isDone())) {
+  // A search is finished even once `isDone`, since the next runner would have to start it again.
+  while (suspects > 0 || !(await isDone())) {
     runner.signal?.throwIfAborted();
     const candidate = await universe.queueCandidate({ token, size: Math.ceil(suspects / 2) || MOST_IN_BATCH });
     if (!candidate) return;
     const { tickets, tree } = candidate;
-    const refusal = await judge(runner, candidate);
+    const refusal = await judge(runner, candidate).catch(asRefusal);
     if (refusal && tickets.length > 1) suspects = tickets.length;
     else if ((await universe.settleQueue({ token, tickets, tree, refusal })) && !refusal)
       suspects = Math.max(0, suspects - tickets.length);
