@@ -83,7 +83,9 @@ export async function assess(subject: Subject): Promise<Assessment> {
   const kept = standing.gates.filter(({ name }) => !fresh.some((gate) => gate.name === name));
   const plan = isAllowed && !isSame ? proposed : { ...standing, gates: [...fresh, ...kept] };
   const restored = new Set(isAllowed ? [] : redefined.map(({ path }) => path));
-  const isExempt = matcherOf(plan.config.exempt);
+  const isListed = matcherOf(plan.config.exempt);
+  // A gate's own script is for a person to judge.
+  const isExempt = (path: string): boolean => isListed(path) || redefined.some((flag) => flag.path === path);
   // A whole package may go, with its gates, if a person has approved that.
   const isRetired = ({ path, after }: FileChange): boolean =>
     !after &&

@@ -7,6 +7,8 @@ export interface Gate {
   name: string;
   argv: readonly string[];
   folder: string;
+  /** The text of the scripts that its command names, which may say more of what it needs. */
+  scripts?: readonly string[];
   /** Whether its passing says anything about this file. */
   covers(path: string): boolean;
   /** Whether a success, by what it printed, had nothing to check. */
@@ -68,6 +70,8 @@ export interface Ecosystem {
   definitions(project: Project, commands: readonly string[]): Promise<Definitions>;
   /** The command lines within its definitions, which may name further scripts. */
   commands?(project: Project, commands: readonly string[]): Promise<CommandLine[]>;
+  /** Whether a command for a few tests, run at the root, behaves as under the gate of this folder. Usually it does. */
+  mayRunFirst?(argv: readonly string[], folder: string): boolean;
   /** Whether the output of a command of this ecosystem says that there was no test to run. */
   foundNoTests(output: string): boolean;
 }

@@ -28,6 +28,7 @@ function namesInStep(words: readonly string[]): string[] {
       words.findIndex((word) => !PREFIX.test(word)),
     ),
   );
+  if (program === "node" && rest[0] === "-c") return [];
   const parts = rest.flatMap((word) => (word.startsWith("-") ? word.split("=") : [word]));
   const settings = parts.filter((_, at) => TAKES_SETTINGS.test(parts[at - 1] ?? ""));
   const operands = parts.filter((word) => !word.startsWith("-") && !settings.includes(word) && word !== "run");
@@ -79,28 +80,25 @@ export async function namedScripts(
   return found;
 }
 
-/** These files, and those that they extend, import or set up with, if the names say that they too are settings. */
+/** Whether an import is of more settings. A script that imports the code under test does not make that a definition. */
+const importsSettings = (importer: string, imported: string): boolean =>
+  /config|scripts\//.test(importer) &&
+  /config|setup|preset|shared|(^|\/)scripts\//i.test(imported) &&
+  !/(^|\/)(src|lib)\//.test(imported);
+
+/** These files, and those that they extend, import or set up with. */
 export async function withFurtherSettings(project: Project, paths: readonly string[]): Promise<Set<string>> {
   const found = new Set(paths);
   for (const path of found) {
     if (!/\.(jsonc?|[cm]?[jt]s)$/.test(path)) continue;
-    for (const [clause, value = ""] of (await project.text(path)).matchAll(FURTHER_SETTINGS))
-      for (const [, name = ""] of value.matchAll(/["'](?:<rootDir>\/)?([^"']+)["']/g)) {
-        const base = joined(folderOf(path), name);
-        const isImport = /^(require|import|from)/.test(clause);
-        // A script that imports the code under test does not make that a definition.
-        if (
-          isImport &&
-          !(
-            name.startsWith(".") &&
-            /config|setup|preset|shared|(^|\/)scripts\//i.test(base) &&
-            !/(^|\/)(src|lib)\//.test(base) &&
-            /config|scripts\//.test(path)
-          )
-        )
-          continue;
-        for (const ending of [...ENDINGS, ".json"]) if (project.has(base + ending)) found.add(base + ending);
-      }
+    for (const [clause, value = ""] of (await project.text(path)).matchAll(FURTHER_SETTINGS)) {
+      const isImport = /^(require|import|from)/.test(clause);
+      const named = [...value.matchAll(/["'](?:<rootDir>\/)?([^"']+)["']/g)]
+        .map(([, name = ""]) => joined(folderOf(path), name))
+        .filter((base) => !isImport || importsSettings(path, base))
+        .flatMap((base) => [...ENDINGS, ".json"].map((ending) => base + ending));
+      for (const other of named) if (project.has(other)) found.add(other);
+    }
   }
   return found;
 }

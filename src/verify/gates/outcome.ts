@@ -1,5 +1,7 @@
 // What a command's status and output say about a gate.
+import { posix } from "node:path";
 import type { GateResult } from "../../model/gates.ts";
+import { someOf } from "../../model/text.ts";
 import type { Limits, SandboxResult } from "../sandbox/job.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { ecosystemsOf } from "./ecosystems/index.ts";
@@ -7,7 +9,7 @@ import type { Gate, Install } from "./gate.ts";
 import { commandText } from "./plan.ts";
 
 const KEPT_CHARACTERS = 8000;
-const MISSING_RUNNER = /^\S*python[\d.]*: No module named (pytest|\w+)$|^(bwrap|setpriv|prlimit|sandbox-exec|docker): /;
+const MISSING_RUNNER = /^\S*python[\d.]*: No module named \w+$|^(bwrap|setpriv|prlimit|sandbox-exec|docker): /;
 const LIMIT_KEYS: Record<keyof Limits, string> = {
   timeoutSeconds: "timeout_seconds",
   memoryMegabytes: "memory_megabytes",
@@ -28,13 +30,21 @@ function outcomeOf(gate: Gate, { status, output, timedOut, exceeded }: Ran): Gat
   return foundNoTests || gate.ranNothing?.(output) ? "skipped" : "passed";
 }
 
-export function resultOf(gate: Gate, ran: Ran): GateResult {
+function adviceOn({ exceeded, output }: Ran, hidden: readonly string[]): string {
+  if (exceeded) return `\nIt was stopped at a limit. To raise that, set ${LIMIT_KEYS[exceeded]} in ${CONFIG_FILE}.`;
+  const missed = hidden.filter((path) => output.includes(posix.basename(path)));
+  return missed.length > 0
+    ? `\nHidden as credentials: ${someOf(missed)}. If tests need them, list them under show in ${CONFIG_FILE}.`
+    : "";
+}
+
+/** `hidden` are the tree's files that the gate could not see. */
+export function resultOf(gate: Gate, ran: Ran, hidden: readonly string[] = []): GateResult {
   const outcome = outcomeOf(gate, ran);
   const passed = outcome === "passed";
-  const note = ran.exceeded
-    ? `\nIt was stopped at a limit. To raise that, set ${LIMIT_KEYS[ran.exceeded]} in ${CONFIG_FILE}.`
-    : "";
-  const output = passed ? "" : ran.output.slice(-KEPT_CHARACTERS).replace(/^[\uDC00-\uDFFF]/, "") + note;
+  const output = passed
+    ? ""
+    : ran.output.slice(-KEPT_CHARACTERS).replace(/^[\uDC00-\uDFFF]/, "") + adviceOn(ran, hidden);
   return {
     name: gate.name,
     command: commandText(gate.argv),

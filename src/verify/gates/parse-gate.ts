@@ -5,6 +5,7 @@ import type { GateResult } from "../../model/gates.ts";
 import { openDocument } from "../../syntax/document.ts";
 import { newSyntaxErrors } from "../../syntax/new-errors.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
+import { matcherOf } from "./config.ts";
 import type { Assessment } from "./describe.ts";
 
 /** Where comments and trailing commas are customary. */
@@ -33,14 +34,15 @@ async function newErrorsIn(path: string, before: string | undefined, after: stri
 }
 
 /** Undefined if no such file changed. */
-export async function parseGate({ changes, trunk, candidate }: Assessment): Promise<GateResult | undefined> {
+export async function parseGate({ changes, trunk, candidate, plan }: Assessment): Promise<GateResult | undefined> {
   const started = performance.now();
   const isRead = (path: string): boolean => {
     const language = sourceReaderOf(path)?.language;
     return /\.jsonc?$/.test(path) || (language !== undefined && !language.isData);
   };
+  const isExempt = matcherOf(plan.config.exempt);
   const paths = changes
-    .filter(({ path, after }) => isRegular(after) && isRead(path) && !SAMPLES.test(path))
+    .filter(({ path, after }) => isRegular(after) && isRead(path) && !SAMPLES.test(path) && !isExempt(path))
     .map(({ path }) => path)
     .filter((path) => (candidate.entries.get(path)?.size ?? 0) <= LARGEST_PARSED);
   if (paths.length === 0) return undefined;

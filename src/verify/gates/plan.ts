@@ -66,6 +66,11 @@ async function definitionsIn(project: Project, config: Config, configured: reado
   return definitions;
 }
 
+async function withScripts(project: Project, gate: Gate): Promise<Gate> {
+  const named = await namedScripts(project, [{ folder: gate.folder, text: commandText(gate.argv) }]);
+  return { ...gate, scripts: [...named.values()].flatMap((line) => line?.text ?? []) };
+}
+
 async function configOf(project: Project): Promise<Pick<Plan, "config" | "problem">> {
   try {
     return { config: readConfig(await project.text(CONFIG_FILE)) };
@@ -77,7 +82,7 @@ async function configOf(project: Project): Promise<Pick<Plan, "config" | "proble
 
 export async function planOf(project: Project): Promise<Plan> {
   const { config, problem } = await configOf(project);
-  const configured = configuredGates(config);
+  const configured = await Promise.all(configuredGates(config).map((gate) => withScripts(project, gate)));
   const discovers = config.discover ?? configured.length === 0;
   const discovered = discovers ? await Promise.all(ecosystems.map((ecosystem) => ecosystem.gates(project))) : [];
   const gates = [...configured, ...discovered.flat().map((gate) => ({ ...gate, ...settingsOf(config) }))];

@@ -27,10 +27,11 @@ const isFailure = ({ outcome }: GateResult): boolean => outcome === "failed" || 
 /** The gate that would run these tests too, and so has what they need. */
 function gateFor(argv: readonly string[], gates: readonly Gate[]): Gate | undefined {
   const [ecosystem] = ecosystemsOf(argv.slice(0, 1));
-  return gates
+  const [gate] = gates
     .filter((gate) => ecosystem && ecosystemsOf(gate.argv).includes(ecosystem))
     .filter(({ folder }) => argv.some((word) => isWithin(word.replace(/^\.\//, ""), folder)))
-    .sort((left, right) => right.folder.length - left.folder.length)[0];
+    .sort((left, right) => right.folder.length - left.folder.length);
+  return gate && ecosystem?.mayRunFirst?.(argv, gate.folder) !== false ? gate : undefined;
 }
 
 async function runAll(runner: Runner, { plan }: Assessment, request: GateRequest, findings: Findings): Promise<void> {

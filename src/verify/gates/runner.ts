@@ -6,6 +6,7 @@ import { systemCode } from "../../model/errors.ts";
 import { folderOf, isWithin } from "../../model/files.ts";
 import type { GateResult } from "../../model/gates.ts";
 import { shortHash } from "../../model/hash.ts";
+import { isCredential } from "../sandbox/credentials.ts";
 import type { Backend, SandboxResult } from "../sandbox/job.ts";
 import { borrowable, installedIn, type Lent } from "../sandbox/lending.ts";
 import { type Command, runCommand } from "../sandbox/run.ts";
@@ -36,12 +37,14 @@ export class Runner {
   private readonly installs = new Map<string, Promise<Installed>>();
   private readonly builds = new Map<string, Promise<string | undefined>>();
   private readonly scratches: Scratch[] = [];
+  private readonly isShown: (path: string) => boolean;
   private lent: Lent[];
 
   constructor(backend: Backend, assessment: Assessment, { dependenciesFrom, signal }: GateRequest) {
     this.backend = backend;
     this.assessment = assessment;
     this.signal = signal;
+    this.isShown = matcherOf(assessment.plan.config.show);
     this.workspace = dependenciesFrom && realpathSync(dependenciesFrom);
     this.lent = borrowable(backend, this.workspace, assessment.tested.tree);
   }
@@ -54,7 +57,7 @@ export class Runner {
     if (gate.folder !== "" && !tested.tree.files.some(({ path }) => path.startsWith(`${gate.folder}/`)))
       return resultOf(shown, { status: 127, output: `There is no folder ${gate.folder}`, timedOut: false, seconds: 0 });
     const [homeFolders, variables]: [HomeFolder[], Record<string, string>] = [[], {}];
-    for (const ecosystem of ecosystemsOf(gate.argv)) {
+    for (const ecosystem of ecosystemsOf([...gate.argv, ...(gate.scripts ?? [])])) {
       const { install, cache, variables: own } = await ecosystem.needs(tested, gate.folder);
       const key = JSON.stringify([install?.argv, install?.folder, image]);
       const installed = install && (await remember(this.installs, key, () => this.install(install, { limits, image })));
@@ -72,7 +75,9 @@ export class Runner {
       Object.assign(variables, cache.variables);
     }
     const command = { argv: shown.argv, folder: shown.folder, lent: this.lent, limits, image, homeFolders };
-    return resultOf(shown, await this.execute({ ...command, variables: { ...variables, ...gate.variables } }));
+    const ran = await this.execute({ ...command, variables: { ...variables, ...gate.variables } });
+    const hidden = [...tested.entries.keys()].filter((path) => isCredential(path) && !this.isShown(path));
+    return resultOf(shown, ran, hidden);
   }
 
   async close(): Promise<void> {
@@ -80,8 +85,7 @@ export class Runner {
   }
 
   private execute(command: Omit<Command, "tree"> & Partial<Command>): Promise<SandboxResult> {
-    const { backend, workspace, signal, assessment } = this;
-    const isShown = matcherOf(assessment.plan.config.show);
+    const { backend, workspace, signal, assessment, isShown } = this;
     return runCommand(backend, {
       ...command,
       tree: command.tree ?? assessment.tested.tree,

@@ -9,11 +9,14 @@ import type { Project } from "./project.ts";
 /** Expected values, and tests in languages that have no rules here. */
 const TEST_DATA = /(^|\/)(tests?|spec|testdata|__tests__|__snapshots__|_*fixtures_*)\/|\.(snap|golden)$|_test\.\w+$/;
 /** In a file whose language allows tests beside the code, a sign that there are some. */
-const MENTIONS_TESTS = /\btest\b|\[(Fact|Theory|TestMethod)/i;
+const MENTIONS_TESTS = /\btests?\b|\[(Fact|Theory|TestMethod)/i;
 const SKIPS =
-  /\.(skip\w*|only|todo|fails|failing|xfail|runIf)\b|\b(x(it|test|describe)|f(it|describe))\(|\bskip\s*[:=]|\b(Skip(Now|f|Test)?|importorskip|pytestmark|__test__|expectedFailure)\b|@(skip|Disabled|Ignore)|#!?\[(ignore|cfg)|\[(Ignore|Explicit)|\/\/ ?(go:|\+)build|@ts-nocheck/g;
+  /\.(skip\w*|only|todo|fails|failing|xfail|runIf)\b|\b(x(it|test|describe)|f(it|describe))\(|\bskip\s*[:=]|\b(Skip(Now|f|Test)?|importorskip|pytestmark|__test__|expectedFailure)\b|@(skip|Disabled|Ignore)|\[(Ignore|Explicit)|\/\/ ?(go:|\+)build|@ts-nocheck/g;
 /** These can end or replace a whole run, so they matter in a new file too. */
 const TAKES_OVER = /\bTestMain\b|\b(os|sys|process|pytest|System)\._?[eE]xit\b|\.only\(|\bpytest_plugins\b/g;
+/** For tests that lie beside the code: what can turn them off, and what brings them in. */
+const ATTRIBUTES = /#!?\[(ignore|cfg(?!\(test\)\]))/g;
+const TEST_MODULE = /#\[cfg\(test\)\]|\bmod tests?;/g;
 const LARGEST_PARSED = 2_000_000;
 
 interface Parts {
@@ -21,6 +24,7 @@ interface Parts {
   symbols: Map<string, string>;
   /** What lies between those, less the imports. */
   rest: string;
+  imported: Set<string>;
 }
 
 async function partsOf(path: string, text: string, isTestFile: boolean): Promise<Parts> {
@@ -38,7 +42,9 @@ async function partsOf(path: string, text: string, isTestFile: boolean): Promise
   const symbols = leaves.map(
     ({ qualifiedName, codeStart, end }) => [qualifiedName, text.slice(codeStart, end).trim()] as const,
   );
-  return { symbols: new Map(symbols), rest: isTestFile ? rest + text.slice(from) : "" };
+  if (!isTestFile) return { symbols: new Map(symbols), rest: "", imported: new Set() };
+  const words = (outline?.imports ?? []).flatMap(({ start, end }) => text.slice(start, end).match(/[\w./@-]+/g) ?? []);
+  return { symbols: new Map(symbols), rest: rest + text.slice(from), imported: new Set(words) };
 }
 
 function onlyAddsTo(before: string, after: string): boolean {
@@ -60,7 +66,8 @@ function newMarks(pattern: RegExp, before: string, after: string): string[] {
 
 async function editFlags(path: string, before: string, after: string, isTestFile: boolean): Promise<GateFlag[]> {
   const [old, fresh] = [await partsOf(path, before, isTestFile), await partsOf(path, after, isTestFile)];
-  if (!isTestFile && old.symbols.size === 0) return [];
+  const unhooked = newMarks(TEST_MODULE, after, before);
+  if (!isTestFile && old.symbols.size === 0 && unhooked.length === 0) return [];
   const names = [...old.symbols.keys()];
   const removed = names.filter((name) => !fresh.symbols.has(name));
   // A repeated name takes the place of the first.
@@ -68,11 +75,17 @@ async function editFlags(path: string, before: string, after: string, isTestFile
     fresh.symbols.get(name) !== old.symbols.get(name) ||
     (fresh.symbols.has(`${name}~2`) && !old.symbols.has(`${name}~2`));
   const edited = names.filter((name) => fresh.symbols.has(name) && isEdited(name));
-  const marks = [...newMarks(SKIPS, before, after), ...(isTestFile ? newMarks(TAKES_OVER, before, after) : [])];
+  const marks = (isTestFile ? [SKIPS, TAKES_OVER, ATTRIBUTES] : [ATTRIBUTES]).flatMap((kind) =>
+    newMarks(kind, before, after),
+  );
+  const keepsSurroundings =
+    unhooked.length === 0 &&
+    onlyAddsTo(old.rest, fresh.rest) &&
+    [...old.imported].every((word) => fresh.imported.has(word));
   const changes = [
     ...(edited.length > 0 ? [`edits ${someOf(edited)}`] : []),
     ...(marks.length > 0 ? [`adds ${someOf([...new Set(marks)])}, which may keep tests from running`] : []),
-    ...(removed.length > 0 || onlyAddsTo(old.rest, fresh.rest) ? [] : ["edits the code around its tests"]),
+    ...(removed.length > 0 || keepsSurroundings ? [] : ["edits the code around its tests"]),
   ];
   return [
     ...(removed.length > 0 ? [flag("tests_removed", path, `removes or renames ${someOf(removed)}`)] : []),

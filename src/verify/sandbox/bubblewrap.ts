@@ -5,7 +5,7 @@ import type { Readable, Writable } from "node:stream";
 import type { Backend, Job, Launch, Mount } from "./job.ts";
 import { SYSTEM_FOLDERS } from "./toolchains.ts";
 
-export const NOBODY = 65534;
+const NOBODY = 65534;
 
 /** The rest of /etc may hold passwords, in a package manager's settings for one. */
 const PUBLIC_SETTINGS =
@@ -40,7 +40,7 @@ const LEAVE_ROOT = [
   "--bounding-set=-all",
 ];
 
-export interface BubblewrapSetup {
+interface BubblewrapSetup {
   bwrap: string;
   prlimit?: string;
   /** Given only for root. */
@@ -73,12 +73,12 @@ function launch(job: Job, { bwrap, prlimit, setpriv }: BubblewrapSetup): Launch 
     // In memory, /dev/shm would be a way round the limit on that.
     ...temporary.flatMap(({ source }) => ["--bind", source, "/tmp", "--bind", source, "/dev/shm"]),
     ...[...shown, ...job.toolchains.paths].flatMap((path) => [...parentsOf(path), "--ro-bind-try", path, path]),
+    ...others.flatMap((mount) => [...parentsOf(mount.target), ...mountArguments(mount)]),
     ...job.toolchains.hidden.flatMap((path, at) => [
       "--ro-bind",
       blankFor(path, join(job.scratch, `blank-${at}`)),
       path,
     ]),
-    ...others.flatMap((mount) => [...parentsOf(mount.target), ...mountArguments(mount)]),
     ...["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", job.cwd],
     // Variables are set here, since the likes of LD_PRELOAD must not act on bwrap itself.
     ...Object.entries(job.variables).flatMap(([name, value]) => ["--setenv", name, value]),

@@ -1,5 +1,6 @@
 // Docker and Podman, which take the same arguments but for the user.
 import type { Backend, Job, Mount } from "./job.ts";
+import { PROXIES } from "./variables.ts";
 
 export interface Engine {
   name: "docker" | "podman";
@@ -9,6 +10,9 @@ export interface Engine {
   /** As `uid:gid`. */
   user: string;
 }
+
+/** Both would pass on the user's own, which may hold a password. */
+const NO_PROXIES = Object.fromEntries(PROXIES.map((name) => [name, ""]));
 
 /** Both read `--mount` as a line of CSV. */
 function mountArguments({ source, target, access }: Mount): string[] {
@@ -24,12 +28,12 @@ function argumentsFor(job: Job, { name, program, isRootless, user }: Engine): st
   return [
     ...[program, "run", "--rm", "--init", `--name=${job.name}`, "--read-only"],
     ...["--cap-drop=ALL", "--security-opt=no-new-privileges", `--user=${isRootless ? "0:0" : user}`],
-    // Podman would pass on this machine's proxy variables, and label-checked mounts could not be read.
-    ...(name === "podman" ? ["--http-proxy=false", "--security-opt=label=disable"] : []),
+    // Under SELinux, it could not read the mounts unless they were labelled anew.
+    ...(name === "podman" ? ["--security-opt=label=disable"] : []),
     ...(job.network ? [] : ["--network=none"]),
     ...[`--memory=${memoryMegabytes}m`, `--memory-swap=${memoryMegabytes}m`, `--pids-limit=${processes}`],
     ...job.mounts.flatMap(mountArguments),
-    ...Object.entries(job.variables).map(([variable, value]) => `--env=${variable}=${value}`),
+    ...Object.entries({ ...NO_PROXIES, ...job.variables }).map(([variable, value]) => `--env=${variable}=${value}`),
     ...[`--workdir=${job.cwd}`, "--entrypoint=", job.image, ...job.argv],
   ];
 }

@@ -33,7 +33,7 @@ export interface Toolchains {
   paths: string[];
   /** Files and folders within those, or within the system's, that must not be read. */
   hidden: string[];
-  searchPath: string[];
+
   variables: Record<string, string>;
 }
 

@@ -1,10 +1,18 @@
 // Runs one command on a fresh copy of a tree.
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { folderOf, isWithin } from "../../model/files.ts";
 import type { FileTree } from "../file-tree.ts";
 import { withoutCredentials } from "./credentials.ts";
 import { imageFor } from "./images.ts";
-import { type Backend, DEFAULT_LIMITS, type Job, type Limits, type SandboxResult, type Toolchains } from "./job.ts";
+import {
+  type Backend,
+  DEFAULT_LIMITS,
+  type Job,
+  type Limits,
+  type Mount,
+  type SandboxResult,
+  type Toolchains,
+} from "./job.ts";
 import { isEnvironment, type Lent } from "./lending.ts";
 import { atEnd, makeScratch } from "./scratch.ts";
 import { type Stage, setStage } from "./stage.ts";
@@ -34,7 +42,7 @@ export interface Command {
   collect?(copy: string): void;
 }
 
-const NO_TOOLCHAINS: Toolchains = { paths: [], hidden: [], searchPath: [], variables: {} };
+const NO_TOOLCHAINS: Toolchains = { paths: [], hidden: [], variables: {} };
 
 // A shell gives 127 for a missing program under every back end. It also extends the PATH, which an image sets.
 const START = 'PATH="$1$PATH$2"; shift 2; exec "$@"';
@@ -58,46 +66,40 @@ export async function runCommand(backend: Backend, command: Command): Promise<Sa
   }
 }
 
-function jobFor(command: Command, stage: Stage, backend: Backend, scratch: string): Job {
-  const { argv, folder = "", lent = [], network = false } = command;
-  const environments = lent.filter(isEnvironment).map(({ source }) => source);
-  const toolchains = backend.usesImages ? NO_TOOLCHAINS : findToolchains(command.workspace, environments);
-  const reach = network ? networkSettings() : { variables: OFFLINE, files: [] };
+/** What to put before the PATH, and what after. */
+function lentPrograms({ folder = "", lent = [] }: Command, { root }: Stage): [string, string] {
   const nearest = lent
     .filter(({ path }) => isWithin(folder, folderOf(path)))
     .sort((left, right) => folderOf(right.path).length - folderOf(left.path).length);
-  const before = nearest.filter(isEnvironment).map(({ path }) => join(stage.root, path, "bin") + delimiter);
+  const before = nearest.filter(isEnvironment).map(({ path }) => join(root, path, "bin") + delimiter);
   // A package's programs come last, so that none can stand in for a toolchain's.
-  const after = nearest
-    .filter((one) => !isEnvironment(one))
-    .map(({ path }) => delimiter + join(stage.root, path, ".bin"));
+  const after = nearest.filter((one) => !isEnvironment(one)).map(({ path }) => delimiter + join(root, path, ".bin"));
+  return [before.join(""), after.join("")];
+}
+
+function expanded(variables: Command["variables"], { root, home }: Stage): Record<string, string> {
   const expand = (value: string): string =>
-    value.replace(/\{(root|home|:)\}/g, (_, name) =>
-      name === ":" ? delimiter : name === "root" ? stage.root : stage.home,
-    );
-  const certificates = backend.usesImages ? reach.files : [];
+    value.replace(/\{(root|home|:)\}/g, (_, name) => (name === ":" ? delimiter : name === "root" ? root : home));
+  return Object.fromEntries(Object.entries(variables ?? {}).map(([name, value]) => [name, expand(value)]));
+}
+
+function jobFor(command: Command, stage: Stage, backend: Backend, scratch: string): Job {
+  const { argv, workspace, folder = "", lent = [], network = false } = command;
+  const environments = lent.filter(isEnvironment).map(({ source }) => source);
+  const toolchains = backend.usesImages ? NO_TOOLCHAINS : findToolchains(workspace, environments);
+  const reach = network ? networkSettings() : { variables: OFFLINE, files: [] };
   return {
     name: basename(scratch),
-    argv: ["/bin/sh", "-c", START, "sh", before.join(""), after.join(""), ...argv],
+    argv: ["/bin/sh", "-c", START, "sh", ...lentPrograms(command, stage), ...argv],
     cwd: join(stage.root, folder),
     variables: {
       ...baseVariables(stage.home, stage.temporary),
       ...toolchains.variables,
-      ...(backend.usesImages ? {} : { PATH: toolchains.searchPath.join(delimiter) }),
       ...reach.variables,
-      ...Object.fromEntries(Object.entries(command.variables ?? {}).map(([name, value]) => [name, expand(value)])),
+      ...expanded(command.variables, stage),
     },
-    mounts: [
-      ...stage.mounts,
-      ...[...new Set(certificates)].map((file) => ({ source: file, target: file, access: "read" as const })),
-    ],
-    toolchains: {
-      ...toolchains,
-      paths: [
-        ...toolchains.paths,
-        ...reach.files.filter((file) => !isWithin(dirname(file), "/etc/ssl/certs") && !isWithin(file, "/usr")),
-      ],
-    },
+    mounts: [...stage.mounts, ...reach.files.map((file): Mount => ({ source: file, target: file, access: "read" }))],
+    toolchains,
     network,
     limits: { ...DEFAULT_LIMITS, ...command.limits },
     image: command.image ?? imageFor(argv),

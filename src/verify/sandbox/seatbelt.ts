@@ -38,9 +38,8 @@ function argumentsFor({ mounts, toolchains, network, argv, variables }: Job): st
   const profile = [
     ...ALWAYS,
     ...(network ? NETWORK : []),
-    ...rule("allow file-read*", [...SYSTEM, ...toolchains.paths]),
+    ...rule("allow file-read*", [...SYSTEM, ...toolchains.paths, ...sources(false)]),
     ...rule("deny file-read*", toolchains.hidden),
-    ...rule("allow file-read*", sources(false)),
     ...rule("allow file-read* file-write*", sources(true)),
   ];
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);

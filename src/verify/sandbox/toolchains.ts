@@ -61,22 +61,27 @@ function privatePartsOf(root: string): string[] {
   return [...parts, ...readdirSync(root).filter(isCredential)].map((name) => join(root, name));
 }
 
+const isSystem = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+
+/** Refuses what does not exist, what is in the workspace, and any folder that holds more than programs. */
+function showableBeside(workspace: string | undefined): (path: string) => boolean {
+  const shared = ["", ".local", ".cargo", ".config", ".cache"].map((name) => join(homedir(), name));
+  const guarded = [...shared, tmpdir(), "/tmp", workspace ?? "/"].flatMap(realPathOf);
+  const isGuarded = (real: string): boolean =>
+    real === "/" ||
+    guarded.some((one) => isWithin(one, real)) ||
+    (workspace !== undefined && isWithin(real, workspace));
+  return (path) => realPathOf(path).some((real) => !isGuarded(real));
+}
+
 /** `environments` are the virtual environments that are lent, whose interpreters may be anywhere. */
 export function findToolchains(workspace: string | undefined, environments: readonly string[]): Toolchains {
-  const home = homedir();
-  const shared = [".local", ".cargo", ".config", ".cache"].map((name) => join(home, name));
-  const guarded = [home, tmpdir(), "/tmp", ...shared, ...(workspace ? [workspace] : [])].flatMap(realPathOf);
-  const mayShow = (path: string): boolean =>
-    realPathOf(path).some(
-      (real) =>
-        real !== "/" && !guarded.some((one) => isWithin(one, real)) && !(workspace && isWithin(real, workspace)),
-    );
-  const isSystem = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+  const mayShow = showableBeside(workspace);
   const searchPath = unique((process.env.PATH ?? "").split(delimiter).filter(isAbsolute))
     .map((folder) => resolve(folder))
     .filter((folder) => !folder.includes("/node_modules/") && (isSystem(folder) || mayShow(folder)));
   const homes = Object.entries(HOMES).flatMap(([name, usual]): [string, string][] => {
-    const path = process.env[name] ?? (usual && join(home, usual));
+    const path = process.env[name] ?? (usual && join(homedir(), usual));
     return path && mayShow(path) ? [[name, resolve(path)]] : [];
   });
   const roots = unique([
@@ -84,21 +89,26 @@ export function findToolchains(workspace: string | undefined, environments: read
     ...homes.map(([, path]) => path),
     ...environments.flatMap(interpreterOf),
   ]).filter(mayShow);
-  const userPackages = join(home, ".local/lib");
+  const userPackages = join(homedir(), ".local/lib");
   const all = unique(
     [...roots, ...searchPath, userPackages].filter(mayShow).flatMap((path) => [path, ...realPathOf(path)]),
   );
   const paths = all.filter((path) => !isSystem(path) && !all.some((other) => other !== path && isWithin(path, other)));
-  const isShown = (path: string): boolean => isSystem(path) || paths.some((shown) => isWithin(path, shown));
-  const isNeeded = (path: string): boolean =>
-    [...all, ...(workspace ? [workspace] : [])].some((needed) => isWithin(needed, path));
-  const installed = roots.filter((root) => !["/usr", "/usr/local"].includes(root));
-  const hidden = unique([...installed.flatMap(privatePartsOf), ...PRIVATE_SYSTEM_PARTS, home])
-    .flatMap((path) => (realPathOf(path).some((real) => real === path) || !isSystem(path) ? [path] : []))
-    .filter((path) => existsSync(path) && isShown(path) && !isNeeded(path));
-  const variables = Object.fromEntries([...homes, ...passedOn(VERSION_CHOICES)]);
-  if (existsSync(userPackages)) variables.PYTHONUSERBASE = dirname(userPackages);
-  return { paths, hidden, searchPath, variables };
+  const parts = roots.filter((root) => root !== "/usr").flatMap(privatePartsOf);
+  const inEnvironments = environments.map((folder) => join(folder, "pip.conf"));
+  const shown = [...SYSTEM_FOLDERS, ...paths, ...environments.filter((path) => workspace && isWithin(path, workspace))];
+  const hidden = unique([...parts, ...inEnvironments, ...PRIVATE_SYSTEM_PARTS, homedir()].flatMap(realPathOf))
+    .filter((path) => shown.some((folder) => isWithin(path, folder)))
+    .filter((path) => ![...all, workspace ?? "/"].some((needed) => isWithin(needed, path)));
+  const variables = {
+    ...Object.fromEntries([...homes, ...passedOn(VERSION_CHOICES)]),
+    PATH: searchPath.join(delimiter),
+  };
+  return {
+    paths,
+    hidden: hidden.filter((path) => !hidden.some((other) => other !== path && isWithin(path, other))),
+    variables: existsSync(userPackages) ? { ...variables, PYTHONUSERBASE: dirname(userPackages) } : variables,
+  };
 }
 
 /** Those of these variables that are set, but for any with a password in an address. */

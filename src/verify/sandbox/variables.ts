@@ -1,10 +1,14 @@
 // The only variables that a command is given.
-import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { unique } from "../../model/collections.ts";
 import { passedOn } from "./toolchains.ts";
 
 const LOCALE = ["LANG", "LC_ALL", "TZ"];
-const PROXIES = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"];
+export const PROXIES = ["http", "https", "ftp", "all", "no"].flatMap((kind) => [
+  `${kind}_proxy`,
+  `${kind.toUpperCase()}_PROXY`,
+]);
 const REGISTRIES = [
   ...["npm_config_registry", "NPM_CONFIG_REGISTRY", "COREPACK_NPM_REGISTRY", "PUB_HOSTED_URL"],
   ...["GOPROXY", "GOSUMDB", "GOPRIVATE", "GONOSUMDB", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"],
@@ -35,9 +39,11 @@ export const OFFLINE = { GOPROXY: "off", CARGO_NET_OFFLINE: "true", UV_OFFLINE: 
 
 /** What an install step needs to reach its registry: the variables, and the files that they name. */
 export function networkSettings(): { variables: Record<string, string>; files: string[] } {
-  const certificates = passedOn(CERTIFICATES).filter(([, file]) => isAbsolute(file) && existsSync(file));
+  const certificates = passedOn(CERTIFICATES)
+    .filter(([, file]) => existsSync(file))
+    .map(([name, file]) => [name, realpathSync(file)] as const);
   return {
     variables: Object.fromEntries([...passedOn([...PROXIES, ...REGISTRIES]), ...certificates]),
-    files: certificates.map(([, file]) => file),
+    files: unique(certificates.map(([, file]) => file)),
   };
 }

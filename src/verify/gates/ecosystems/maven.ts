@@ -77,5 +77,7 @@ export const maven: Ecosystem = {
         SECTIONS.map((name) => [name, pom.match(new RegExp(`<${name}\\b[\\s\\S]*?</${name}\\s*>`, "g")) ?? undefined]),
       );
     }),
+  // One module by itself does not find the others.
+  mayRunFirst: (argv, folder) => argv.includes(joined(folder, "pom.xml")),
   foundNoTests: (output) => /No tests to run|Tests are skipped/.test(output) && !/Tests run: [1-9]/.test(output),
 };

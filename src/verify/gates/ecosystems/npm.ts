@@ -15,8 +15,6 @@ import { managerOf, type Package, packagesOf, pnpmSettings, scriptsReachedBy, st
 
 const SCRIPTS = ["typecheck", "check", "lint", "test", "build"];
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
-/** Such as the test script that `npm init` writes. */
-const DOES_NOTHING = /^\(?(\s*(echo\b("[^"]*"|'[^']*'|[^;&|])*|true|:|exit \d+|run \S+)\s*[;&|]*)*\)?$/;
 const IN_EVERY_MEMBER =
   /^(npm .*(--workspaces|-ws)\b|pnpm (.* )?(-r|--recursive)\b|yarn workspaces (run|foreach)|(npx )?(turbo|lerna run|nx run-many) )(?!.*(--filter|--scope|--since|--include|--exclude|--affected))/;
 const TOOL_KEYS =
@@ -30,7 +28,14 @@ const SETTINGS = [
   new RegExp(`(${TOOLS})[.-]([\\w-]+\\.)?(config|conf|workspace|projects|setup)\\.[^/]+`),
 ];
 
-const isReal = (one: Package, name: string): boolean => !stepsOf(one, name).every((step) => DOES_NOTHING.test(step));
+/** Such as the test script that `npm init` writes. */
+const doesNothing = (step: string): boolean =>
+  step
+    .replace(/"[^"]*"|'[^']*'/g, "")
+    .split(/[;&|()]/)
+    .every((part) => /^(echo\b.*|true|:|exit( \d+)?|run \S+|)$/.test(part.trim()));
+
+const isReal = (one: Package, name: string): boolean => !stepsOf(one, name).every(doesNothing);
 
 /** Whether the root's script `name` runs the members' script `inner`. */
 const fansOut = (root: Package, name: string, inner: string): boolean =>
@@ -48,7 +53,7 @@ function gatesOf(project: Project, one: Package, packages: readonly Package[]): 
   return own
     .filter((name) => !isRunElsewhere(name))
     .map((name) => {
-      const onlyFansOut = stepsOf(one, name).every((step) => IN_EVERY_MEMBER.test(step) || DOES_NOTHING.test(step));
+      const onlyFansOut = stepsOf(one, name).every((step) => IN_EVERY_MEMBER.test(step) || doesNothing(step));
       const reaches = (owner: Package): boolean =>
         onlyFansOut
           ? owner !== one &&

@@ -92,5 +92,6 @@ export const pytest: Ecosystem = {
     definitionsOf(project.own(/(^|\/)(pyproject\.toml|setup\.(py|cfg)|uv\.lock)$/), (path) =>
       definitionOf(project, path),
     ),
+  mayRunFirst: (_, folder) => folder === "",
   foundNoTests: (output) => /^(=+ )?no tests ran in |^Ran 0 tests in /m.test(output),
 };
