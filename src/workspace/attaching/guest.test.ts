@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initUniverse } from "../../index.ts";
@@ -53,6 +54,16 @@ test("a guest's git moves only its own branches, and its work reaches the trunk 
   expect(alice.git("status", "--porcelain")).toBe("");
   expect((await alice.run("workspace.list")).workspaces).toHaveLength(4);
   expect((await alice.run("fsck")).ok).toBe(true);
+});
+
+test("guests with one host name and one path have branches of their own", async () => {
+  const { alice, root, as, cloneInto } = await twoRepositories();
+  as("bob");
+  const { branch } = await cloneInto(root, "bob");
+  expect((await cloneInto(root, "bob")).branch).toBe(branch);
+  renameSync(root, `${root}-elsewhere`);
+  gitIn("/")("clone", "-q", alice.root, root);
+  expect((await cloneInto(root, "bob")).branch).not.toBe(branch);
 });
 
 test("a checkout with a universe of its own is told to join, and keeps its files", async () => {

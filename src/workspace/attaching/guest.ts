@@ -13,7 +13,7 @@ import { type Attachment, readAttachment, writeAttachment } from "../home.ts";
 import { makeStateDir } from "../init.ts";
 import { type Location, locationAt } from "../location.ts";
 import type { CloneOptions } from "./clone.ts";
-import { folderName, machineSettings } from "./naming.ts";
+import { machineSettings, newSite } from "./naming.ts";
 
 const MOST_COMMITS = 2000;
 
@@ -57,7 +57,7 @@ export async function attachCheckout(
   if (attached && attached.origin !== given.origin)
     throw new CosmError("exists", `${root} is attached to ${attached.url}`, "First run: cosm detach");
   if (attached && (attached.site || isOwner)) return writeAttachment(universeFile, { ...attached, url: given.url });
-  const attachment = { ...given, settings: attached?.settings ?? {}, site: folderName(root) };
+  const attachment = { ...given, settings: attached?.settings ?? {}, site: newSite(root) };
   await meetTrunk(given.url, root);
   makeStateDir(location);
   if (attached || !existsSync(universeFile)) return writeAttachment(universeFile, attachment);

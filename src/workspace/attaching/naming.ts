@@ -1,4 +1,5 @@
 // What this machine's folders are called on a server, among those of other machines.
+import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { basename, isAbsolute } from "node:path";
 import { shortHash } from "../../model/hash.ts";
@@ -7,15 +8,18 @@ import type { Attachment } from "../home.ts";
 
 export const machineName = (): string => hostname() || "localhost";
 
+const wordFor = (root: string): string =>
+  basename(root)
+    .replace(/[^\w.-]+/g, "-")
+    .replace(/^\W+/, "")
+    .slice(0, 60) || "clone";
+
 /** The same each time for one folder of one machine, so that a command which is run again takes no second name. */
-export function folderName(root: string): string {
-  const word =
-    basename(root)
-      .replace(/[^\w.-]+/g, "-")
-      .replace(/^\W+/, "")
-      .slice(0, 60) || "clone";
-  return `${word}-${shortHash(`${machineName()}:${root}`).slice(0, 6)}`;
-}
+export const folderName = (root: string): string =>
+  `${wordFor(root)}-${shortHash(`${machineName()}:${root}`).slice(0, 6)}`;
+
+/** Drawn, since sandboxes of one image share a host name and a path, and their gits must not move the same branches. */
+export const newSite = (root: string): string => `${wordFor(root)}-${randomBytes(3).toString("hex")}`;
 
 export const pathThere = (machine: string, path: string): string => (isAbsolute(path) ? `${machine}:${path}` : path);
 
