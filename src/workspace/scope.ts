@@ -11,11 +11,17 @@ export function isInScope(only: readonly string[] | undefined, path: string): bo
   return posix.basename(path) === ".gitignore" && only.some((folder) => isWithin(folder, folderOf(path)));
 }
 
-/** Reads folders as they are typed, and refuses one that holds none of `files`. Undefined if one is the root. */
-export function foldersIn(files: readonly { path: string }[], typed: readonly string[]): string[] | undefined {
+/** Reads folders as they are typed. Undefined if one is the root. */
+export function asFolders(typed: readonly string[]): string[] | undefined {
   const folders = unique(typed.map((one) => posix.normalize(`/${one.replaceAll("\\", "/")}`).replace(/^\/|\/$/g, "")));
-  const missing = folders.find((folder) => !files.some(({ path }) => isWithin(path, folder)));
-  if (missing === undefined) return folders.includes("") ? undefined : folders;
+  return folders.includes("") ? undefined : folders;
+}
+
+/** Like `asFolders`, and refuses one that holds none of `files`. */
+export function foldersIn(files: readonly { path: string }[], typed: readonly string[]): string[] | undefined {
+  const folders = asFolders(typed);
+  const missing = folders?.find((folder) => !files.some(({ path }) => isWithin(path, folder)));
+  if (missing === undefined) return folders;
   const tops = unique(files.flatMap(({ path }) => /^[^/]+(?=\/)/.exec(path) ?? []));
   const hint = `Give its path from the root.${tops.length > 0 ? ` At the top are ${someOf(tops)}.` : ""}`;
   throw new CosmError("not_found", `The universe has no folder ${missing}`, hint);

@@ -51,7 +51,8 @@ function inUniverse(
   return { method, path: `/api/universes/{universe}/${path}`, summary, isUnlisted: true, access, handle };
 }
 
-function assertMayMake({ caller }: Call, name: string): void {
+function assertMayMake({ caller, note }: Call, name: string): void {
+  note({ universe: name });
   assertUniverseName(name);
   if (caller.may(name, "write")) return;
   throw new CosmError("forbidden", `This token may not write to ${name}`, "Ask an admin for one that may.");
@@ -86,8 +87,8 @@ async function publish(call: Call): Promise<Standing> {
   const { hub, caller } = call;
   const id = call.http.req.param("upload") ?? "";
   const { name } = await inputOf(call, z.object({ name: s.word }));
+  call.note({ action: "push" });
   assertMayMake(call, name);
-  call.note({ action: "push", universe: name });
   let hosted = await hub.find(name);
   if (!hosted || (await hosted.store.read(readMeta)).get(UPLOAD) !== id) {
     await admit(await stagedBy(call), { name, [PUSHER]: caller.agent(), [UPLOAD]: id });

@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { initUniverse } from "../../index.ts";
 import { filesUnder } from "../../testing/folders.ts";
 import { pushed, useToken } from "../../testing/remote.ts";
-import { member, refusal, SHOP, scratch, taxOf } from "../../testing/repository.ts";
+import { member, refusal, SHOP, scratch, seatAt, taxOf } from "../../testing/repository.ts";
 
 const FILES = {
   ...SHOP,
@@ -93,8 +94,27 @@ test("a clone that is refused leaves no folder, and one that is cut short goes o
   await refusal(cloneInto(scratch({ mine: "" }), "bob"), "exists");
   relay.fail("readContents", async () => ({ status: 500 }));
   await refusal(cloneInto(dir, "bob"), "unreachable");
-  await cloneInto(dir, "bob");
+  await refusal(cloneInto(dir, "bob", { only: ["web"] }), "exists");
+  await refusal(cloneInto(dir, "bob", { branch: "other" }), "exists");
+  await cloneInto(dir, "bob", { only: ["."], branch: "main" });
   expect(filesUnder(dir)).toEqual(FILES);
+});
+
+test("a clone whose universe is gone is told how to go on, and a refused push is in the audit log", async () => {
+  const { clone, server, tokenOf, url } = await pushed();
+  const bob = await clone("bob");
+  await server.admin.send("DELETE", "/api/universes/acme%2Fshop?confirm=acme%2Fshop");
+  const { hint } = await refusal(bob.run("push", { url }), "exists");
+  expect((await refusal(bob.run("detach"), "not_found")).hint).toContain(hint.slice(hint.indexOf("Go on")));
+  expect(hint).toContain(`delete ${join(bob.root, ".cosm")}`);
+
+  rmSync(join(bob.root, ".cosm"), { recursive: true });
+  await initUniverse(bob.root);
+  useToken(await tokenOf("rita", "read"));
+  await refusal((await seatAt(bob.root, "rita")).run("push", { url }), "forbidden");
+  expect(await server.admin.send("GET", "/api/audit?outcome=forbidden")).toMatchObject({
+    entries: [{ universe: "acme/shop" }],
+  });
 });
 
 test("a token that only reads can clone and follow, and its refused work stays", async () => {

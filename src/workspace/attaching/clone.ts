@@ -12,7 +12,7 @@ import { makeStateDir } from "../init.ts";
 import { Ledger } from "../ledger.ts";
 import { checkoutOf, type Location, locationAt, plainLocation } from "../location.ts";
 import { assertEmpty } from "../materialize.ts";
-import { foldersIn } from "../scope.ts";
+import { asFolders, foldersIn } from "../scope.ts";
 import { type Facts, WorkspaceState } from "../state.ts";
 import { trailTo } from "../trail.ts";
 import { Workspace } from "../workspace.ts";
@@ -83,6 +83,14 @@ function isBegun(folder: string, { url }: Address): boolean {
   return attached === undefined ? readdirSync(folder).length === 1 : attached === url;
 }
 
+/** A second run only finishes the first, so it must not seem to have taken another branch or other folders. */
+function assertAsBegun(facts: Facts, { folder, branch = facts.branch, only }: CloneOptions): void {
+  const [has, wanted] = [facts.only, only && asFolders(only)].map((folders) => folders?.toSorted().join("\0"));
+  if (branch === facts.branch && has === wanted) return;
+  const message = `${folder} is a clone already, on ${facts.branch} with ${facts.only?.join(", ") ?? "every folder"}`;
+  throw new CosmError("exists", message, "Change it there with cosm switch or cosm widen, or clone into a new folder.");
+}
+
 async function begin(attachment: Attachment, { mayWrite }: Standing, options: CloneOptions): Promise<void> {
   const created = mkdirSync(options.folder, { recursive: true });
   const location = plainLocation(realpathSync.native(options.folder));
@@ -92,8 +100,9 @@ async function begin(attachment: Attachment, { mayWrite }: Standing, options: Cl
   let isWorkspace = false;
   try {
     await state.locked(async () => {
-      isWorkspace = state.readFacts() !== undefined;
-      if (isWorkspace) return;
+      const known = state.readFacts();
+      isWorkspace = known !== undefined;
+      if (known) return assertAsBegun(known, options);
       await fill(location, state, attachment, { ...options, mayWrite }).finally(() => {
         isWorkspace = state.readFacts() !== undefined;
       });

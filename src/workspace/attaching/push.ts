@@ -21,6 +21,7 @@ import type { Universe } from "../../universe/universe.ts";
 import { type Attachment, readAttachment, writeAttachment } from "../home.ts";
 import type { Progress } from "../init.ts";
 import type { Workspace } from "../workspace.ts";
+import { startAgainHint } from "./detach.ts";
 import { folderName, machineName, machineSettings, pathThere } from "./naming.ts";
 
 export interface PushOptions {
@@ -69,7 +70,7 @@ async function readdress({ connection, address, branch }: Push, home: string, at
   if (!isSame || branch !== undefined) {
     const hint =
       attached.url === address.url && !isSame
-        ? "It is gone from there, or is another now. Restore a backup here with cosm init --from BACKUP, and push that."
+        ? `It is gone from there, or is another now. ${startAgainHint(home)}`
         : "Every change goes there as it is made. To move it, take it out with cosm detach, and push again.";
     throw new CosmError("exists", `This workspace belongs to the universe that was pushed to ${attached.url}`, hint);
   }
