@@ -50,8 +50,15 @@ function refusing(path: string, handle: (call: { http: Context }) => Response): 
   return { method: "get", path, summary: "", access: "public", handle };
 }
 
-const NO_ROUTE = refusing("(no route)", ({ http }) => {
-  throw new CosmError("not_found", `No route ${http.req.path.slice(0, 300)}`, "See /openapi.json.");
+function hintFor(path: string): string {
+  if (/^\/api\/universes\/[^/]+\/operations\//.test(path))
+    return "/openapi.json lists the operations. One that needs working files is run in a clone.";
+  const hasOwner = /^\/api\/universes\/[^/]+\/[^/]+\/(operations\/|events$|mcp$)/.test(path);
+  return hasOwner ? "Write the slash of OWNER/NAME as %2F, and see that no proxy decodes it." : "See /openapi.json.";
+}
+
+const NO_ROUTE = refusing("(no route)", ({ http: { req } }) => {
+  throw new CosmError("not_found", `No route ${req.path.slice(0, 300)}`, hintFor(req.path));
 });
 
 function wrongMethod(routes: readonly Route[]): Route {

@@ -61,6 +61,14 @@ test("failures have one shape and a fitting status", async () => {
   expect(await post("add", '{"path": "../out.py", "source": "x = 1", "intent": "x"}')).toBe("422 unsafe_path");
 });
 
+test("a slip in a route is told how to mend it", async () => {
+  const { admin } = await testServer();
+  const hintAt = async (path: string) =>
+    (await refusal(admin.send("POST", `/api/universes/${path}`), "not_found")).hint;
+  expect(await hintAt("acme/shop/operations/log")).toContain("%2F");
+  expect(await hintAt("acme%2Fshop/operations/commit")).toContain("in a clone");
+});
+
 test("a fault's cause goes to the log and not to the client", async () => {
   const server = await testServer();
   const { store } = await server.seed();
