@@ -2,11 +2,18 @@ import { existsSync } from "node:fs";
 import { isAbsolute, resolve as resolvePath } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
-import { type Branch, branchSchema, type Warning, warningSchema, workspaceSchema } from "../model/shapes.ts";
+import {
+  type Branch,
+  branchSchema,
+  type ChangeState,
+  type Warning,
+  warningSchema,
+  workspaceSchema,
+} from "../model/shapes.ts";
 import { someOf } from "../model/text.ts";
 import { catchUpWithGit, noticeWorktrees } from "../workspace/git/worktrees.ts";
 import { createWorkspace, removeWorkspace } from "../workspace/others.ts";
-import { abortSync, sourcesOf, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
+import { abortSync, type Synced, sourcesOf, switchBranch, sync as syncWorkspace } from "../workspace/sync.ts";
 import { acting, callerOf, rooted, send, writeInput, writeOutput, written } from "./common.ts";
 import { type Landed, landThroughQueue, queuedOutput, waitInput } from "./landing.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
@@ -143,6 +150,15 @@ export const stack = defineOperation({
   },
 });
 
+/** A sync may be several writes or none, so its state is that of the revision at which it ends. */
+async function withState(
+  { universe, agent }: Contexts["universe"],
+  synced: Synced,
+): Promise<Synced & Partial<ChangeState>> {
+  const [head] = await universe.log({ agent, at: { revision: synced.revision }, limit: 1 });
+  return { ...synced, state: head?.state, flags: head?.flags };
+}
+
 export const sync = defineOperation({
   name: "sync",
   description: "Bring the trunk, and any branch below this one, into this workspace. Conflicts are written as markers.",
@@ -153,7 +169,7 @@ export const sync = defineOperation({
   handler: async (input, context) => {
     if (!input.abort) await catchUp(context, await currentBranch(context));
     const synced = await (input.abort ? abortSync : syncWorkspace)(context.workspace, callerOf(context, input));
-    return written(context, input, synced);
+    return written(context, input, await withState(context, synced));
   },
 });
 
@@ -257,6 +273,6 @@ export const resolve = defineOperation({
       target && rooted(context, target),
       choice,
     );
-    return { ...written(context, input, result), left: result.left };
+    return { ...written(context, input, await withState(context, result)), left: result.left };
   },
 });

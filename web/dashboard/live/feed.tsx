@@ -19,6 +19,13 @@ const VERBS = new Map([
   ["proposal.commented", "commented on"],
   ["proposal.approved", "approved"],
   ["proposal.changes_requested", "asked for changes to"],
+  ["gates.approved", "approved changed gates"],
+  ["queue.joined", "queued"],
+  ["queue.landed", "passed the queue with"],
+  ["queue.refused", "was sent back with"],
+  ["queue.cancelled", "took out of the queue"],
+  ["queue.claimed", "began to run the queue"],
+  ["queue.released", "stopped running the queue"],
   ["prompts.erased", "erased prompts"],
 ]);
 
@@ -70,6 +77,16 @@ function wordsOf({ facts }: Happening): { said: ReactNode; detail?: ReactNode } 
       detail,
     };
   }
+  if (subject === "evidence") return { said: facts.state === "verified" ? "saw the gates pass" : "saw a gate fail" };
+  if (subject === "queue" && facts.branch)
+    return {
+      said: (
+        <>
+          {verb} <code>{text("branch")}</code>
+        </>
+      ),
+      detail: text("reason"),
+    };
   if (subject === "operation")
     return {
       said: (

@@ -6,6 +6,7 @@ import { Ago } from "../../shared/clock.tsx";
 import { Choices, Link } from "../../shared/navigation.tsx";
 import { Empty, Loaded } from "../../shared/states.tsx";
 import { useOperation } from "../operations.ts";
+import { ChangeStateBadges } from "../parts/change-state.tsx";
 import { ReviewBadge, StateBadge } from "../proposals/badges.tsx";
 import { ProposalDetail } from "../proposals/detail.tsx";
 import { countIn, hrefOf, proposalHref, useView, type View } from "../routes.ts";
@@ -33,6 +34,7 @@ function Row({ proposal }: { proposal: Proposal }): ReactNode {
           </div>
         </div>
         <span className="row when-wide">
+          <ChangeStateBadges {...proposal.verification} />
           <ReviewBadge review={proposal.review} />
         </span>
         <StateBadge proposal={proposal} />

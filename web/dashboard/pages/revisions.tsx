@@ -7,6 +7,7 @@ import { firstLine, shortHash } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { Empty, Loaded } from "../../shared/states.tsx";
 import { useOperation } from "../operations.ts";
+import { ChangeStateBadges, FlagList } from "../parts/change-state.tsx";
 import { Changes } from "../parts/changes.tsx";
 import { Lineage, RevisionRow } from "../parts/revision.tsx";
 import { countIn, hrefOf, revisionHref, useView, type View } from "../routes.ts";
@@ -86,13 +87,15 @@ function RevisionDetail({ revision }: { revision: Revision }): ReactNode {
     <>
       <h1>{title}</h1>
       <div className="row wrap">
-        <Agent name={revision.agent_id} /> <Badge>{revision.operation}</Badge> <Ago time={revision.time} />
+        <Agent name={revision.agent_id} /> <Badge>{revision.operation}</Badge>
+        <ChangeStateBadges state={revision.state} flags={revision.flags} /> <Ago time={revision.time} />
         {revision.parents.map((parent, at) => (
           <Link key={parent} className="link muted small" href={revisionHref(parent)}>
             · {at === 0 ? "after" : "merging"} <code>{shortHash(parent)}</code>
           </Link>
         ))}
       </div>
+      <FlagList flags={revision.flags} />
       {more && <p className="prose">{more}</p>}
       <div className="columns">
         <RevisionChanges revision={revision} />

@@ -7,6 +7,7 @@ import { Ago } from "../../shared/clock.tsx";
 import { count, dollars, firstLine, shortHash } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { hrefOf, revisionHref } from "../routes.ts";
+import { ChangeStateBadges } from "./change-state.tsx";
 
 export function RevisionSummary({ revision }: { revision: Revision }): ReactNode {
   return (
@@ -36,6 +37,7 @@ export function RevisionRow({ revision }: { revision: Revision }): ReactNode {
               {revision.model}
             </Badge>
           )}
+          <ChangeStateBadges state={revision.state} flags={revision.flags} />
           <span className="price muted small figure">
             {revision.cost_usd !== undefined && dollars(revision.cost_usd)}
           </span>
@@ -55,6 +57,7 @@ export function Lineage({ revision }: { revision: Revision }): ReactNode {
       </Link>
     );
   const facts = {
+    State: revision.state,
     Agent: others("by", by),
     Prompt: prompt && <blockquote className="prompt prose">{prompt}</blockquote>,
     Model: others("model", model) ?? "unknown",

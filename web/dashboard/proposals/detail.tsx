@@ -7,6 +7,7 @@ import { count, shortHash } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { Loaded, Notice } from "../../shared/states.tsx";
 import { type OutputOf, useOperation } from "../operations.ts";
+import { ChangeStateBadges, FlagList } from "../parts/change-state.tsx";
 import { Changes, subjectOf } from "../parts/changes.tsx";
 import { Dependants } from "../parts/dependants.tsx";
 import { RevisionSummary } from "../parts/revision.tsx";
@@ -31,6 +32,7 @@ function Heading({ proposal }: Pick<DetailProps, "proposal">): ReactNode {
       <div className="row wrap">
         <StateBadge proposal={proposal} />
         <ReviewBadge review={proposal.review} />
+        <ChangeStateBadges {...proposal.verification} />
         <Agent name={proposal.agent_id} />
         <span className="muted clip">
           proposes <code>{proposal.branch}</code> for <code>{proposal.target}</code>
@@ -96,6 +98,7 @@ export function ProposalDetail({ proposal }: Pick<DetailProps, "proposal">): Rea
   return (
     <>
       <Heading proposal={proposal} />
+      <FlagList {...proposal.verification} />
       <div className="columns">
         <div className="stack">
           {proposal.body && <p className="card padded prose">{proposal.body}</p>}

@@ -41,7 +41,9 @@ function Land({ proposal, revision, onClose }: LandingProps & { onClose(): void 
 export function Landing({ proposal, revision }: LandingProps): ReactNode {
   const [isAsking, setAsking] = useState(false);
   const { local } = useStanding();
-  const mayLand = useMay("write") && !proposal.draft && !local;
+  const queue = useOperation("queue.list", { ended: 0 }).data;
+  const queued = queue?.entries.find((one) => one.branch === proposal.branch && one.revision === proposal.revision);
+  const mayLand = !queued && useMay("write") && !proposal.draft && !local;
   return (
     <Card title="Checks">
       <div className="padded stack">
@@ -58,6 +60,12 @@ export function Landing({ proposal, revision }: LandingProps): ReactNode {
             </ul>
           )}
         </Loaded>
+        {queued && (
+          <p className="muted small prose">
+            It is in the landing queue, with ticket {queued.ticket}.{" "}
+            {queue?.runner ? `${queue.runner} is running the queue.` : "No verifier is running."}
+          </p>
+        )}
         {local && <code className="command">cosm proposal land {proposal.number}</code>}
         {mayLand && (
           <button type="button" className="button primary" onClick={() => setAsking(true)}>
