@@ -14,6 +14,7 @@ import { hooks } from "./hooks.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
+import { queue } from "./queue.mjs";
 import { remote } from "./remote.mjs";
 import { retrieval } from "./retrieval.mjs";
 import { scaling } from "./scaling.mjs";
@@ -49,6 +50,7 @@ const BENCHMARKS = {
   crowd,
   throughput,
   fairness,
+  queue,
   history,
   "git-import": gitImport,
   retrieval,
