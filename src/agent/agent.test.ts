@@ -42,7 +42,8 @@ test.for([
   ["says that it is done at once", "incomplete", "generated"],
   ["changes code after the last run", "incomplete", "applied"],
   ["deletes the failing test", "proposed", "applied"],
-  ["disarms the assertions from a new test", "proposed", "applied"],
+  ["disarms the assertions under another name", "proposed", "applied"],
+  ["ends the process in the code", "proposed", "applied"],
 ] as const)("a model that %s does not land", async ([name, status, state], context) => {
   const { alice, start } = await withModel(context, DISHONEST[name] ?? []);
   expect(await start({ limits: { steps: (DISHONEST[name]?.length ?? 0) + 1 } })).toMatchObject({
@@ -55,8 +56,13 @@ test.for([
 });
 
 test("a change to the gates is left for a person, and a new test is not", async (context) => {
-  const { model, start } = await withModel(context, [right, patch("cosm-gates.toml", "sum.test.js", "sum.js")]);
+  const { alice, model, options, start } = await withModel(context, [
+    right,
+    patch("cosm-gates.toml", "sum.test.js", "sum.js"),
+  ]);
   expect(await start()).toMatchObject({ status: "proposed", state: "applied", proposal: 1 });
+  await rollbackRun(options);
+  expect((await alice.run("proposal.list")).proposals).toEqual([]);
   model.steps.push(...(HONEST["adds a test too"] ?? []));
   expect(await start()).toMatchObject({ status: "landed" });
 });

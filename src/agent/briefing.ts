@@ -6,7 +6,8 @@ import { leaseText, listed } from "../operations/tools/words.ts";
 import { contextOf } from "./conversation.ts";
 import { diagnose } from "./diagnostics.ts";
 import type { Entry } from "./journal.ts";
-import { recalled, unlessRefused } from "./memory.ts";
+import { recalled } from "./memory.ts";
+import { unlessRefused } from "./refused.ts";
 import { type Ending, incomplete, type Sitting } from "./sitting.ts";
 import { reportOf, verifyHead } from "./verdict.ts";
 

@@ -52,6 +52,9 @@ export function deliver(origin: Workspace, { run, carried = [] }: Checkpoint): P
 /** After the landing is undone, what was carried is unrecorded work again. */
 export function giveBack(origin: Workspace, carried: readonly FileChange[]): Promise<string[]> {
   return origin.current(async (ledger) => {
+    // A git checkout takes in what the queue has landed only when it asks to.
+    ledger.facts.takesIn = true;
+    await followBranch(ledger, origin.universe);
     const moves = carried.map((change) => ({ ...change, base: ledger.file(change.path).base }));
     return notWritten([...(await moveFiles(ledger, origin.universe, moves))]);
   });

@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import { CosmError } from "../model/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { type Checkpoint, Journal } from "./journal.ts";
+import { landedRevision } from "./landing.ts";
 import type { Run, RunEvent, RunStatus } from "./record.ts";
+import { unlessRefused } from "./refused.ts";
 
 export async function inJournal<Result>(
   cwd: string,
@@ -28,17 +30,25 @@ export function newest(journal: Journal, here: Workspace, statuses: readonly Run
   throw new CosmError("not_found", `This workspace has no run to ${verb}`, "List all runs: cosm history");
 }
 
+/** A run that was left on its branch may since have been landed by a person. */
+async function asItStands(journal: Journal, { universe }: Workspace, checkpoint: Checkpoint): Promise<Run> {
+  const run = journal.standing(checkpoint);
+  const isLeft = run.status === "proposed" || run.status === "ready";
+  const landed = isLeft ? await landedRevision(universe, run).catch(unlessRefused) : undefined;
+  return landed ? { ...run, status: "landed", landed, reason: undefined } : run;
+}
+
 /** Newest first. */
 export function listRuns({ cwd, limit }: { cwd: string; limit?: number }): Promise<Run[]> {
-  return inJournal(cwd, async (journal) => {
+  return inJournal(cwd, (journal, workspace) => {
     const checkpoints = journal.all().slice(0, limit);
-    return checkpoints.map((checkpoint) => journal.standing(checkpoint));
+    return Promise.all(checkpoints.map((checkpoint) => asItStands(journal, workspace, checkpoint)));
   });
 }
 
 export function showRun({ cwd, run }: { cwd: string; run: string }): Promise<Run & { events: RunEvent[] }> {
-  return inJournal(cwd, async (journal) => {
-    const found = journal.standing(journal.find(run));
+  return inJournal(cwd, async (journal, workspace) => {
+    const found = await asItStands(journal, workspace, journal.find(run));
     return { ...found, events: journal.entries(found.run_id).flatMap(({ event }) => event ?? []) };
   });
 }

@@ -1,8 +1,9 @@
 // A run takes, keeps and frees its leases itself. A model cannot be relied on to do any of it.
-import { CosmError } from "../model/errors.ts";
+
 import { acquire } from "../operations/leases.ts";
 import { perform } from "../operations/tools/tool.ts";
 import { RENEWED_TTL_SECONDS } from "../operations/tools/writing-tools.ts";
+import { unlessRefused } from "./refused.ts";
 import type { Sitting } from "./sitting.ts";
 
 export async function takeLeases({ seat }: Sitting, symbols: string[], intent?: string): Promise<void> {
@@ -13,9 +14,7 @@ export async function takeLeases({ seat }: Sitting, symbols: string[], intent?: 
 export async function retakeLeases(sitting: Sitting): Promise<void> {
   for (const { op, address, path } of sitting.run.changes) {
     if (op === "added" || op === "removed") continue;
-    await takeLeases(sitting, [address ?? path], `Unlanded work of ${sitting.run.run_id}`).catch((error) => {
-      if (!(error instanceof CosmError)) throw error;
-    });
+    await takeLeases(sitting, [address ?? path], `Unlanded work of ${sitting.run.run_id}`).catch(unlessRefused);
   }
 }
 

@@ -1,20 +1,15 @@
 // What a run learns from earlier ones, and leaves for later ones. A run goes on without either.
-import { CosmError } from "../model/errors.ts";
+
 import { clipped } from "../model/text.ts";
 import { note, recall } from "../operations/memory.ts";
 import { perform } from "../operations/tools/tool.ts";
 import { bounded } from "./conversation.ts";
+import { unlessRefused } from "./refused.ts";
 import type { Sitting } from "./sitting.ts";
 import { reportOf, type Verdict } from "./verdict.ts";
 
 const MOST_SYMBOLS = 20;
 const MOST_RECALLED = 8;
-
-/** For what is only a help, and may be refused. */
-export function unlessRefused(error: unknown): undefined {
-  if (error instanceof CosmError) return undefined;
-  throw error;
-}
 
 export async function recalled({ seat, run }: Sitting, symbols: readonly string[]): Promise<string[]> {
   const asked = { symbols: symbols.slice(0, MOST_SYMBOLS), query: clipped(run.task, 500), limit: MOST_RECALLED };

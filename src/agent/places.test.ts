@@ -6,7 +6,7 @@ import { checkout, withPlainGit } from "../testing/checkout.ts";
 import { pushed } from "../testing/remote.ts";
 import { refusal, repository, writeFiles } from "../testing/repository.ts";
 import { editSum, patch, sumOf } from "../testing/scripted-models.ts";
-import { rollbackRun } from "./index.ts";
+import { listRuns, rollbackRun } from "./index.ts";
 
 withPlainGit();
 
@@ -20,6 +20,7 @@ test.for(Object.entries(PLACES))("a run lands and is rolled back %s", async ([, 
   const { alice, options, start } = await withModel(context, steps, await place());
   expect(await start()).toMatchObject({ status: "landed", state: "verified" });
   expect(alice.read("sum.js")).toBe(sumOf("a + b"));
+  expect(await alice.universe.branches()).toHaveLength(1);
   await rollbackRun(options);
   expect(alice.read("sum.js")).toBe(sumOf("a - b"));
 });
@@ -35,9 +36,12 @@ test("a trunk that asks for verification takes the run and its undo through the 
 });
 
 test("a protected trunk gets a proposal", async (context) => {
-  const { alice, start } = await withModel(context, [editSum("a + b")]);
+  const { alice, options, start } = await withModel(context, [editSum("a + b")]);
   await alice.run("config", { key: "trunk.protected", value: "true" });
   expect(await start()).toMatchObject({ status: "proposed", state: "verified", proposal: 1 });
+  await alice.as("bob").run("proposal.approve", { proposal: 1 });
+  await alice.as("bob").run("proposal.land", { proposal: 1 });
+  expect(await listRuns(options)).toMatchObject([{ status: "landed" }]);
 });
 
 test("a person's work in the run's folder is not lost, and a lost folder is written again", async (context) => {

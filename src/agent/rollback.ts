@@ -6,13 +6,16 @@ import type { Change } from "../model/shapes.ts";
 import { agentName } from "../operations/agent-name.ts";
 import { acting } from "../operations/common.ts";
 import { undo } from "../operations/history.ts";
+import { close } from "../operations/proposals.ts";
 import { land } from "../operations/teamwork.ts";
 import { perform, type Seat } from "../operations/tools/tool.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { giveBack } from "./carrying.ts";
 import { inJournal, newest } from "./history.ts";
 import type { Checkpoint } from "./journal.ts";
 import { landedRevision } from "./landing.ts";
 import type { Run } from "./record.ts";
+import { unlessRefused } from "./refused.ts";
 import { removeRunWorkspace } from "./run-workspace.ts";
 
 export interface Rollback {
@@ -58,44 +61,56 @@ async function undoByLanding(seat: Seat, { branch, target }: Run, chosen: Chosen
   return landed;
 }
 
-async function undoRun(seat: Seat, { run, carried = [] }: Checkpoint, isHome: boolean): Promise<Undone> {
-  const { trunk, settings } = await seat.universe.info();
-  // What was carried has no run id, and goes back to being unrecorded with the whole landing.
-  const chosen = carried.length > 0 && run.landed && isHome ? { revision: run.landed } : { run: run.run_id };
-  if (run.target === trunk && guardsTrunk(settings)) return undoByLanding(seat, run, chosen);
-  return perform(undo, chosen, seat);
+async function takeBack(seat: Seat & { workspace: Workspace }, checkpoint: Checkpoint): Promise<Omit<Rollback, "run">> {
+  const { universe, workspace, agent } = seat;
+  const { run, carried = [] } = checkpoint;
+  await universe.releaseLeases({ agent: run.agent_id, targets: [] });
+  if (run.landed === undefined && (await landedRevision(universe, run)) === undefined) {
+    await removeRunWorkspace(workspace, checkpoint, { agent, force: true });
+    if (run.proposal) await perform(close, { proposal: run.proposal }, seat).catch(unlessRefused);
+    return { changes: [], warnings: [] };
+  }
+  if ((await workspace.branch()) !== run.target)
+    throw new CosmError(
+      "invalid",
+      `${run.run_id} landed on ${run.target}`,
+      "Roll it back in a workspace of that branch.",
+    );
+  // What was carried has no run id. It is undone with the whole landing, and goes back to being unrecorded.
+  const landing = carried.length > 0 && run.landed !== run.revision ? run.landed : undefined;
+  const chosen = landing ? { revision: landing } : { run: run.run_id };
+  const { trunk, settings } = await universe.info();
+  const isGuarded = run.target === trunk && guardsTrunk(settings);
+  const { revision, changes } = await (isGuarded ? undoByLanding(seat, run, chosen) : perform(undo, chosen, seat));
+  return { revision, changes, warnings: await giveBack(workspace, landing ? carried : []) };
 }
 
 /** Newer work is kept. Where the undo would overwrite it, it is refused and nothing changes. */
-export function rollbackRun(options: { cwd: string; run?: string; agent?: string }): Promise<Rollback> {
-  const { cwd } = options;
+export function rollbackRun({
+  cwd,
+  run: name,
+  agent,
+}: {
+  cwd: string;
+  run?: string;
+  agent?: string;
+}): Promise<Rollback> {
   return inJournal(cwd, async (journal, workspace) => {
-    const { universe } = workspace;
-    const seat = { agent: agentName(options.agent), cwd, workspace, universe };
-    const id = (options.run ? journal.find(options.run) : newest(journal, workspace, NOT_TAKEN_BACK, "roll back")).run
-      .run_id;
+    const id = (name ? journal.find(name) : newest(journal, workspace, NOT_TAKEN_BACK, "roll back")).run.run_id;
     return journal.claimed(id, async () => {
       const checkpoint = journal.find(id);
-      const { run, carried = [] } = checkpoint;
+      const { run } = checkpoint;
       if (!NOT_TAKEN_BACK.includes(run.status))
         throw new CosmError(
           "invalid",
           `${id} has nothing to take back: ${run.status.replace("_", " ")}`,
           "See: cosm history",
         );
-      const hasLanded = run.landed !== undefined || (await landedRevision(universe, run)) !== undefined;
-      if (hasLanded && (await workspace.branch()) !== run.target)
-        throw new CosmError("invalid", `${id} landed on ${run.target}`, "Roll it back in a workspace of that branch.");
-      await universe.releaseLeases({ agent: run.agent_id, targets: [] });
-      const isLanding =
-        hasLanded &&
-        (await universe.log({ agent: seat.agent, at: { revision: run.landed }, limit: 1 }))[0]?.operation === "land";
-      const undone = hasLanded ? await undoRun(seat, checkpoint, isLanding) : undefined;
-      if (!hasLanded) await removeRunWorkspace(workspace, checkpoint);
-      run.status = hasLanded ? "rolled_back" : "discarded";
+      const seat = { agent: agentName(agent), cwd, workspace, universe: workspace.universe };
+      const outcome = await takeBack(seat, checkpoint);
+      run.status = outcome.revision ? "rolled_back" : "discarded";
       journal.save(checkpoint);
-      const warnings = run.landed && isLanding ? await giveBack(workspace, carried) : [];
-      return { run, revision: undone?.revision, changes: undone?.changes ?? [], warnings };
+      return { run, ...outcome };
     });
   });
 }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { CosmError } from "../model/errors.ts";
+import { asCosmError, CosmError } from "../model/errors.ts";
 import { someOf } from "../model/text.ts";
 import type { Acting } from "../universe/universe.ts";
 import { catchUpWithGit } from "../workspace/git/worktrees.ts";
@@ -60,7 +60,14 @@ async function restoreFolder(origin: Workspace, run: Run): Promise<void> {
 export async function openRunWorkspace(parts: Parts): Promise<{ workspace: Workspace; notices: string[] }> {
   const { origin, checkpoint } = parts;
   const { run } = checkpoint;
-  const notices = checkpoint.hasWorkspace ? [] : await makeAnew(parts);
+  const giveUp = async (cause: unknown): Promise<never> => {
+    const { code, message } = asCosmError(cause);
+    await removeRunWorkspace(origin, checkpoint, { agent: run.agent_id, force: true }).catch(() => {});
+    Object.assign(run, { status: "incomplete", reason: { code, message } });
+    parts.journal.save(checkpoint);
+    throw cause;
+  };
+  const notices = checkpoint.hasWorkspace ? [] : await makeAnew(parts).catch(giveUp);
   if (!existsSync(join(plainLocation(run.path).stateDir, STATE_FILE))) await restoreFolder(origin, run);
   return { workspace: await Workspace.open(run.path), notices };
 }
@@ -75,14 +82,17 @@ export async function assertRecorded(workspace: Workspace, { branch, path }: Run
   throw new CosmError("unrecorded", message, "Record it there with cosm commit, or drop it with cosm restore.");
 }
 
-/** Refuses while the folder has unrecorded work. The branch goes whatever it has; `op undo` brings it back. */
-export async function removeRunWorkspace(origin: Workspace, checkpoint: Checkpoint): Promise<void> {
+/** Refuses while the folder has unrecorded work. With `force` the branch goes whatever it has, until `op undo`. */
+export async function removeRunWorkspace(
+  origin: Workspace,
+  checkpoint: Checkpoint,
+  how: { agent: string; force: boolean },
+): Promise<void> {
   const { run } = checkpoint;
   if (checkpoint.start && existsSync(run.path)) {
     const workspace = await Workspace.open(run.path);
     await assertRecorded(workspace, run).finally(() => workspace.close());
   }
-  if (await isListed(origin, run.branch))
-    await removeWorkspace(origin, { agent: run.agent_id, name: run.branch, force: true });
+  if (await isListed(origin, run.branch)) await removeWorkspace(origin, { ...how, name: run.branch });
   checkpoint.hasWorkspace = false;
 }

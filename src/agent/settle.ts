@@ -108,7 +108,8 @@ async function land(sitting: Sitting): Promise<Ending | undefined> {
     if ((await sitting.head(run.target)) === checkpoint.base) throw error;
   }
   if (run.landed === undefined) return undefined;
-  sitting.attribute();
+  // A private branch is only moved, which makes no revision.
+  if (run.landed !== run.revision) sitting.attribute();
   return { status: "landed" };
 }
 

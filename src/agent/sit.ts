@@ -15,7 +15,7 @@ async function work(sitting: Sitting, words: string | undefined): Promise<Ending
   // A kill may have come between the landing and its checkpoint, or a person may have landed the branch.
   run.landed = checkpoint.revisions.length > 0 ? await landedRevision(sitting.universe, run) : undefined;
   if (run.landed) {
-    sitting.attribute();
+    if (run.landed !== run.revision) sitting.attribute();
     return { status: "landed" };
   }
   await recoverCall(sitting);
@@ -27,33 +27,33 @@ async function work(sitting: Sitting, words: string | undefined): Promise<Ending
   return loop(sitting);
 }
 
-/** The outcome stands whatever fails here, so a failure is only told. */
-async function tidy(sitting: Sitting, ending: Ending): Promise<void> {
-  const { status } = ending;
-  const { checkpoint, parts } = sitting;
-  const tell = (error: unknown): void => sitting.notice(asCosmError(error).message);
-  if (status === "landed")
-    for (const text of (await deliver(parts.origin, checkpoint).catch(tell)) ?? []) sitting.notice(text);
-  // A call that has not been acknowledged may have made a revision too.
-  const isEmpty = checkpoint.revisions.length === 0 && (await sitting.head().catch(() => "")) === checkpoint.start;
-  await sitting.workspace.close();
-  if (!["landed", "answered"].includes(status) && !isEmpty) return;
+/** The workspace goes once it has no work to keep. */
+async function clearAway(sitting: Sitting, ending: Ending): Promise<void> {
+  const { checkpoint, parts, workspace, run } = sitting;
+  const isLanded = ending.status === "landed";
+  const isEmpty = checkpoint.revisions.length === 0 && (await sitting.head()) === checkpoint.start;
+  if (!isLanded && !isEmpty && ending.status !== "answered") return;
+  await assertRecorded(workspace, run);
   // Were it removed first, a kill would leave a run that looks unfinished and has no branch.
-  if (isEmpty) checkpoint.hasWorkspace = false;
-  Object.assign(sitting.run, ending);
+  checkpoint.hasWorkspace = false;
+  Object.assign(run, ending);
   sitting.save();
-  await removeRunWorkspace(parts.origin, checkpoint).catch(tell);
+  await sitting.close();
+  await removeRunWorkspace(parts.origin, checkpoint, { agent: run.agent_id, force: !isLanded });
 }
 
-/** The caller has claimed the run. `words` are a person's, to be heard first. */
-export async function sit(parts: Parts, words?: string): Promise<Run> {
-  const { run } = parts.checkpoint;
-  const { workspace, notices } = await openRunWorkspace(parts);
-  await assertRecorded(workspace, run).catch(async (error) => {
-    await workspace.close();
-    throw error;
-  });
-  const sitting = new Sitting(parts, workspace);
+/** The outcome stands whatever fails here, so a failure is only told. */
+async function tidy(sitting: Sitting, ending: Ending): Promise<void> {
+  const { checkpoint, parts } = sitting;
+  const tell = (error: unknown): void => sitting.notice(asCosmError(error).message);
+  if (ending.status === "landed")
+    for (const text of (await deliver(parts.origin, checkpoint).catch(tell)) ?? []) sitting.notice(text);
+  await clearAway(sitting, ending).catch(tell);
+}
+
+async function sitIn(sitting: Sitting, notices: readonly string[], words?: string): Promise<Run> {
+  const { run, parts } = sitting;
+  await assertRecorded(sitting.workspace, run);
   Object.assign(run, { status: "running", reason: undefined });
   sitting.save({ event: { type: "started", run_id: run.run_id, model: run.model, path: run.path } });
   for (const text of notices) sitting.notice(text);
@@ -62,4 +62,11 @@ export async function sit(parts: Parts, words?: string): Promise<Run> {
   Object.assign(run, ending);
   sitting.save();
   return parts.redactor.data(run);
+}
+
+/** The caller has claimed the run. `words` are a person's, to be heard first. */
+export async function sit(parts: Parts, words?: string): Promise<Run> {
+  const { workspace, notices } = await openRunWorkspace(parts);
+  const sitting = new Sitting(parts, workspace);
+  return sitIn(sitting, notices, words).finally(() => sitting.close());
 }

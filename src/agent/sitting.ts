@@ -47,6 +47,7 @@ export class Sitting {
   readonly universe: Universe;
   /** The steps that do not count towards the limit: in a chat, those of earlier turns. */
   stepsBefore = 0;
+  private closing?: Promise<void>;
 
   constructor(parts: Parts, workspace: Workspace) {
     this.parts = parts;
@@ -64,6 +65,11 @@ export class Sitting {
 
   get hasStepsLeft(): boolean {
     return this.run.usage.steps - this.stepsBefore < this.run.limits.steps;
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.workspace.close();
+    return this.closing;
   }
 
   head(branch = this.run.branch): Promise<string> {

@@ -10,6 +10,7 @@ import { type Verifier, verifyInspected } from "../verify/verify.ts";
 import { bounded } from "./conversation.ts";
 import { diagnose } from "./diagnostics.ts";
 import type { Sitting } from "./sitting.ts";
+import { signsOfTampering } from "./tampering.ts";
 import { changesBetween, referenceTree } from "./trees.ts";
 
 const MOST_GATE_CHARACTERS = 6000;
@@ -79,6 +80,7 @@ export async function verifyHead(sitting: Sitting): Promise<Verdict> {
     await filesOfRevision(universe, revision),
   ];
   const concerns = (await describeGates({ candidate, trunk: reference })).flags.map(({ message }) => message);
+  concerns.push(...(await signsOfTampering(changesBetween(reference, candidate), reference, candidate)));
   const isVerified = outcome.state === "verified";
   const old = isVerified && concerns.length === 0 ? await withOldTests(sitting, reference, candidate) : undefined;
   if (old && hasFailed(old.run)) {

@@ -25,6 +25,6 @@ export async function rollback({ cwd, agent, given }: Invocation): Promise<Outco
   const { run, revision, changes } = tamed(value);
   const lines = revision
     ? [`Undid ${run.run_id} as ${colours.yellow(brief(revision))}`, ...changeLines(changes)]
-    : [`Discarded ${run.run_id}, which had not landed.`];
+    : [`Discarded ${run.run_id}, which had not landed.`, colours.dim("cosm op undo brings its branch back.")];
   return { value, text: () => asText(lines), warnings: value.warnings };
 }
