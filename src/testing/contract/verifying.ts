@@ -18,7 +18,7 @@ export function verifyingContract(seed: Seed) {
     for (const name of ["one", "two", "three"]) await universe.createBranch({ ...acting(), name, parent: "main" });
     await universe.write(taxEdit(2, { at: { branch: "one" } }));
     await universe.write(editOf("discount", "def discount(amount):\n    return 7\n", { at: { branch: "two" } }));
-    await universe.write(taxEdit(3, { at: { branch: "three" } }));
+    await universe.write(taxEdit(3, { agent: "bob", at: { branch: "three" } }));
     for (const branch of ["one", "two", "three"]) await universe.enqueueLanding({ ...acting(), branch });
     expect((await universe.cancelLanding({ ...alice, ticket: 3 })).state).toBe("cancelled");
 
