@@ -74,14 +74,14 @@ function rowsOf(name, trials) {
   return [
     ...["words", "embeddings"].map((way) => ({ label: `${name}, by ${way}`, unit: "%", value: share(way) })),
     {
-      label: `${name}, by both, of ${trials.length} commits`,
+      label: `${name}, by the hybrid, of ${trials.length} commits`,
       unit: "%",
       value: share("hybrid"),
       against: [rival, share(rival)],
       atLeast: 1,
     },
-    { label: `${name}, found by both and not by words`, value: count(({ hybrid, words }) => hybrid && !words) },
-    { label: `${name}, found by words and not by both`, value: count(({ hybrid, words }) => words && !hybrid) },
+    { label: `${name}, found by the hybrid and not by words`, value: count(({ hybrid, words }) => hybrid && !words) },
+    { label: `${name}, found by words and not by the hybrid`, value: count(({ hybrid, words }) => words && !hybrid) },
   ];
 }
 
