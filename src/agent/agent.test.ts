@@ -204,7 +204,7 @@ test("a chat answers, changes, and remembers", async (context) => {
   const { model, start } = await withModel(context, ["It subtracts.", right]);
   const turns = [TASK];
   const first = await start({ task: "What does sum do?", ask: async () => turns.shift() });
-  expect(first).toMatchObject({ kind: "chat", status: "landed" });
+  expect(first).toMatchObject({ kind: "chat", status: "landed", task: TASK, lineage: { prompt: TASK } });
   const next = await start({ task: "Thanks", after: first.run_id, ask: async () => undefined });
   expect(next.status).toBe("answered");
   expect(JSON.stringify(model.requests.at(-1)?.messages)).toMatch(/It subtracts\..*has landed.*Thanks/);

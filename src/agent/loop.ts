@@ -1,9 +1,11 @@
 // The loop behind every command. What comes next is read from the entries alone, so it can start again at any point.
 import { asCosmError } from "../model/errors.ts";
+import { assertNoSecret } from "../universe/write/checks.ts";
 import { makeCall } from "./calls.ts";
 import { hasStopped, pendingCalls, resultMessage } from "./conversation.ts";
 import { freeLeases, retakeLeases } from "./leases.ts";
 import { limitReached, takeStep } from "./model-step.ts";
+import { unlessRefused } from "./refused.ts";
 import { settle, takeInTarget } from "./settle.ts";
 import { type Ending, incomplete, type Sitting } from "./sitting.ts";
 
@@ -35,6 +37,13 @@ async function turn(sitting: Sitting): Promise<Ending> {
   }
 }
 
+/** In a chat, a change is due to the latest words. Any that look like a secret would have its revision refused. */
+async function takeAsTask({ run }: Sitting, text: string): Promise<void> {
+  if (!(await assertNoSecret("the prompt", "", text).then(() => true, unlessRefused))) return;
+  run.lineage.prompt = text;
+  if (run.changes.length === 0) run.task = text;
+}
+
 /** A person's words come before any call that is still waiting. */
 export function hear(sitting: Sitting, text: string): void {
   const dropped = pendingCalls(sitting.entries).map((call) => ({ message: resultMessage(call, "Not run.", false) }));
@@ -51,6 +60,7 @@ export async function loop(sitting: Sitting): Promise<Ending> {
     const text = await parts.ask({ ...run, ...ending });
     if (text === undefined) break;
     ending = await endingOf(sitting, async () => {
+      await takeAsTask(sitting, parts.redactor.text(text));
       hear(sitting, text);
       // After a conflict the work goes on as it is, and the landing says so.
       await takeInTarget(sitting);
