@@ -12,7 +12,7 @@ import { scratchFolder } from "./folders.mjs";
 import { cosm, run } from "./programs.mjs";
 
 const TOPOCOSM = fileURLToPath(new URL("../../dist/topocosm.js", import.meta.url));
-const TOKEN = randomBytes(24).toString("hex");
+export const TOKEN = randomBytes(24).toString("hex");
 const UNIVERSE = "bench";
 const FUNCTIONS_PER_FILE = 10;
 

@@ -1,12 +1,10 @@
-// Both extensions rank alike. Not every PostgreSQL has pgvector, so that half runs only where it is installed.
+// Both extensions rank alike.
 import { expect, onTestFinished, test } from "vitest";
-import { newId, realDatabases, runSql } from "../testing/postgres.ts";
+import { newId, openPgliteDepot } from "../testing/postgres.ts";
 import { scratch } from "../testing/repository.ts";
 import type { Depot } from "./depot.ts";
 import { openDepot } from "./open-depot.ts";
 import { nearestVersions, storeVectors, vectorExtension } from "./vectors.ts";
-
-const newDatabase = realDatabases();
 
 async function checkRanking(depot: Depot) {
   const store = await depot.createStore(newId());
@@ -29,10 +27,4 @@ async function checkRanking(depot: Depot) {
 test("sqlite-vec ranks the versions asked for, of one model and length", async () =>
   checkRanking(await openDepot({ data: scratch() })));
 
-test("pgvector does too", async (context) => {
-  const database = await newDatabase(context);
-  const { rowCount } = await runSql(database, "select from pg_available_extensions where name = 'vector'");
-  context.skip(rowCount === 0, "pgvector is not installed");
-  await runSql(database, "create extension vector");
-  await checkRanking(await openDepot({ database }));
-});
+test("pgvector does too", async () => checkRanking(await openPgliteDepot()));

@@ -39,7 +39,10 @@ export async function openPgliteDepot(): Promise<Depot> {
     import("@electric-sql/pglite"),
     import("@electric-sql/pglite/node-postgres"),
   ]);
-  const pglite = await PGlite.create();
+  const { vector } = await import("@electric-sql/pglite-pgvector");
+  const pglite = await PGlite.create({ extensions: { vector } });
+  await pglite.exec("create extension vector");
+
   const connections = new Connections(createPgConfig(pglite) as PoolConfig, 1);
   const news = { follow: () => () => {}, tell: () => {}, close: async () => {} };
   const depot = await depotOver({ universes: connections, catalog: connections, news });
