@@ -39,5 +39,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: bash .ci/run
+            - if: runner.os == 'Linux'
+        # Ubuntu keeps user namespaces, which bubblewrap needs, from ordinary users.
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && bash .ci/run
+      - if: runner.os != 'Linux'
+        # Without CI set, the tests of services that only Linux is given skip and say so.
+        run: CI= bash .ci/run
         shell: bash
