@@ -44,3 +44,18 @@ async function readFromEither(
   ];
   return hashes.map((hash) => (isInFirst(hash) ? firsts : seconds).next().value ?? new Uint8Array());
 }
+
+const MOST_REMEMBERED_BYTES = 200_000_000;
+
+/** Reads each content once, if the tree is small enough to keep: it is copied for every step, maybe from a server. */
+export function remembering(tree: FileTree): FileTree {
+  if (tree.files.reduce((sum, { size }) => sum + size, 0) > MOST_REMEMBERED_BYTES) return tree;
+  const known = new Map<string, Uint8Array | undefined>();
+  const read = async (hashes: string[]): Promise<Uint8Array[]> => {
+    const missing = hashes.filter((hash) => !known.has(hash));
+    const contents = missing.length > 0 ? await tree.read(missing) : [];
+    for (const [at, hash] of missing.entries()) known.set(hash, contents[at]);
+    return hashes.map((hash) => known.get(hash) ?? new Uint8Array());
+  };
+  return { files: tree.files, read };
+}

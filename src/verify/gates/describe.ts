@@ -4,7 +4,7 @@ import { type FileChange, sameEntry } from "../../model/files.ts";
 import type { GateDescription, GateFlag } from "../../model/gates.ts";
 import { clipped, someOf } from "../../model/text.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
-import { withPathsFrom } from "../file-tree.ts";
+import { remembering, withPathsFrom } from "../file-tree.ts";
 import { matcherOf } from "./config.ts";
 import { canonical, commandText, type Plan, planOf } from "./plan.ts";
 import { Project, tableOf } from "./project.ts";
@@ -71,7 +71,7 @@ function isCode({ path, before, after }: FileChange): boolean {
 }
 
 export async function assess(subject: Subject): Promise<Assessment> {
-  const [trunk, candidate] = [new Project(subject.trunk), new Project(subject.candidate)];
+  const [trunk, candidate] = [new Project(subject.trunk), new Project(remembering(subject.candidate))];
   const changes = changesBetween(trunk, candidate);
   const standing = await planOf(trunk);
   const proposed = changes.length === 0 ? standing : await planOf(candidate);
@@ -104,7 +104,7 @@ export async function assess(subject: Subject): Promise<Assessment> {
     uncovered: code.filter((path) => !plan.gates.some((gate) => gate.covers(path))),
     problem: proposed.problem ?? plan.problem,
   };
-  const tested = isAllowed ? candidate : new Project(withPathsFrom(subject.candidate, subject.trunk, restored));
+  const tested = isAllowed ? candidate : new Project(withPathsFrom(candidate.tree, subject.trunk, restored));
   return { trunk, candidate, tested, plan, changes, code, description };
 }
 

@@ -86,11 +86,12 @@ test.each<[string, TreeFiles, string[]]>([
   [
     "a Cargo workspace",
     {
-      "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\nexclude = ["crates/fuzz"]',
+      "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\nexclude = ["crates/old"]',
       "crates/a/Cargo.toml": "",
-      "crates/fuzz/Cargo.toml": "",
+      "fuzz/Cargo.toml": "[package.metadata]\ncargo-fuzz = true",
+      "crates/old/Cargo.toml": "",
     },
-    [".: cargo test --workspace", "crates/fuzz: cargo test --workspace"],
+    [".: cargo test --workspace", "crates/old: cargo test --workspace"],
   ],
   [
     "Maven modules",

@@ -77,7 +77,9 @@ function gateTrouble(results: readonly GateResult[]): string | undefined {
   const failed = results.find(isFailure);
   if (failed) return `The gate "${failed.name}" ${failed.outcome === "timed_out" ? "ran out of time" : "failed"}`;
   const stuck = results.find(({ outcome }) => outcome === "unavailable");
-  return stuck && `The gate "${stuck.name}" could not run: ${clipped(stuck.output.trim().split("\n").at(-1) ?? "")}`;
+  const lines = stuck?.output.trim().split("\n") ?? [];
+  const cause = lines.findLast((line) => /not found$/.test(line)) ?? lines.at(-1) ?? "";
+  return stuck && `The gate "${stuck.name}" could not run: ${clipped(cause)}`;
 }
 
 function lackOfEvidence({ code, changes, plan }: Assessment, { evidence, results }: Findings): string | undefined {

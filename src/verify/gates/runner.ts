@@ -7,7 +7,7 @@ import { folderOf, isWithin } from "../../model/files.ts";
 import type { GateResult } from "../../model/gates.ts";
 import { shortHash } from "../../model/hash.ts";
 import { isCredential } from "../sandbox/credentials.ts";
-import type { Backend, SandboxResult } from "../sandbox/job.ts";
+import { type Backend, DEFAULT_LIMITS, type SandboxResult } from "../sandbox/job.ts";
 import { borrowable, installedIn, type Lent } from "../sandbox/lending.ts";
 import { type Command, runCommand } from "../sandbox/run.ts";
 import { makeScratch, type Scratch } from "../sandbox/scratch.ts";
@@ -16,7 +16,7 @@ import { cacheFolder, keepBuild } from "./caches.ts";
 import { matcherOf } from "./config.ts";
 import type { Assessment } from "./describe.ts";
 import { ecosystemsOf } from "./ecosystems/index.ts";
-import type { BuildCache, Gate, Install } from "./gate.ts";
+import type { BuildCache, Gate, Install, Needs } from "./gate.ts";
 import { installFailure, resultOf } from "./outcome.ts";
 import { joined } from "./project.ts";
 import type { GateRequest } from "./request.ts";
@@ -24,6 +24,11 @@ import type { GateRequest } from "./request.ts";
 interface Installed {
   stores: HomeFolder[];
   failure?: SandboxResult;
+}
+
+interface Supplies {
+  homeFolders: HomeFolder[];
+  variables: Record<string, string>;
 }
 
 /** What the steps before a gate share with it. The gate's own variables are not among it. */
@@ -56,24 +61,13 @@ export class Runner {
     const shown = argv ? { ...gate, name, argv, folder: "", ranNothing: undefined } : gate;
     if (gate.folder !== "" && !tested.tree.files.some(({ path }) => path.startsWith(`${gate.folder}/`)))
       return resultOf(shown, { status: 127, output: `There is no folder ${gate.folder}`, timedOut: false, seconds: 0 });
-    const [homeFolders, variables]: [HomeFolder[], Record<string, string>] = [[], {}];
+    const supplies: Supplies = { homeFolders: [], variables: {} };
     for (const ecosystem of ecosystemsOf([...gate.argv, ...(gate.scripts ?? [])])) {
-      const { install, cache, variables: own } = await ecosystem.needs(tested, gate.folder);
-      const key = JSON.stringify([install?.argv, install?.folder, image]);
-      const installed = install && (await remember(this.installs, key, () => this.install(install, { limits, image })));
-      if (install && installed?.failure) return installFailure(shown, install, installed.failure);
-      const stores = installed?.stores ?? [];
-      homeFolders.push(...stores);
-      Object.assign(variables, own);
-      if (!cache || homeFolders.some(({ path }) => path === ".build")) continue;
-      const setting = { limits, image, homeFolders: stores, variables: { ...own, ...cache.variables } };
-      const source = await remember(this.builds, `${cache.name} ${cache.folder} ${image}`, () =>
-        this.build(cache, setting),
-      );
-      if (!source) continue;
-      homeFolders.push({ source, path: ".build", access: "disposable" });
-      Object.assign(variables, cache.variables);
+      const needs = await ecosystem.needs(tested, gate.folder);
+      const failure = await this.supply(needs, gate, supplies);
+      if (failure && needs.install) return installFailure(shown, needs.install, failure);
     }
+    const { homeFolders, variables } = supplies;
     const command = { argv: shown.argv, folder: shown.folder, lent: this.lent, limits, image, homeFolders };
     const ran = await this.execute({ ...command, variables: { ...variables, ...gate.variables } });
     const hidden = [...tested.entries.keys()].filter((path) => isCredential(path) && !this.isShown(path));
@@ -82,6 +76,27 @@ export class Runner {
 
   async close(): Promise<void> {
     await Promise.all(this.scratches.map((scratch) => scratch.remove()));
+  }
+
+  /** Adds to `supplies` what one ecosystem needs. Gives the install step's result if that failed. */
+  private async supply(needs: Needs, gate: Gate, supplies: Supplies): Promise<SandboxResult | undefined> {
+    const { install, cache, variables } = needs;
+    // A quick gate's first download or build is not quick.
+    const timeoutSeconds = Math.max(gate.limits?.timeoutSeconds ?? 0, DEFAULT_LIMITS.timeoutSeconds);
+    const setting = { image: gate.image, limits: { ...gate.limits, timeoutSeconds } };
+    const keyOf = (step: Install | BuildCache): string => JSON.stringify([step.argv, step.folder, gate.image]);
+    const installed = install && (await remember(this.installs, keyOf(install), () => this.install(install, setting)));
+    if (installed?.failure) return installed.failure;
+    const homeFolders = installed?.stores ?? [];
+    supplies.homeFolders.push(...homeFolders);
+    Object.assign(supplies.variables, variables);
+    if (!cache || supplies.homeFolders.some(({ path }) => path === ".build")) return undefined;
+    const building = { ...setting, homeFolders, variables: { ...variables, ...cache.variables } };
+    const source = await remember(this.builds, keyOf(cache), () => this.build(cache, building));
+    if (!source) return undefined;
+    supplies.homeFolders.push({ source, path: ".build", access: "disposable" });
+    Object.assign(supplies.variables, cache.variables);
+    return undefined;
   }
 
   private execute(command: Omit<Command, "tree"> & Partial<Command>): Promise<SandboxResult> {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { groupBy } from "../../model/collections.ts";
 
-export interface ProcessUsage {
+interface ProcessUsage {
   pid: number;
   parent: number;
   kilobytes: number;

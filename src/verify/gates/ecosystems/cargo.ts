@@ -22,7 +22,11 @@ export const cargo: Ecosystem = {
   async gates(project): Promise<Gate[]> {
     const roots = await rootsOf(project);
     const crates = [...roots.keys()];
-    return [...new Set(roots.values())].map((folder) => ({
+    const tested: string[] = [];
+    // A crate of fuzz targets has no tests, and may not build without the fuzzer.
+    for (const folder of new Set(roots.values()))
+      if (!/^cargo-fuzz\s*=\s*true/m.test(await project.text(joined(folder, "Cargo.toml")))) tested.push(folder);
+    return tested.map((folder) => ({
       name: gateName("cargo test", folder),
       argv: ["cargo", "test", "--workspace"],
       folder,

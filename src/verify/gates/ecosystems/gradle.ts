@@ -1,10 +1,10 @@
 import { unique } from "../../../model/collections.ts";
 import { folderOf } from "../../../model/files.ts";
 import { withFiles } from "../../file-tree.ts";
-import { definitionsOf, type Ecosystem, type Gate, gateName, type Needs } from "../gate.ts";
+import { definitionsOf, type Ecosystem, type Gate, gateName, type Needs, picked } from "../gate.ts";
 import { joined, nearest, type Project, relativeTo } from "../project.ts";
 
-const SCRIPT = /\.gradle(\.kts)?$|(^|\/)gradle\.properties$/;
+const SCRIPT = /\.(gradle(\.kts)?|versions\.toml)$|(^|\/)gradle\.properties$/;
 const SETTINGS = /(^|\/)(gradlew|gradle\/wrapper\/.*|(buildSrc|build-logic)\/.*)$/;
 /** A dependency or a version, written as a plain value. */
 const ORDINARY_LINE =
@@ -34,6 +34,11 @@ const commandIn = (project: Project, folder: string): string[] => [
   ...["--no-daemon", "--console=plain"],
 ];
 
+async function definitionOf(project: Project, path: string): Promise<unknown> {
+  if (path.endsWith(".toml")) return picked(await project.toml(path), /^plugins$/);
+  return (await project.text(path)).split("\n").filter((line) => !ORDINARY_LINE.test(line));
+}
+
 export const gradle: Ecosystem = {
   programs: /^gradlew?$/,
   async gates(project): Promise<Gate[]> {
@@ -49,9 +54,7 @@ export const gradle: Ecosystem = {
   async needs(project, within): Promise<Needs> {
     const folder = nearest(rootsOf(project), within);
     if (folder === undefined) return {};
-    const files = project.tree.files.filter(
-      ({ path }) => SCRIPT.test(path) || SETTINGS.test(path) || path.endsWith(".versions.toml"),
-    );
+    const files = project.tree.files.filter(({ path }) => SCRIPT.test(path) || SETTINGS.test(path));
     const script = joined(folder, "download-for-cosm.gradle");
     return {
       install: {
@@ -70,9 +73,6 @@ export const gradle: Ecosystem = {
     };
   },
   settings: SETTINGS,
-  definitions: (project) =>
-    definitionsOf(project.own(SCRIPT), async (path) =>
-      (await project.text(path)).split("\n").filter((line) => !ORDINARY_LINE.test(line)),
-    ),
+  definitions: (project) => definitionsOf(project.own(SCRIPT), (path) => definitionOf(project, path)),
   foundNoTests: (output) => /^> Task \S*:test (NO-SOURCE|SKIPPED)/m.test(output) && !RAN_TESTS.test(output),
 };
