@@ -9,6 +9,7 @@ import { countInput, queryOf, revisionInput } from "./common.ts";
 import { type Contexts, defineOperation } from "./operation.ts";
 
 const gatesOutput = z.array(gateResultSchema.pick({ name: true, command: true, folder: true }));
+const problemOutput = z.string().optional().describe("What is wrong with the config file, which then gives no gates");
 
 async function inspectAt(context: Contexts["universe"], rev: string | undefined): Promise<Inspection> {
   const { inspect } = await import("../verify/inspection.ts");
@@ -58,7 +59,11 @@ export const gatesList = defineOperation({
   output: z.object({
     gates: gatesOutput,
     definitions: z.string().describe("Their hash"),
-    proposed: z.object({ gates: gatesOutput, definitions: z.string() }).optional().describe("Where its own differ"),
+    problem: problemOutput,
+    proposed: z
+      .object({ gates: gatesOutput, definitions: z.string(), problem: problemOutput })
+      .optional()
+      .describe("Where its own differ"),
     approved_by: z.string().optional().describe("Who has approved its own, which then run instead"),
     flags: z.array(gateFlagSchema),
   }),

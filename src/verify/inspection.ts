@@ -14,6 +14,8 @@ import { filesOfRevision, withUnrecorded } from "./standpoint-files.ts";
 interface Definitions {
   gates: Pick<GateResult, "name" | "command" | "folder">[];
   definitions: string;
+  /** What is wrong with the config file. */
+  problem?: string;
 }
 
 export interface Inspection {
@@ -39,8 +41,8 @@ export interface Inspection {
 }
 
 async function definitionsOf(tree: FileTree): Promise<Definitions> {
-  const { gates, definitions } = await describeGates({ candidate: tree, trunk: tree });
-  return { gates: gates.map(({ name, command, folder }) => ({ name, command, folder })), definitions };
+  const { gates, definitions, problem } = await describeGates({ candidate: tree, trunk: tree });
+  return { gates: gates.map(({ name, command, folder }) => ({ name, command, folder })), definitions, problem };
 }
 
 /**

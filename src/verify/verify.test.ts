@@ -120,3 +120,12 @@ test("a push leaves its evidence and its queue behind", async () => {
   await alice.run("push", { url: site.url });
   expect([await stateOf(alice), (await alice.run("queue.list")).entries]).toEqual(["applied", []]);
 });
+
+test("the list of gates tells of a fault in the config file", async () => {
+  const alice = await repository({ "cosm-gates.toml": "[[gate]\n" });
+  alice.write({ "cosm-gates.toml": '[[gate]]\nname = "a"\ncommand = "x"\n' });
+  expect(await alice.run("gates.list")).toMatchObject({
+    problem: expect.stringMatching(/^cosm-gates\.toml:1: /),
+    proposed: { problem: expect.stringMatching(/^cosm-gates\.toml:3: /) },
+  });
+});

@@ -14,6 +14,9 @@ import { testFlags } from "./test-changes.ts";
 /** Code in languages that cosm does not read. */
 const OTHER_CODE =
   /\.(dart|kts?|scala|groovy|swift|mm?|fs|vb|vue|svelte|astro|razor|cshtml|exs?|erl|hs|ml|clj|lua|pl|r|jl|zig|nim|pyx|sol|(ba|z)?sh|ps1)$/i;
+/** With no gate at all nothing has run, so only what is plainly prose, data or a picture goes without one. */
+const INERT =
+  /\.(md|markdown|txt|rst|adoc|jsonc?|ya?ml|toml|[ct]sv|png|jpe?g|gif|svg|webp|ico|pdf)$|(^|\/)(LICEN[CS]E|COPYING|NOTICE|README|CHANGELOG|AUTHORS|CODEOWNERS|\.\w*(ignore|attributes|config))$/i;
 
 export type Subject = Pick<GateRequest, "candidate" | "trunk" | "approvedDefinitions">;
 
@@ -92,8 +95,10 @@ export async function assess(subject: Subject): Promise<Assessment> {
     plan === proposed &&
     standing.gates.some((gate) => gate.covers(path)) &&
     !plan.gates.some((gate) => gate.covers(path));
+  const needsGate = (change: FileChange): boolean =>
+    isCode(change) || (plan.gates.length === 0 && change.after !== undefined && !INERT.test(change.path));
   const code = changes
-    .filter((change) => isCode(change) && !isExempt(change.path) && !isRetired(change))
+    .filter((change) => needsGate(change) && !isExempt(change.path) && !isRetired(change))
     .map(({ path }) => path);
   const description: GateDescription = {
     gates: plan.gates.map(({ name, argv, folder }) => ({ name, command: commandText(argv), folder })),

@@ -158,6 +158,18 @@ test("a script that only runs the members' covers only those that have one", asy
   expect(await uncoveredOf(files, "a.js", "packages/a/a.js", "packages/b/b.js")).toEqual(["a.js", "packages/b/b.js"]);
 });
 
+test("a member's tests cover the members that it uses, and its lint does not", async () => {
+  const files = {
+    "package.json": manifest({}, { workspaces: ["*"] }),
+    "app/package.json": manifest({ test: "vitest" }, { name: "app", dependencies: { near: "^1.0.0", old: "1.0.0" } }),
+    "near/package.json": manifest({}, { name: "near", version: "1.0.0", dependencies: { far: "workspace:*" } }),
+    "far/package.json": manifest({}, { name: "far" }),
+    "old/package.json": manifest({}, { name: "old", version: "2.0.0" }),
+    "site/package.json": manifest({ lint: "eslint" }, { name: "site", dependencies: { old: "*" } }),
+  };
+  expect(await uncoveredOf(files, "far/a.js", "near/a.js", "old/a.js")).toEqual(["old/a.js"]);
+});
+
 test("the config file says what a gate covers, and what needs none", async () => {
   const files = { "cosm-gates.toml": 'exempt = ["*.sh"]\n[[gate]]\nname = "a"\nrun = "rake"\ncovers = ["*.rb"]' };
   expect(await uncoveredOf(files, "a.sh", "lib/a.c", "lib/a.rb")).toEqual(["lib/a.c"]);

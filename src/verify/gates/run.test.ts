@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -55,9 +55,23 @@ test("with no gate, only a change to prose or data is verified", async () => {
     (await runGates(changeOf({ "sum.js": sum }, edits))).reason ?? "verified";
   expect(await stateOf({})).toMatch(/no gates/);
   expect(await stateOf(broken)).toMatch(/No gate covers sum\.js/);
+  expect(await stateOf({ Dockerfile: "FROM a", "drop.sql": "drop table a;" })).toMatch(/covers Dockerfile.*drop\.sql/);
   expect(await stateOf({ "README.md": "Hello", "data.json": "\uFEFF[1]\r\n", ".vscode/a.json": "// Hi\n[1,]" })).toBe(
     "verified",
   );
+});
+
+test("a change to prose is not verified by gates that checked nothing", async () => {
+  const files = { "sum.js": sum, "package.json": manifest({ test: "node --test" }) };
+  expect((await runGates(changeOf(files, { "README.md": "Hello" }))).reason).toMatch(/No gate checked anything/);
+});
+
+test("a folder on the PATH is shown without its credentials and history", async () => {
+  const folder = scratch({ tool: "", ".env": "A=1", ".cosm/universe.db": "1" });
+  chmodSync(folder, 0o755);
+  vi.stubEnv("PATH", `${folder}:${process.env.PATH}`);
+  const run = await runGates(changeOf(gates(`cd ${folder} && test -e tool && ! grep -rs 1 .env .cosm | grep 1`)));
+  expect(run).toMatchObject({ state: "verified" });
 });
 
 test("the parse fails on new syntax errors, with their lines, and forgives old ones", async () => {

@@ -88,8 +88,8 @@ function lackOfEvidence({ code, changes, plan }: Assessment, { evidence, results
   const why = empty.length > 0 ? ` (${someOf(empty)} ran no tests)` : "";
   const uncovered = code.filter((path) => !evidence.some((gate) => gate.covers(path)));
   if (uncovered.length > 0) return `No gate covers ${someOf(uncovered)}${why}. ${advice}`;
-  // A change to prose or data asks for no more than that nothing fails. With no change, it is the tree that is asked about.
-  if (evidence.length > 0 || changes.length > 0) return undefined;
+  // A change to prose or data needs no gate. But where there are gates, it must not make verified what they never checked.
+  if (evidence.length > 0 || (changes.length > 0 && plan.gates.length === 0)) return undefined;
   return `${plan.gates.length === 0 ? "The project has no gates" : `No gate checked anything${why}`}. ${advice}`;
 }
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { unique } from "../../model/collections.ts";
+import { systemCode } from "../../model/errors.ts";
 import { isWithin } from "../../model/files.ts";
 import { isCredential } from "./credentials.ts";
 import type { Toolchains } from "./job.ts";
@@ -54,11 +55,23 @@ function installationsOn(folder: string): string[] {
   return [...programs, ...unique([folder, ...programs.map((path) => dirname(path))]).flatMap(installationAround)];
 }
 
+function credentialsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter(isCredential)
+      .map((name) => join(folder, name));
+  } catch (error) {
+    // What this user cannot list, a gate cannot either.
+    if (systemCode(error)) return [];
+    throw error;
+  }
+}
+
 function privatePartsOf(root: string): string[] {
   if (!existsSync(`${root}/.`)) return [];
   // Homebrew keeps its certificates in etc, and no other toolchain needs that folder.
   const parts = existsSync(join(root, "Cellar")) ? ["var", "etc/npmrc"] : PRIVATE_PARTS;
-  return [...parts, ...readdirSync(root).filter(isCredential)].map((name) => join(root, name));
+  return [...parts.map((name) => join(root, name)), ...credentialsIn(root)];
 }
 
 const isSystem = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
@@ -94,7 +107,11 @@ export function findToolchains(workspace: string | undefined, environments: read
     [...roots, ...searchPath, userPackages].filter(mayShow).flatMap((path) => [path, ...realPathOf(path)]),
   );
   const paths = all.filter((path) => !isSystem(path) && !all.some((other) => other !== path && isWithin(path, other)));
-  const parts = roots.filter((root) => root !== "/usr").flatMap(privatePartsOf);
+  const parts = [
+    ...roots.filter((root) => root !== "/usr").flatMap(privatePartsOf),
+    // A folder of scripts may be a project's root, with its history and its settings.
+    ...searchPath.filter((folder) => !isSystem(folder)).flatMap(credentialsIn),
+  ];
   const inEnvironments = environments.map((folder) => join(folder, "pip.conf"));
   const shown = [...SYSTEM_FOLDERS, ...paths, ...environments.filter((path) => workspace && isWithin(path, workspace))];
   const hidden = unique([...parts, ...inEnvironments, ...PRIVATE_SYSTEM_PARTS, homedir()].flatMap(realPathOf))

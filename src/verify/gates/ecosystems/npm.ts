@@ -41,6 +41,23 @@ const isReal = (one: Package, name: string): boolean => !stepsOf(one, name).ever
 const fansOut = (root: Package, name: string, inner: string): boolean =>
   stepsOf(root, name).some((step) => IN_EVERY_MEMBER.test(step) && step.split(/[\s=]/).includes(inner));
 
+const dependenciesOf = (manifest: Table): [string, unknown][] =>
+  Object.values(picked(manifest, /^(dev|optional)?dependencies$/i)).flatMap((table) => Object.entries(tableOf(table)));
+
+/** These, and the members of their workspace that they use. A version that may come from the registry does not count. */
+function withMembersUsed(users: readonly Package[], packages: readonly Package[], manager: string): Package[] {
+  const isLinked = (range: string, { manifest }: Package): boolean =>
+    range.startsWith("workspace:") ||
+    (manager !== "pnpm" && (range === "*" || range.replace(/^[~^]/, "") === manifest.version));
+  const found = new Set(users);
+  for (const { manifest, root } of found)
+    for (const [name, range] of dependenciesOf(manifest)) {
+      const member = packages.find((other) => other.root === root && other.manifest.name === name);
+      if (member && isLinked(String(range), member)) found.add(member);
+    }
+  return [...found];
+}
+
 function gatesOf(project: Project, one: Package, packages: readonly Package[]): Gate[] {
   const root = packages.find(({ folder }) => folder === one.root) ?? one;
   const named = packages.filter(({ manifest, scripts }) => manifest.name !== undefined || scripts.size > 0);
@@ -60,18 +77,18 @@ function gatesOf(project: Project, one: Package, packages: readonly Package[]): 
             owner.root === one.folder &&
             [...owner.scripts.keys()].some((inner) => fansOut(one, name, inner) && isReal(owner, inner))
           : owner === one || owner.root === one.folder;
-      const reached = named.filter(reaches).map(({ folder }) => folder);
+      const manager = managerOf(project, root);
+      const direct = named.filter(reaches);
+      const isTest = name === "test" || runs(name, "test");
+      const reached = (isTest ? withMembersUsed(direct, packages, manager) : direct).map(({ folder }) => folder);
       return {
         name: gateName(name, one.folder),
-        argv: [managerOf(project, root), "run", name],
+        argv: [manager, "run", name],
         folder: one.folder,
         covers: (path) => SOURCE.test(path) && reached.includes(nearest(folders, path) ?? path),
       };
     });
 }
-
-const dependenciesOf = (manifest: Table): [string, unknown][] =>
-  Object.values(picked(manifest, /^(dev|optional)?dependencies$/i)).flatMap((table) => Object.entries(tableOf(table)));
 
 async function installOf(project: Project, root: Package): Promise<Install> {
   const { folder } = root;
