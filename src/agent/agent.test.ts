@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { QUICK_SUM, withModel } from "../testing/agent.ts";
 import { filesUnder } from "../testing/folders.ts";
 import { errorReply } from "../testing/model-server.ts";
@@ -208,4 +208,13 @@ test("a chat answers, changes, and remembers", async (context) => {
   const next = await start({ task: "Thanks", after: first.run_id, ask: async () => undefined });
   expect(next.status).toBe("answered");
   expect(JSON.stringify(model.requests.at(-1)?.messages)).toMatch(/It subtracts\..*has landed.*Thanks/);
+});
+
+test("a missing sandbox is told before the model is asked, and replies are reused only on request", async (context) => {
+  const { model, events, start } = await withModel(context, []);
+  vi.stubEnv("COSM_SANDBOX", process.platform === "darwin" ? "bubblewrap" : "sandbox-exec");
+  const tokensOf = async (cache?: boolean) => (await start({ cache, limits: { steps: 1 } })).usage.tokens;
+  expect([await tokensOf(true), await tokensOf(true), await tokensOf()]).toEqual([110, 0, 110]);
+  expect(model.requests).toHaveLength(2);
+  expect(events[1]).toEqual({ type: "notice", text: expect.stringContaining("No sandbox works") });
 });

@@ -1,8 +1,12 @@
 // A run's first message: the task, the plan for it, and what earlier runs have learnt there.
 import { unique } from "../model/collections.ts";
+import { asCosmError } from "../model/errors.ts";
 import { exploringOperations } from "../operations/exploring.ts";
 import { perform } from "../operations/tools/tool.ts";
 import { leaseText, listed } from "../operations/tools/words.ts";
+import { describeGates } from "../verify/gates/run.ts";
+import { chooseBackend } from "../verify/sandbox/backends.ts";
+import { filesOfRevision } from "../verify/standpoint-files.ts";
 import { contextOf } from "./conversation.ts";
 import { diagnose } from "./diagnostics.ts";
 import type { Entry } from "./journal.ts";
@@ -46,6 +50,20 @@ function earlierTalk({ parts, checkpoint, run }: Sitting): Entry[] {
   return [...contextOf(entries, run.limits.context_tokens / 2), outcome].map((message) => ({ message }));
 }
 
+/** Said before any token is spent. The run goes on, since a question needs neither, and `continue` can verify later. */
+async function warnIfUnverifiable(sitting: Sitting): Promise<void> {
+  const tree = await filesOfRevision(sitting.universe, sitting.run.revision);
+  const { gates, problem } = await describeGates({ candidate: tree, trunk: tree });
+  const lack =
+    gates.length === 0
+      ? (problem ?? "The project has no gates yet")
+      : await chooseBackend().then(
+          () => undefined,
+          (error) => asCosmError(error).message,
+        );
+  if (lack) sitting.notice(`As things are, no change to code can be verified and land. ${lack}`);
+}
+
 /** Gives an ending where there is nothing for a model to do. */
 export async function brief(sitting: Sitting): Promise<Ending | undefined> {
   const { run, checkpoint } = sitting;
@@ -57,7 +75,7 @@ export async function brief(sitting: Sitting): Promise<Ending | undefined> {
     if (verdict.isHopeless) return incomplete("unverified", `No fault was found, but: ${verdict.failure}`);
     lines.push("", reportOf(verdict));
     targets.push(...(await diagnose(sitting)).map(({ address }) => address));
-  }
+  } else if (checkpoint.after === undefined) await warnIfUnverifiable(sitting);
   lines.push(...(await planLines(sitting, unique(targets))));
   const message = { role: "user", content: lines.join("\n") } as const;
   sitting.save(...earlierTalk(sitting), { message, pinned: true, event: { type: "person", text: run.task } });

@@ -1,21 +1,45 @@
 // The caller's unrecorded work: into a run as its first revision, and the result back onto the caller's disk.
 import { randomUUID } from "node:crypto";
+import { CosmError } from "../model/errors.ts";
 import { type FileChange, sameEntry } from "../model/files.ts";
 import { someOf } from "../model/text.ts";
+import type { Redactor } from "../providers/index.ts";
+import type { Standpoint } from "../universe/requests.ts";
+import { isCredential } from "../verify/sandbox/credentials.ts";
 import { followBranch, moveFiles } from "../workspace/follow.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Checkpoint } from "./journal.ts";
 
+type Files = NonNullable<Standpoint["files"]>;
+
+const pathsOf = (files: Files): string => someOf(files.map(({ path }) => path));
+
+/** Taking the key out would make the run's files differ from the caller's. */
+function assertNoKey(files: Files, redactor: Redactor): void {
+  const keyed = files.filter(({ bytes = [] }) => {
+    const text = Buffer.from(bytes).toString();
+    return redactor.text(text) !== text;
+  });
+  if (keyed.length === 0) return;
+  const hint = "Take it out, or add the file to .gitignore. The run would have recorded it.";
+  throw new CosmError("secret", `Your unrecorded work has a provider's key in ${pathsOf(keyed)}`, hint);
+}
+
 /** The caller's files are only read. Gives what the caller should be told. */
-export async function carry(origin: Workspace, checkpoint: Checkpoint): Promise<string[]> {
+export async function carry(origin: Workspace, checkpoint: Checkpoint, redactor: Redactor): Promise<string[]> {
   const { run, carries } = checkpoint;
   const at = await origin.standpoint(carries ? "all" : "parsed");
-  const files = at.branch === run.target ? (at.files ?? []).filter(({ base, entry }) => !sameEntry(base, entry)) : [];
-  const paths = someOf(files.map(({ path }) => path));
+  const all = at.branch === run.target ? (at.files ?? []).filter(({ base, entry }) => !sameEntry(base, entry)) : [];
   checkpoint.carried = [];
-  if (files.length === 0) return [];
+  if (all.length === 0) return [];
   if (!carries)
-    return [`The run does not see your unrecorded work, which stays on disk: ${paths}. See --with-unrecorded`];
+    return [`The run does not see your unrecorded work, which stays on disk: ${pathsOf(all)}. See --with-unrecorded`];
+  // Neither the model nor a gate could read these, and nobody has asked for them to be recorded.
+  const credentials = all.filter(({ path }) => isCredential(path));
+  const files = all.filter(({ path }) => !isCredential(path));
+  const left = credentials.length > 0 ? [`What may hold credentials stays unrecorded: ${pathsOf(credentials)}`] : [];
+  if (files.length === 0) return left;
+  assertNoKey(files, redactor);
   await origin.universe.write({
     agent: checkpoint.origin.agent,
     requestId: randomUUID(),
@@ -27,7 +51,7 @@ export async function carry(origin: Workspace, checkpoint: Checkpoint): Promise<
     action: { type: "commit", targets: [] },
   });
   checkpoint.carried = files.map(({ path, base, entry }) => ({ path, before: base, after: entry }));
-  return [`Your unrecorded work goes into the run under your name, and lands with it: ${paths}`];
+  return [`Your unrecorded work goes into the run under your name, and lands with it: ${pathsOf(files)}`, ...left];
 }
 
 /**
@@ -55,7 +79,12 @@ export function giveBack(origin: Workspace, carried: readonly FileChange[]): Pro
     // A git checkout takes in what the queue has landed only when it asks to.
     ledger.facts.takesIn = true;
     await followBranch(ledger, origin.universe);
-    const moves = carried.map((change) => ({ ...change, base: ledger.file(change.path).base }));
+    const moves = carried.map((change) => {
+      const { base, wanted } = ledger.file(change.path);
+      // One that has been edited since could not follow the undo, and still stands on the landing.
+      const isHeldBack = !sameEntry(base, wanted) && sameEntry(wanted, change.before);
+      return isHeldBack ? { ...change, before: base, base: wanted } : { ...change, base };
+    });
     return notWritten([...(await moveFiles(ledger, origin.universe, moves))]);
   });
 }

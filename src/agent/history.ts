@@ -30,10 +30,11 @@ export function newest(journal: Journal, here: Workspace, statuses: readonly Run
   throw new CosmError("not_found", `This workspace has no run to ${verb}`, "List all runs: cosm history");
 }
 
-/** A run that was left on its branch may since have been landed by a person. */
+/** A run that was left on its branch may since have been landed by a person, or by the queue. */
 async function asItStands(journal: Journal, { universe }: Workspace, checkpoint: Checkpoint): Promise<Run> {
   const run = journal.standing(checkpoint);
-  const isLeft = run.status === "proposed" || run.status === "ready";
+  const isLeft =
+    ["proposed", "ready", "incomplete"].includes(run.status) && checkpoint.revisions.length > 0;
   const landed = isLeft ? await landedRevision(universe, run).catch(unlessRefused) : undefined;
   return landed ? { ...run, status: "landed", landed, reason: undefined } : run;
 }

@@ -27,6 +27,8 @@ interface RunOptions extends SittingOptions {
   /** A role, or `provider:model`. */
   model?: string;
   limits?: Partial<Limits>;
+  /** Use the response cache. It is off by default, since a second try would be given the first one's mistakes. */
+  cache?: boolean;
   /** False stops at `ready`: verified, with the target merged in, and kept on its branch. */
   land?: boolean;
 }
@@ -68,11 +70,10 @@ const checked = {
   }),
 };
 
-/** Another run must not be given this one's mistakes again, so the response cache is not used. */
-async function modelWithin(name: string, { cost_usd }: Limits, { onEvent }: SittingOptions): Promise<Model> {
+async function modelWithin(name: string, { cost_usd }: Limits, { onEvent, cache = false }: RunOptions): Promise<Model> {
   const onRetry = ({ message }: CosmError, seconds: number): void =>
     onEvent?.({ type: "activity", text: `${message}. Asking again in ${Math.ceil(seconds)} s` });
-  const model = await modelFor(name, { cache: false, onRetry });
+  const model = await modelFor(name, { cache, onRetry });
   // OpenRouter reports the cost of each call.
   if (cost_usd === undefined || model.hasPrice || model.id.startsWith("openrouter:")) return model;
   const message = `The price of ${model.id} is not known, so a budget in dollars cannot be kept`;

@@ -19,6 +19,12 @@ export async function landedRevision(universe: Universe, run: Run): Promise<stri
   return (await universe.log(query))[0]?.revision;
 }
 
+/** The run's place in the landing queue, which outlasts the process that took it. */
+export async function ticketOf(universe: Universe, { branch }: Run): Promise<number | undefined> {
+  const { entries } = await universe.landingQueue({});
+  return entries.find((entry) => entry.branch === branch && entry.state === "waiting")?.ticket;
+}
+
 interface Landing {
   branch: string;
   target: string;

@@ -3,6 +3,7 @@
 import { acquire } from "../operations/leases.ts";
 import { perform } from "../operations/tools/tool.ts";
 import { RENEWED_TTL_SECONDS } from "../operations/tools/writing-tools.ts";
+import { ticketOf } from "./landing.ts";
 import { unlessRefused } from "./refused.ts";
 import type { Sitting } from "./sitting.ts";
 
@@ -18,9 +19,10 @@ export async function retakeLeases(sitting: Sitting): Promise<void> {
   }
 }
 
-/** Where this fails they expire. */
+/** A change that is still in the queue keeps them. Where this fails they expire. */
 export async function freeLeases({ universe, run }: Sitting): Promise<void> {
-  await universe.releaseLeases({ agent: run.agent_id, targets: [] }).catch(() => {});
+  const ticket = await ticketOf(universe, run).catch(unlessRefused);
+  if (ticket === undefined) await universe.releaseLeases({ agent: run.agent_id, targets: [] }).catch(() => {});
 }
 
 export async function keepingLeases<Result>(sitting: Sitting, work: () => Promise<Result>): Promise<Result> {

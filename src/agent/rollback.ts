@@ -13,7 +13,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { giveBack } from "./carrying.ts";
 import { inJournal, newest } from "./history.ts";
 import type { Checkpoint } from "./journal.ts";
-import { landedRevision } from "./landing.ts";
+import { landedRevision, ticketOf } from "./landing.ts";
 import type { Run } from "./record.ts";
 import { unlessRefused } from "./refused.ts";
 import { removeRunWorkspace } from "./run-workspace.ts";
@@ -64,6 +64,9 @@ async function undoByLanding(seat: Seat, { branch, target }: Run, chosen: Chosen
 async function takeBack(seat: Seat & { workspace: Workspace }, checkpoint: Checkpoint): Promise<Omit<Rollback, "run">> {
   const { universe, workspace, agent } = seat;
   const { run, carried = [] } = checkpoint;
+  // First, or a verifier could land it while it is being discarded. This is refused if one just has.
+  const ticket = await ticketOf(universe, run);
+  if (ticket !== undefined) await universe.cancelLanding({ agent, ticket });
   await universe.releaseLeases({ agent: run.agent_id, targets: [] });
   if (run.landed === undefined && (await landedRevision(universe, run)) === undefined) {
     await removeRunWorkspace(workspace, checkpoint, { agent, force: true });
@@ -77,7 +80,9 @@ async function takeBack(seat: Seat & { workspace: Workspace }, checkpoint: Check
       "Roll it back in a workspace of that branch.",
     );
   // What was carried has no run id. It is undone with the whole landing, and goes back to being unrecorded.
-  const landing = carried.length > 0 && run.landed !== run.revision ? run.landed : undefined;
+  // Where a person landed the run, `landed` is only the last of its own revisions.
+  const isLanding = ![run.revision, ...checkpoint.revisions].some((revision) => revision === run.landed);
+  const landing = carried.length > 0 && isLanding ? run.landed : undefined;
   const chosen = landing ? { revision: landing } : { run: run.run_id };
   const { trunk, settings } = await universe.info();
   const isGuarded = run.target === trunk && guardsTrunk(settings);

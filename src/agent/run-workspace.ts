@@ -27,7 +27,7 @@ async function isListed({ universe }: Workspace, name: string): Promise<boolean>
   return (await universe.workspaces()).some(({ workspace }) => workspace === name);
 }
 
-async function makeAnew({ origin, checkpoint, journal }: Parts): Promise<string[]> {
+async function makeAnew({ origin, checkpoint, journal, redactor }: Parts): Promise<string[]> {
   const { run } = checkpoint;
   const { branch: name, path: folder } = run;
   // What a kill left half made has nobody's work in it.
@@ -37,7 +37,7 @@ async function makeAnew({ origin, checkpoint, journal }: Parts): Promise<string[
   const { warnings } = await createWorkspace(origin, { agent: run.agent_id, name, folder, parent: run.target });
   const head = (): Promise<string> => origin.universe.revisionOf({ revision: "HEAD", branch: name });
   const base = await head();
-  const notices = [...warnings.map(({ message }) => message), ...(await carry(origin, checkpoint))];
+  const notices = [...warnings.map(({ message }) => message), ...(await carry(origin, checkpoint, redactor))];
   Object.assign(checkpoint, { base, start: await head(), hasWorkspace: true });
   journal.save(checkpoint);
   return notices;

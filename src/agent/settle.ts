@@ -102,7 +102,7 @@ async function land(sitting: Sitting): Promise<Ending | undefined> {
     run.landed = await landVerified(seat, { ...run, base: checkpoint.base });
   } catch (error) {
     if (!(error instanceof CosmError)) throw error;
-    if (error.code === "protected") return propose(sitting, error.message);
+    if (error.code === "protected") return propose(sitting, `${run.target} is protected, so the change needs a review`);
     if (error.code === "unverified") run.state = "applied";
     // What has landed meanwhile is merged in, so that the model is shown the failure.
     if ((await sitting.head(run.target)) === checkpoint.base) throw error;

@@ -3,7 +3,7 @@ import { asCosmError } from "../model/errors.ts";
 import { brief } from "./briefing.ts";
 import { noteHead, recoverCall } from "./calls.ts";
 import { deliver } from "./carrying.ts";
-import { landedRevision } from "./landing.ts";
+import { landedRevision, ticketOf } from "./landing.ts";
 import { keepingLeases, retakeLeases } from "./leases.ts";
 import { endingOf, hear, loop } from "./loop.ts";
 import type { Run } from "./record.ts";
@@ -42,12 +42,23 @@ async function clearAway(sitting: Sitting, ending: Ending): Promise<void> {
   await removeRunWorkspace(parts.origin, checkpoint, { agent: run.agent_id, force: !isLanded });
 }
 
+/** Work that lands after this process has gone reaches the caller's carried files only through `continue`. */
+async function tellOfLaterLanding(sitting: Sitting, { status }: Ending): Promise<void> {
+  const { run, universe, checkpoint } = sitting;
+  const ticket = status === "incomplete" ? await ticketOf(universe, run) : undefined;
+  if (ticket !== undefined)
+    sitting.notice(`It is still in the queue, and lands if it passes. To take it out: cosm queue cancel ${ticket}`);
+  if (checkpoint.carried?.length && (ticket !== undefined || status === "proposed"))
+    sitting.notice(`Once it has landed, bring its changes into your own files: cosm continue ${run.run_id}`);
+}
+
 /** The outcome stands whatever fails here, so a failure is only told. */
 async function tidy(sitting: Sitting, ending: Ending): Promise<void> {
   const { checkpoint, parts } = sitting;
   const tell = (error: unknown): void => sitting.notice(asCosmError(error).message);
   if (ending.status === "landed")
     for (const text of (await deliver(parts.origin, checkpoint).catch(tell)) ?? []) sitting.notice(text);
+  await tellOfLaterLanding(sitting, ending).catch(tell);
   await clearAway(sitting, ending).catch(tell);
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Batch, hasFailed, propagate, watchContracts } from "../agent/propagate/index.ts";
+import type { RunEvent } from "../agent/record.ts";
 import type { CosmError } from "../model/errors.ts";
 import { parseInput } from "../operations/operation.ts";
 import type { Invocation, Outcome } from "./command.ts";
@@ -52,9 +53,9 @@ export async function runPropagate({ given, agent, cwd, json }: Invocation): Pro
     cwd,
     limits: { steps: maxSteps, tokens: maxTokens, cost_usd: maxCost },
     signal: stopSignal(),
-    onEvent: (event: { type: string; tool?: string; subject?: string; command?: string }): void => {
+    onEvent: (event: RunEvent): void => {
       if (event.type === "call") progress.say(`${event.tool} ${event.subject}`);
-      if (event.type === "gate") progress.say(`${event.command}`);
+      if (event.type === "activity") progress.say(event.text);
     },
     onBatch: (batch: Batch): void => {
       progress.clear();

@@ -8,7 +8,7 @@ import { colours, tamed } from "../terminal.ts";
 import { liveView } from "./live.ts";
 import { asText, runLines } from "./render.ts";
 
-interface Given extends Pick<StartOptions, "task" | "model" | "land" | "withUnrecorded" | "traceId"> {
+interface Given extends Pick<StartOptions, "task" | "model" | "cache" | "land" | "withUnrecorded" | "traceId"> {
   on?: string[];
   file?: string;
   run?: string;

@@ -6,6 +6,7 @@ const commands = (): Promise<typeof import("../agent/commands.ts")> => import(".
 const limits = "Limits:";
 const RUNNING: Flag[] = [
   { flags: "--model <name>", help: "a role, or provider:model (default: reasoning-high)" },
+  { flags: "--cache", help: "keep replies, and reuse them for the very same requests" },
   { flags: "--max-steps <count>", help: "calls of the model (default 40)", type: "number", group: limits },
   { flags: "--max-tokens <count>", help: "tokens in all", type: "number", group: limits },
   { flags: "--max-cost <dollars>", help: "dollars in all; needs the model's price", type: "number", group: limits },
