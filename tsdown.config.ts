@@ -32,6 +32,9 @@ export default defineConfig([
     entry: { main: "src/cli/main.ts" },
     outDir: "dist/cli",
     format: "cjs",
+    // Comments and indentation are half of what each command would read. Names are kept, for stack traces.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+
     outputOptions: {
       dynamicImportInCjs: false,
       // Each file costs half a millisecond to load, so what is nearly always needed together is one file.
@@ -43,11 +46,8 @@ export default defineConfig([
             priority: 5,
           },
           { name: "core", test: /src.workspace.workspace\.ts/, priority: 4 },
-          {
-            name: "universe",
-            test: /src.(universe.(local|write.(write|edits)|stacks)|store.sqlite|graph.resolve.index)\.ts/,
-            priority: 3,
-          },
+          { name: "universe", test: /src.(universe.local|store.sqlite|graph.unresolved)\.ts/, priority: 3.5 },
+          { name: "write", test: /src.(universe.(write.(write|edits)|stacks)|graph.resolve.index)\.ts/, priority: 3 },
           // Hooks run no operation, and so are spared the building of schemas.
           { name: "schemas", test: /node_modules.zod.|src.operations.common\.ts/, priority: 2 },
           { name: "impact", test: /src.(universe.exploring.impact|operations.reading)\.ts/, priority: 1 },

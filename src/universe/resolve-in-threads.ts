@@ -1,5 +1,5 @@
 // A full index is resolved in other threads, so that the main one is free to write what they find.
-import { MessageChannel, type MessagePort } from "node:worker_threads";
+import type { MessagePort } from "node:worker_threads";
 import type { FactSource, Facts, FileResolution } from "../model/index-tables.ts";
 
 /** What a resolving thread asks of the main one. They are answered in order. */
