@@ -16,7 +16,7 @@ export type Landed = Receipt & { queued?: QueueEntry };
 
 /** Undefined where the landing needs no queue. Without a workspace this may be a server, which never runs gates. */
 export async function landThroughQueue(
-  { universe, workspace, onActivity }: Contexts["universe"],
+  { universe, workspace, onActivity, signal }: Contexts["universe"],
   landing: Omit<Landing, "requestId">,
   wait = true,
 ): Promise<Landed | undefined> {
@@ -31,7 +31,7 @@ export async function landThroughQueue(
     return { revision, changed: false, changes: [], warnings, symbols: [], files: [], queued };
   }
   const { awaitLanding } = await import("../verify/queue/waiting.ts");
-  const waiter = { universe, agent: landing.agent, dependenciesFrom: workspace.location.root, onActivity };
+  const waiter = { universe, agent: landing.agent, dependenciesFrom: workspace.location.root, onActivity, signal };
   const { entry, receipt } = await awaitLanding(waiter, queued.ticket);
   await workspace.current(async () => {});
   return { ...receipt, flags: entry.flags?.length ? entry.flags : undefined, queued: entry };

@@ -41,9 +41,9 @@ export function verifiedLines(answer: z.output<typeof verify.output>): string[] 
 }
 
 export function gateLines(answer: z.output<typeof gatesList.output>): string[] {
-  const rowsOf = (gates: typeof answer.gates): string[] =>
+  const rowsOf = ({ gates, problem }: Pick<typeof answer, "gates" | "problem">): string[] =>
     gates.length === 0
-      ? ["  None is found."]
+      ? [`  ${problem ?? "None is found."}`]
       : columns(
           gates.map(({ name, command, folder }) => [name, command, colours.dim(folder && `in ${folder}`)]),
           "  ",
@@ -52,9 +52,9 @@ export function gateLines(answer: z.output<typeof gatesList.output>): string[] {
   const standing = approved_by ? `approved by ${approved_by}` : "which run once a person approves them";
   return [
     colours.bold(`The trunk's gates (${brief(answer.definitions)})`),
-    ...rowsOf(answer.gates),
+    ...rowsOf(answer),
     ...(proposed ? ["", colours.bold(`Its own (${brief(proposed.definitions)}), ${standing}`)] : []),
-    ...(proposed ? rowsOf(proposed.gates) : []),
+    ...(proposed ? rowsOf(proposed) : []),
     ...flagLines(answer.flags),
   ];
 }
