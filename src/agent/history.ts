@@ -33,8 +33,7 @@ export function newest(journal: Journal, here: Workspace, statuses: readonly Run
 /** A run that was left on its branch may since have been landed by a person, or by the queue. */
 async function asItStands(journal: Journal, { universe }: Workspace, checkpoint: Checkpoint): Promise<Run> {
   const run = journal.standing(checkpoint);
-  const isLeft =
-    ["proposed", "ready", "incomplete"].includes(run.status) && checkpoint.revisions.length > 0;
+  const isLeft = ["proposed", "ready", "incomplete"].includes(run.status) && checkpoint.revisions.length > 0;
   const landed = isLeft ? await landedRevision(universe, run).catch(unlessRefused) : undefined;
   return landed ? { ...run, status: "landed", landed, reason: undefined } : run;
 }

@@ -53,3 +53,24 @@ test("a person's work in the run's folder is not lost, and a lost folder is writ
   rmSync(path, { recursive: true });
   expect(await resume({ limits: { steps: 2 } })).toMatchObject({ status: "landed" });
 });
+
+test.for(["lands", "is rolled back"])(
+  "a run that is stopped in the queue keeps its lease until it %s",
+  async (end, context) => {
+    const { alice, options, start } = await withModel(context, [editSum("a + b")]);
+    await alice.run("config", { key: "trunk.verified", value: "true" });
+    const token = await alice.universe.claimQueue({ agent: "ci", ttlSeconds: 60 });
+    const stop = new AbortController();
+    await start({
+      signal: stop.signal,
+      onEvent: (event) => void (event.type === "activity" && event.text.startsWith("In the queue") && stop.abort()),
+    });
+    expect((await alice.run("lease.list")).leases).toMatchObject([{ address: "sum.js#sum" }]);
+    await alice.universe.claimQueue({ agent: "ci", token, ttlSeconds: 0 });
+    await (end === "lands" ? alice.run("queue.run") : rollbackRun(options));
+    expect((await alice.run("queue.list")).entries).toMatchObject([
+      { state: end === "lands" ? "landed" : "cancelled" },
+    ]);
+    expect(await listRuns(options)).toMatchObject([{ status: end === "lands" ? "landed" : "discarded" }]);
+  },
+);

@@ -103,7 +103,8 @@ async function land(sitting: Sitting): Promise<Ending | undefined> {
   } catch (error) {
     if (!(error instanceof CosmError)) throw error;
     if (error.code === "protected") return propose(sitting, `${run.target} is protected, so the change needs a review`);
-    if (error.code === "unverified") run.state = "applied";
+    // One that is only waiting for a verifier has failed nothing.
+    if (error.code === "unverified" && !error.details.queued) run.state = "applied";
     // What has landed meanwhile is merged in, so that the model is shown the failure.
     if ((await sitting.head(run.target)) === checkpoint.base) throw error;
   }
