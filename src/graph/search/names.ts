@@ -50,12 +50,15 @@ const partsOf = memoised((qualifiedName) => {
 export function nameScorer(query: string): (qualifiedName: string) => number {
   const typed = squeezed(query);
   const words = wordsOf(query);
+  const distinctWords = new Set(words).size;
   const allowedSlips = Math.min(2, Math.floor(typed.length / 4));
 
   function scoreOf({ name, plain, words: own }: Spelling): number {
     if (name === query) return 1;
     if (typed === "" || plain === "") return 0;
+    if (own.length < distinctWords && plain.length < typed.length - allowedSlips) return 0;
     if (plain === typed) return 0.95;
+
     const share = Math.min(1, typed.length / plain.length);
 
     if (words.every((word) => own.includes(word))) return 0.55 + 0.3 * Math.min(1, words.length / own.length);

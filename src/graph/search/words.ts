@@ -66,8 +66,12 @@ export interface WordMatch extends Place {
 /** The places in a file's word list that have any of `words`. Only the lines that have one are taken apart. */
 export function matchesIn(path: string, list: string, words: readonly string[]): WordMatch[] {
   const byStart = new Map<number, WordMatch>();
-  for (const [which, mark] of words.map(markOf).entries()) {
+  for (const [which, word] of words.entries()) {
+    // Without its space, which is the commonest character of a list and would stop the search at every word.
+    const mark = markOf(word).slice(1);
     for (let at = list.indexOf(mark); at >= 0; at = list.indexOf(mark, at + 1)) {
+      if (list[at - 1] !== " ") continue;
+
       const start = list.lastIndexOf("\n", at) + 1;
       const afterName = list.indexOf("\t", start);
       if (at < afterName) continue;

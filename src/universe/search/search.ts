@@ -1,6 +1,6 @@
 import { fused } from "../../graph/search/fusion.ts";
 import { type Hit, queryWords, rank, wordScores } from "../../graph/search/rank.ts";
-import { matchesIn, wordsOf } from "../../graph/search/words.ts";
+import { matchesIn, type WordMatch, wordsOf } from "../../graph/search/words.ts";
 import { signatureOf } from "../../graph/signature.ts";
 import { addressOf, type Place } from "../../model/code.ts";
 
@@ -32,15 +32,19 @@ async function hitsIn(
   const isInScope = await scopeOf(code, paths);
   const view = await code.view();
   const files = await searchedFiles(code);
-  const all = files.flatMap(({ symbols }) => symbols);
+  const total = files.reduce((sum, { symbols }) => sum + symbols.length, 0);
+  if (total > WORTH_OPTIMISING_SYMBOLS) useOptimiser();
+  const wanted: IndexedSymbol[] = [];
+  for (const { symbols } of files.filter(({ path }) => isInScope(path)))
+    for (const symbol of symbols) if (kinds.length === 0 || kinds.includes(symbol.kind)) wanted.push(symbol);
 
-  if (all.length > WORTH_OPTIMISING_SYMBOLS) useOptimiser();
-  const wanted = all.filter(({ path, kind }) => isInScope(path) && (kinds.length === 0 || kinds.includes(kind)));
   const inText = by === "name" || by === "meaning" || words.length === 0 ? [] : files;
   await addWordLists(code.snapshot, inText);
-  const matches = inText.flatMap(({ path, words: list = "" }) => matchesIn(path, list, words));
+  const matches: WordMatch[] = [];
+  for (const { path, words: list = "" } of inText)
+    for (const match of matchesIn(path, list, words)) matches.push(match);
   const topLevel = kinds.length > 0 ? [] : matches.filter(({ path, name }) => name === "" && isInScope(path));
-  const scores = wordScores(words, matches, all.length + files.filter(({ symbols }) => symbols.length > 0).length);
+  const scores = wordScores(words, matches, total + files.filter(({ symbols }) => symbols.length > 0).length);
   const usesMeaning = meaning && (by ?? "meaning") === "meaning";
   const near = usesMeaning
     ? await (await import("./meaning.ts")).likenessOf(code.snapshot.db, wanted, meaning)
