@@ -189,11 +189,14 @@ export function jsonHooks(path: string, { events, command, runsHook, isPlain, ti
 
 const BEGIN = "<!-- cosm:begin -->";
 const END = "<!-- cosm:end -->";
+/** Marks in one of these are the user's example. */
+const CODE_FENCE = /^(`{3,}|~{3,})[\s\S]*?^\1/gm;
 
 export function section(path: string, content: string): Part {
   const block = `${BEGIN}\n${content}\n${END}`;
   const spanIn = (text: string): [start: number, end: number] | undefined => {
-    const marks = [...text.matchAll(new RegExp(`^(${BEGIN}|${END})`, "gm"))];
+    const prose = text.replace(CODE_FENCE, (code) => " ".repeat(code.length));
+    const marks = [...prose.matchAll(new RegExp(`^(${BEGIN}|${END})`, "gm"))];
     const [begin, end] = marks;
     if (marks.length === 2 && begin?.[0] === BEGIN && end?.[0] === END) return [begin.index, end.index + END.length];
     if (marks.length > 0) throw settingsError(path, `must have one ${BEGIN} and then one ${END}, or neither`);

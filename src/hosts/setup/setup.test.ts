@@ -60,6 +60,15 @@ test.each(Object.keys(SAVINGS))("merges, repeats, and removes to the byte: %s", 
   expect(filesUnder(cwd)).toEqual(before);
 });
 
+test("marks in a code fence are the user's own text", () => {
+  const own = "```md\n<!-- cosm:begin -->\nMine.\n<!-- cosm:end -->\n```\n";
+  const cwd = scratch({ "AGENTS.md": own });
+  setUp({ host: "codex", cwd });
+  expect(read(cwd, "AGENTS.md").startsWith(`${own}\n<!-- cosm:begin`)).toBe(true);
+  setUp({ host: "codex", cwd, remove: true });
+  expect(filesUnder(cwd)).toEqual({ "AGENTS.md": own });
+});
+
 test("removing leaves what another host needs, and in the end nothing", () => {
   const cwd = scratch();
   expect(setUp({ host: "codex", cwd, dryRun: true }).changed).toContain(".codex/hooks.json");

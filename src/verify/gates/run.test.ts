@@ -40,6 +40,11 @@ test("the trunk's gates judge a change that rewrites them, until a person approv
   expect((await runGates({ ...change, approvedDefinitions: [run.proposed_definitions ?? ""] })).state).toBe("verified");
 });
 
+test("code that is hidden for its name is not verified by gates that never saw it", async () => {
+  const run = await runGates(changeOf(node, { ".env.js": "export const port = 1;\n" }));
+  expect(run).toMatchObject({ state: "unverified", reason: expect.stringContaining("No gate saw .env.js") });
+});
+
 test("one gate cannot alter what the next one tests", async () => {
   const run = await runGates(changeOf({ ...gates("echo good > state", "grep good state"), state: "bad" }));
   expect(run.gates.map(({ outcome }) => outcome)).toEqual(["passed", "failed"]);

@@ -2,8 +2,10 @@ import { CosmError } from "../../model/errors.ts";
 import { isWithin } from "../../model/files.ts";
 import type { GateResult, GateRun } from "../../model/gates.ts";
 import { clipped, someOf } from "../../model/text.ts";
+import { sourceReaderOf } from "../../syntax/readers.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
-import { CONFIG_FILE } from "./config.ts";
+import { isCredential } from "../sandbox/credentials.ts";
+import { CONFIG_FILE, matcherOf } from "./config.ts";
 import { type Assessment, assess } from "./describe.ts";
 import { ecosystemsOf } from "./ecosystems/index.ts";
 import type { Gate } from "./gate.ts";
@@ -23,6 +25,11 @@ interface Findings {
 }
 
 const isFailure = ({ outcome }: GateResult): boolean => outcome === "failed" || outcome === "timed_out";
+
+function isProgram(path: string): boolean {
+  const language = sourceReaderOf(path)?.language;
+  return language !== undefined && !language.isData;
+}
 
 /** The gate that would run these tests too, and so has what they need. */
 function gateFor(argv: readonly string[], gates: readonly Gate[]): Gate | undefined {
@@ -86,6 +93,10 @@ function lackOfEvidence({ code, changes, plan }: Assessment, { evidence, results
   const advice = `Add tests, or set a gate in ${CONFIG_FILE}`;
   const empty = results.filter(({ outcome }) => outcome === "skipped").map(({ name }) => `"${name}"`);
   const why = empty.length > 0 ? ` (${someOf(empty)} ran no tests)` : "";
+  const isShown = matcherOf(plan.config.show);
+  const hidden = code.filter((path) => isCredential(path) && !isShown(path) && isProgram(path));
+  if (hidden.length > 0)
+    return `No gate saw ${someOf(hidden)}, whose name is a credential's. If it is none, list it under show in ${CONFIG_FILE}`;
   const uncovered = code.filter((path) => !evidence.some((gate) => gate.covers(path)));
   if (uncovered.length > 0) return `No gate covers ${someOf(uncovered)}${why}. ${advice}`;
   // A change to prose or data needs no gate. But where there are gates, it must not make verified what they never checked.
