@@ -3,6 +3,7 @@ import { type Batch, hasFailed, propagate, watchContracts } from "../agent/propa
 import type { RunEvent } from "../agent/record.ts";
 import type { CosmError } from "../model/errors.ts";
 import { parseInput } from "../operations/operation.ts";
+import { limitsOf } from "./agent/limits.ts";
 import type { Invocation, Outcome } from "./command.ts";
 import { stopSignal } from "./stop-signal.ts";
 import { colours, errorColours, plain, progressLine, tamed } from "./terminal.ts";
@@ -14,9 +15,7 @@ const input = z
     dryRun: z.boolean(),
     auto: z.boolean(),
     watch: z.boolean(),
-    maxSteps: z.number(),
-    maxTokens: z.number(),
-    maxCost: z.number(),
+    cache: z.boolean(),
   })
   .partial();
 
@@ -45,13 +44,13 @@ function batchText(batch: Batch): string {
 }
 
 export async function runPropagate({ given, agent, cwd, json }: Invocation): Promise<Outcome> {
-  const { watch, maxSteps, maxTokens, maxCost, ...flags } = parseInput({ name: "propagate", input }, given);
+  const { watch, ...flags } = parseInput({ name: "propagate", input }, given);
   const progress = progressLine();
   const options = {
     ...flags,
     agent,
     cwd,
-    limits: { steps: maxSteps, tokens: maxTokens, cost_usd: maxCost },
+    limits: limitsOf(given),
     signal: stopSignal(),
     onEvent: (event: RunEvent): void => {
       if (event.type === "call") progress.say(`${event.tool} ${event.subject}`);

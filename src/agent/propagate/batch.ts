@@ -26,7 +26,7 @@ export interface Batch {
   proposal?: number;
 }
 
-export interface BatchOptions extends Pick<StartOptions, "model" | "limits" | "signal" | "onEvent"> {
+export interface BatchOptions extends Pick<StartOptions, "model" | "cache" | "limits" | "signal" | "onEvent"> {
   agent: string;
   /** Land what verifies, and keep nothing else. */
   auto?: boolean;

@@ -5,6 +5,7 @@ import { CosmError } from "../../model/errors.ts";
 import type { Invocation, Outcome } from "../command.ts";
 import { stopSignal } from "../stop-signal.ts";
 import { colours, tamed } from "../terminal.ts";
+import { limitsOf } from "./limits.ts";
 import { liveView } from "./live.ts";
 import { asText, runLines } from "./render.ts";
 
@@ -13,26 +14,23 @@ interface Given extends Pick<StartOptions, "task" | "model" | "cache" | "land" |
   file?: string;
   run?: string;
   message?: string;
-  maxSteps?: number;
-  maxTokens?: number;
-  maxCost?: number;
-  maxOutput?: number;
-  maxContext?: number;
 }
 
 type View = ReturnType<typeof liveView>;
 
 function optionsOf({ given, cwd, agent }: Invocation, view: View | undefined): Given & StartOptions {
   const flags = given as unknown as Given;
-  const limits = {
-    steps: flags.maxSteps,
-    tokens: flags.maxTokens,
-    cost_usd: flags.maxCost,
-    output_tokens: flags.maxOutput,
-    context_tokens: flags.maxContext,
-  };
   const traceId = flags.traceId || undefined;
-  return { ...flags, cwd, agent, limits, traceId, subjects: flags.on, signal: stopSignal(), onEvent: view?.show };
+  return {
+    ...flags,
+    cwd,
+    agent,
+    limits: limitsOf(given),
+    traceId,
+    subjects: flags.on,
+    signal: stopSignal(),
+    onEvent: view?.show,
+  };
 }
 
 const RAISED_BY = new Map([

@@ -4,7 +4,7 @@ import { LIMIT } from "./flags.ts";
 const commands = (): Promise<typeof import("../agent/commands.ts")> => import("../agent/commands.ts");
 
 const limits = "Limits:";
-const RUNNING: Flag[] = [
+export const RUNNING: Flag[] = [
   { flags: "--model <name>", help: "a role, or provider:model (default: reasoning-high)" },
   { flags: "--cache", help: "keep replies, and reuse them for the very same requests" },
   { flags: "--max-steps <count>", help: "calls of the model (default 40)", type: "number", group: limits },
