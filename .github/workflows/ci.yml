@@ -39,7 +39,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-            - if: runner.os == 'Linux'
+      - if: runner.os == 'Linux'
         # Ubuntu keeps user namespaces, which bubblewrap needs, from ordinary users.
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && bash .ci/run
       - if: runner.os != 'Linux'

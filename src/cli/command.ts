@@ -14,7 +14,6 @@ export const GROUPS = [
   "Verify",
   "With a model",
   "Agents and editors",
-
   "With a server",
 
   "Look after it",

@@ -71,11 +71,9 @@ export const operations = {
   ...proposalOperations,
   ...verificationOperations,
   ...memoryOperations,
-
   ...remoteOperations,
   ...overviewOperations,
   ...linkOperations,
-
   materialize: care.materialize,
   config: care.config,
   fsck: care.fsck,

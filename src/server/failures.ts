@@ -26,7 +26,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   unreachable: 503,
 };
 
-export const statusOf = ({ code }: CosmError): number => STATUSES[code] ?? 422;
+const statusOf = ({ code }: CosmError): number => STATUSES[code] ?? 422;
 
 export function noUniverseError(name: string): CosmError {
   const hint = "Check the name. If it is right, ask an admin for a token that may read it.";

@@ -93,7 +93,6 @@ export class Universes {
       discard: (id) => this.drop(id, isUpload),
       remove: (name) => this.remove(name),
       links: linkTable(this.depot),
-
       release: () => {
         isReleased = true;
         return this.open.release([...taken.values()]);

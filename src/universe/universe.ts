@@ -53,7 +53,6 @@ export interface ImpactAnswer {
   impact: Impacted[];
   modules: number;
   linked?: Linked[];
-
   tokens?: { context: number; files: number; saved_percent: number };
 }
 

@@ -43,7 +43,6 @@ export const commands: readonly CommandSpec[] = [
   ...agentCommands,
   ...propagateCommands,
   ...modelCommands,
-
   ...hostCommands,
   ...mcpCommands,
   ...lspCommands,

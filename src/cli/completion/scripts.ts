@@ -4,16 +4,15 @@
 const BASH = `_cosm() {
   local line kind quote word words=()
   # Bash splits words at = and : and leaves their quotes in, so the line is split again. Nothing in it is run.
-    for quote in '' '"' "'"; do
+  for quote in '' '"' "'"; do
     line="\${COMP_LINE:0:COMP_POINT}.$quote"
     xargs true <<<"$line" 2>/dev/null && break
   done
   while IFS= read -r -d '' word; do words+=("$word"); done < <(xargs printf '%s\\0' <<<"$line" 2>/dev/null)
-
   ((\${#words[@]} > 1)) || return
   local last=$((\${#words[@]} - 1))
   words[last]=\${words[last]%.}
-    local typed=\${words[last]} kept= found=()
+  local typed=\${words[last]} kept= found=()
   [[ -z $quote && $typed == *[=:]* ]] && kept=\${typed%"\${typed##*[=:]}"}
   {
     IFS= read -r kind

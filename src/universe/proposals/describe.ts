@@ -29,7 +29,6 @@ function verdictOf(
   tree: string,
 ): Pick<Proposal, "review" | "approved_by" | "changes_requested_by"> {
   const last = latestReviews(notes);
-
   const approving = last
     .filter((note) => note.kind === "approval" && note.tree === tree)
     .map(({ agent_id }) => agent_id);
