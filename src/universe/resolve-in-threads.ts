@@ -67,7 +67,7 @@ export async function resolveShares(
   let serving = Promise.resolve();
   const serve = (paths: readonly string[]): Promise<void> =>
     new Promise((resolve, reject) => {
-      const { port1, port2 } = new MessageChannel();
+      const { port1, port2 } = new (process.getBuiltinModule("node:worker_threads").MessageChannel)();
       ports.push(port1);
       port1.on("message", (request: Request) => {
         serving = serving.then(async () => {
