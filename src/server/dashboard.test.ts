@@ -223,6 +223,17 @@ test("a review covers only what was read, and an approved proposal lands on a pr
   expect((await as("bob")("show", { symbol: "tax" })).source).toContain("// 15");
 });
 
+test("a proposal that is landed on a verified trunk shows its place in the queue", async (context) => {
+  const { as, open, propose } = await seeded("queued");
+  await propose();
+  await as("admin")("config", { key: "trunk.verified", value: "true" });
+  const page = await open(context, "?page=proposals&proposal=1");
+  await button(page, "Land on main").click();
+  await button(page, "Land").click();
+  await textOf(page.getByText("It is in the landing queue")).toContain("with ticket 1. No verifier is running.");
+  expect(await button(page, "Land on main").count()).toBe(0);
+});
+
 test("markup in names, code and intents is shown as text", async (context) => {
   const markup = "<img src=x onerror=alert(1)>";
   const path = `<b>a&b #1 %2F/${markup}.test.ts`;

@@ -43,7 +43,7 @@ export function Landing({ proposal, revision }: LandingProps): ReactNode {
   const { local } = useStanding();
   const queue = useOperation("queue.list", { ended: 0 }).data;
   const queued = queue?.entries.find((one) => one.branch === proposal.branch && one.revision === proposal.revision);
-  const mayLand = !queued && useMay("write") && !proposal.draft && !local;
+  const mayLand = useMay("write") && !queued && !proposal.draft && !local;
   return (
     <Card title="Checks">
       <div className="padded stack">
