@@ -1,10 +1,10 @@
 // A run's private workspace: making it, finding it again after a kill, and removing it.
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import { someOf } from "../model/text.ts";
+import { userFolder } from "../model/user-folder.ts";
 import type { Acting } from "../universe/universe.ts";
 import { catchUpWithGit } from "../workspace/git/worktrees.ts";
 import { plainLocation, STATE_FILE } from "../workspace/location.ts";
@@ -17,8 +17,7 @@ import type { Parts } from "./sitting.ts";
 
 /** Outside the project, where its test runners and watchers do not find a second copy of every file. */
 export function folderFor(runId: string): string {
-  const given = [process.env.XDG_STATE_HOME, process.env.LOCALAPPDATA].find((folder) => folder && isAbsolute(folder));
-  return join(given ?? join(homedir(), ".local", "state"), "cosm", "runs", runId);
+  return join(userFolder([process.env.XDG_STATE_HOME, process.env.LOCALAPPDATA], ".local/state"), "runs", runId);
 }
 
 const actingFor = (run: Run): Acting => ({ agent: run.agent_id, requestId: randomUUID() });

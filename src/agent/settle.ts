@@ -2,13 +2,14 @@
 import { randomUUID } from "node:crypto";
 import { CosmError } from "../model/errors.ts";
 import { clipped } from "../model/text.ts";
+import { changesBetween } from "../verify/file-tree.ts";
 import { filesOfRevision } from "../verify/standpoint-files.ts";
 import { catchUpWithGit } from "../workspace/git/worktrees.ts";
 import { noteHead } from "./calls.ts";
 import { landVerified } from "./landing.ts";
 import { noteFailure } from "./memory.ts";
 import { type Ending, incomplete, type Sitting } from "./sitting.ts";
-import { changesBetween, referenceTree } from "./trees.ts";
+import { referenceTree } from "./trees.ts";
 import { reportOf, type Verdict, verifyHead } from "./verdict.ts";
 
 /** A model that has said it this often without changing anything will not change anything. */

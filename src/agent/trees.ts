@@ -1,5 +1,4 @@
 // The trees that a run reads and is judged on. They come from the universe, so an ignored file is in none of them.
-import { type FileChange, sameEntry } from "../model/files.ts";
 import { type FileTree, withFiles } from "../verify/file-tree.ts";
 import { filesOfRevision } from "../verify/standpoint-files.ts";
 import { bytesOf } from "../workspace/follow.ts";
@@ -13,13 +12,4 @@ export async function referenceTree({ universe, checkpoint }: Sitting, revision:
   const { files, read } = withFiles(await filesOfRevision(universe, revision), contents);
   const entries = new Map(carried.map(({ path, after }) => [path, after]));
   return { files: files.map((file) => ({ ...file, ...entries.get(file.path) })), read };
-}
-
-export function changesBetween(before: FileTree, after: FileTree): FileChange[] {
-  const byPath = ({ files }: FileTree): Map<string, FileTree["files"][number]> =>
-    new Map(files.map((file) => [file.path, file]));
-  const [old, fresh] = [byPath(before), byPath(after)];
-  return [...new Set([...old.keys(), ...fresh.keys()])]
-    .map((path) => ({ path, before: old.get(path), after: fresh.get(path) }))
-    .filter((change) => !sameEntry(change.before, change.after));
 }

@@ -2,7 +2,7 @@
 import { TestConventions } from "../graph/tests.ts";
 import type { GateRun } from "../model/gates.ts";
 import { someOf } from "../model/text.ts";
-import { type FileTree, withPathsFrom } from "../verify/file-tree.ts";
+import { changesBetween, type FileTree, withPathsFrom } from "../verify/file-tree.ts";
 import { describeGates, runGates } from "../verify/gates/run.ts";
 import { inspect } from "../verify/inspection.ts";
 import { filesOfRevision } from "../verify/standpoint-files.ts";
@@ -11,7 +11,7 @@ import { bounded } from "./conversation.ts";
 import { diagnose } from "./diagnostics.ts";
 import type { Sitting } from "./sitting.ts";
 import { signsOfTampering } from "./tampering.ts";
-import { changesBetween, referenceTree } from "./trees.ts";
+import { referenceTree } from "./trees.ts";
 
 const MOST_GATE_CHARACTERS = 6000;
 

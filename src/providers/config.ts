@@ -1,10 +1,10 @@
 // The user's own choice of models. Nothing here reads a repository or a universe, so neither can choose an endpoint.
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
 import { CosmError, systemCode } from "../model/errors.ts";
+import { userFolder } from "../model/user-folder.ts";
 import { PROTOCOLS } from "./presets.ts";
 
 export const ROLES = [
@@ -48,11 +48,6 @@ const fileSchema = z.strictObject({
 });
 
 export type ModelConfig = z.output<typeof fileSchema> & { file: string; cacheFolder: string; env: Environment };
-
-/** A relative folder is passed over, since it would lie in whatever repository the command is run in. */
-function userFolder(given: (string | undefined)[], underHome: string): string {
-  return join(given.find((folder) => folder && isAbsolute(folder)) ?? join(homedir(), underHome), "cosm");
-}
 
 function contentsOf(file: string): unknown {
   try {

@@ -1,12 +1,12 @@
 // Tokens that `cosm login` has saved: one file for each server, which only the user can read.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { CosmError, systemCode } from "../model/errors.ts";
+import { userFolder } from "../model/user-folder.ts";
 
 function loginFile(server: string): string {
-  const folder = process.env.XDG_CONFIG_HOME || process.env.APPDATA || join(homedir(), ".config");
-  return join(folder, "cosm", "logins", encodeURIComponent(server));
+  const folder = userFolder([process.env.XDG_CONFIG_HOME, process.env.APPDATA], ".config");
+  return join(folder, "logins", encodeURIComponent(server));
 }
 
 function savedToken(server: string): string | undefined {

@@ -1,7 +1,20 @@
+import { compareText, unique } from "../model/collections.ts";
+import { type FileChange, sameEntry } from "../model/files.ts";
 import { sha256 } from "../model/hash.ts";
 import type { FileTree } from "../workspace/materialize.ts";
 
 export type { FileTree };
+
+/** In the order of their paths. */
+export function changesBetween(before: FileTree, after: FileTree): FileChange[] {
+  const byPath = ({ files }: FileTree): Map<string, FileTree["files"][number]> =>
+    new Map(files.map((file) => [file.path, file]));
+  const [old, fresh] = [byPath(before), byPath(after)];
+  return unique([...old.keys(), ...fresh.keys()])
+    .sort(compareText)
+    .map((path) => ({ path, before: old.get(path), after: fresh.get(path) }))
+    .filter((change) => !sameEntry(change.before, change.after));
+}
 
 /** A tree with some files written anew, or removed where there is no content. */
 export function withFiles(tree: FileTree, changes: ReadonlyMap<string, string | Uint8Array | undefined>): FileTree {

@@ -33,9 +33,7 @@ const cursorFile = ({ location }: Workspace): string => join(location.stateDir, 
 
 export const hasFailed = ({ outcome }: Batch): boolean => outcome === "incomplete" || outcome === "discarded";
 
-async function headOf(universe: Universe): Promise<string> {
-  return universe.revisionOf({ revision: (await universe.info()).trunk });
-}
+const headOf = (universe: Universe): Promise<string> => universe.revisionOf({ revision: "HEAD" });
 
 async function ripplesSince(universe: Universe, agent: string, from: string | undefined): Promise<Ripple[]> {
   const ripples: Ripple[] = [];
@@ -136,7 +134,7 @@ class Propagation {
 
 async function startOf(workspace: Workspace, from: string | undefined): Promise<string | undefined> {
   const { universe } = workspace;
-  if (from !== undefined) return universe.revisionOf({ revision: from, branch: (await universe.info()).trunk });
+  if (from !== undefined) return universe.revisionOf({ revision: from });
   const saved = existsSync(cursorFile(workspace)) ? readFileSync(cursorFile(workspace), "utf8") : "";
   return saved ? universe.revisionOf({ revision: saved }).catch(() => undefined) : undefined;
 }

@@ -32,7 +32,7 @@ const MOST_REVISIONS = 200;
 
 /** The trunk's own heads after `from`, newest first. A landing is one of them, and stands for all that it brought. */
 export async function* headsSince(universe: Universe, agent: string, from?: string): AsyncGenerator<Revision> {
-  let next = await universe.revisionOf({ revision: (await universe.info()).trunk });
+  let next = await universe.revisionOf({ revision: "HEAD" });
   // `from` may be off that line, as a revision is once git has committed it.
   const earlier =
     from === undefined ? [] : await universe.log({ agent, at: { revision: from }, limit: MOST_REVISIONS });

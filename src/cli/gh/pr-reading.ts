@@ -1,11 +1,11 @@
 // The `gh pr` commands that only read. They print what gh prints into a pipe, on a terminal too.
 import * as proposals from "../../operations/proposals.ts";
 import type { Check, Note } from "../../universe/proposals/answers.ts";
+import { latestReviews } from "../../universe/proposals/describe.ts";
 import { type GhCommand, lackError, linesText, row, textOf, usageError } from "./command.ts";
 import { type Fields, JSON_FLAGS, jsonReply } from "./json.ts";
 import {
   CONCLUSIONS,
-  latestReviews,
   lineCount,
   noteText,
   PULL_REQUEST_FIELDS,

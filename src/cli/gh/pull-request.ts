@@ -1,6 +1,7 @@
 // A proposal in the shape of gh's pull request.
 import { once } from "../../model/collections.ts";
 import type { Check, Note, Proposal, ProposalDetail } from "../../universe/proposals/answers.ts";
+import { latestReviews } from "../../universe/proposals/describe.ts";
 import type { Fields } from "./json.ts";
 import type { Session } from "./session.ts";
 import { type FileDiff, fileDiffs } from "./unified-diff.ts";
@@ -48,10 +49,6 @@ export function reviewState({ kind, outdated }: Note): string {
   if (kind === "approval") return outdated ? "DISMISSED" : "APPROVED";
   return kind === "comment" ? "" : "CHANGES_REQUESTED";
 }
-
-export const latestReviews = (notes: readonly Note[]): Note[] => [
-  ...new Map(notes.filter(({ kind }) => kind !== "comment").map((note) => [note.agent_id, note])).values(),
-];
 
 export const lineCount = async ({ files }: PullRequest, kind: "additions" | "deletions"): Promise<number> =>
   (await files()).reduce((sum, file) => sum + file[kind], 0);

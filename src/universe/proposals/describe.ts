@@ -16,7 +16,7 @@ export function notesOf(db: Db, proposal: number): Promise<NoteRow[]> {
 }
 
 /** Each reviewer's last word counts. */
-export function latestReviews(notes: readonly NoteRow[]): NoteRow[] {
+export function latestReviews<One extends Pick<Note, "kind" | "agent_id">>(notes: readonly One[]): One[] {
   return [...new Map(notes.filter(({ kind }) => kind !== "comment").map((note) => [note.agent_id, note])).values()];
 }
 

@@ -1,14 +1,14 @@
 // Downloads and builds that are kept between runs, in the user's cache folder.
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { userFolder } from "../../model/user-folder.ts";
 import type { Backend } from "../sandbox/job.ts";
 
 const UNUSED_DAYS = 14;
 
 /** Each back end has its own, since each has its own users and compilers. */
 export function cacheFolder({ name }: Backend, ...names: string[]): string {
-  const folder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "cosm/gates", name, ...names);
+  const folder = join(userFolder([process.env.XDG_CACHE_HOME], ".cache"), "gates", name, ...names);
   mkdirSync(join(folder, ".."), { recursive: true, mode: 0o700 });
   mkdirSync(folder, { recursive: true });
   return folder;

@@ -1,10 +1,10 @@
 // Decides whose gates judge a candidate, and what a person should know about the change.
-import { compareText, unique } from "../../model/collections.ts";
-import { type FileChange, sameEntry } from "../../model/files.ts";
+import { unique } from "../../model/collections.ts";
+import type { FileChange } from "../../model/files.ts";
 import type { GateDescription, GateFlag } from "../../model/gates.ts";
 import { clipped, someOf } from "../../model/text.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
-import { remembering, withPathsFrom } from "../file-tree.ts";
+import { changesBetween, remembering, withPathsFrom } from "../file-tree.ts";
 import { matcherOf } from "./config.ts";
 import { canonical, commandText, type Plan, planOf } from "./plan.ts";
 import { Project, tableOf } from "./project.ts";
@@ -30,13 +30,6 @@ export interface Assessment {
   /** The changed files that a gate must cover. */
   code: string[];
   description: GateDescription;
-}
-
-function changesBetween(trunk: Project, candidate: Project): FileChange[] {
-  return unique([...trunk.entries.keys(), ...candidate.entries.keys()])
-    .map((path) => ({ path, before: trunk.entries.get(path), after: candidate.entries.get(path) }))
-    .filter(({ before, after }) => !sameEntry(before, after))
-    .sort((left, right) => compareText(left.path, right.path));
 }
 
 function differenceOf(before: unknown, after: unknown): string {
@@ -75,7 +68,7 @@ function isCode({ path, before, after }: FileChange): boolean {
 
 export async function assess(subject: Subject): Promise<Assessment> {
   const [trunk, candidate] = [new Project(subject.trunk), new Project(remembering(subject.candidate))];
-  const changes = changesBetween(trunk, candidate);
+  const changes = changesBetween(trunk.tree, candidate.tree);
   const standing = await planOf(trunk);
   const proposed = changes.length === 0 ? standing : await planOf(candidate);
   const isSame = proposed.hash === standing.hash;
