@@ -20,10 +20,11 @@ export default defineConfig([
       "git-remote-cosm": "src/cli/git-remote-cosm.ts",
       topocosm: "src/cli/topocosm.ts",
       index: "src/index.ts",
+      signals: "src/signals/index.ts",
       "analysis-worker": "src/universe/analysis-worker.ts",
     },
     outputOptions: { chunkFileNames: "library/[name]-[hash].js" },
-    dts: { entry: "src/index.ts" },
+    dts: { entry: ["src/index.ts", "src/signals/index.ts"] },
   },
   {
     // What src/cli/cosm.ts loads. It is CommonJS because compiled code can be cached only for scripts, and it has the
@@ -42,7 +43,7 @@ export default defineConfig([
         groups: [
           {
             name: "base",
-            test: /src.(model.(?!sqlite-file|access|gates|(git-)?shapes)|operations.operation\.ts)|node_modules.(commander|picocolors)./,
+            test: /src.(model.(?!sqlite-file|access|molecules|gates|(git-)?shapes)|operations.operation\.ts)|node_modules.(commander|picocolors)./,
             priority: 5,
           },
           { name: "core", test: /src.workspace.workspace\.ts/, priority: 4 },

@@ -15,7 +15,8 @@ export const GROUPS = [
   "With a model",
   "Agents and editors",
   "With a server",
-
+  "Signals",
+  "The fleet",
   "Look after it",
 ] as const;
 

@@ -29,6 +29,8 @@ export type ErrorCode =
   | "incomplete"
   | "rate_limited"
   | "unreachable"
+  | "timeout"
+  | "not_installed"
   | "io"
   | "internal";
 
