@@ -1,8 +1,3 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { CosmError } from "../model/errors.ts";
 import { useOptimiser } from "../model/optimiser.ts";
 import { startLocalServer } from "../server/local-server.ts";
@@ -10,25 +5,7 @@ import { openSqliteStore } from "../store/sqlite.ts";
 import { universeOver } from "../universe/local.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Invocation, Outcome } from "./command.ts";
-import { printOutcome } from "./report.ts";
-import { stopSignal } from "./stop-signal.ts";
-import { plain } from "./terminal.ts";
-
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
-
-/**
- * Other users can read a program's arguments, so the browser is given a private file that leads to the page instead
- * of the URL with its secret. Gives the function that removes the file.
- */
-function openInBrowser(url: string): () => void {
-  const folder = mkdtempSync(join(tmpdir(), "cosm-serve-"));
-  const page = join(folder, "open.html");
-  writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0;url=${url}">`);
-  spawn(process.env.BROWSER || OPENERS[process.platform] || "xdg-open", [page], { stdio: "ignore", detached: true })
-    .on("error", () => process.stderr.write("No browser could be started. Open the address above.\n"))
-    .unref();
-  return () => rmSync(folder, { recursive: true, force: true });
-}
+import { pageOptions, showPage } from "./show-page.ts";
 
 async function universeFileAt(cwd: string): Promise<string> {
   const workspace = await Workspace.open(cwd);
@@ -45,25 +22,14 @@ async function universeFileAt(cwd: string): Promise<string> {
   }
 }
 
-export async function serveDashboard({ given, agent, cwd, json }: Invocation): Promise<Outcome> {
+export async function serveDashboard(invocation: Invocation): Promise<Outcome> {
   useOptimiser();
-  const store = await openSqliteStore(await universeFileAt(cwd));
+  const store = await openSqliteStore(await universeFileAt(invocation.cwd));
   const universe = await universeOver(store);
   try {
     const { name } = await universe.info();
-    const options = {
-      agent,
-      port: given.port as number | undefined,
-      log: { level: "error", to: process.stderr },
-    } as const;
-    const { url, stop } = await startLocalServer({ name, universe, store }, options);
-    const stopped = once(stopSignal(), "abort");
-    const text = (): string => `The dashboard of ${plain(name)} is at\n\n  ${url}\n\nStop it with Ctrl-C.\n`;
-    printOutcome({ value: { universe: name, url }, text }, json);
-    const removePage = given.open ? openInBrowser(url) : undefined;
-    await stopped;
-    removePage?.();
-    await stop();
+    const server = await startLocalServer({ name, universe, store }, pageOptions(invocation));
+    await showPage(server, `The dashboard of ${name}`, invocation, { universe: name });
   } finally {
     await universe.close();
   }

@@ -5,7 +5,7 @@ import { operations } from "../operations/table.ts";
 import { refusal, taxOf } from "../testing/repository.ts";
 import { ADMIN_TOKEN, clientOf, grant, PATIENT, testServer } from "../testing/server.ts";
 import type { Route } from "./route.ts";
-import { dashboardRoutes } from "./routes/dashboard.ts";
+import { dashboardRoutes } from "./routes/pages.ts";
 import { servedOperations } from "./served-operations.ts";
 
 afterEach(() => void vi.useRealTimers());

@@ -1,5 +1,7 @@
-import { readFileSync } from "node:fs";
+// One build for the dashboard, Prism and Genesis, which share their fonts and libraries.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 
 /** Vite gathers the licences of scripts only, and a font's must go with it too. */
@@ -13,12 +15,16 @@ const fontLicenses: Plugin = {
   },
 };
 
+const pages = readdirSync(import.meta.dirname)
+  .map((folder) => join(import.meta.dirname, folder, "index.html"))
+  .filter(existsSync);
+
 export default defineConfig({
   root: import.meta.dirname,
   logLevel: "warn",
   plugins: [fontLicenses],
   build: {
-    outDir: "../../dist/web",
+    outDir: "../dist/web",
     emptyOutDir: true,
     // The server's content security policy allows no data: addresses and no inline script.
     assetsInlineLimit: 0,
@@ -26,6 +32,6 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
-    rolldownOptions: { checks: { pluginTimings: false, moduleLevelDirective: false } },
+    rolldownOptions: { input: pages, checks: { pluginTimings: false, moduleLevelDirective: false } },
   },
 });
