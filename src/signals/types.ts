@@ -35,3 +35,7 @@ export const SIGNAL_TYPES = [
 ] as const;
 
 export type SignalType = (typeof SIGNAL_TYPES)[number];
+
+const KNOWN: ReadonlySet<unknown> = new Set(SIGNAL_TYPES);
+
+export const isSignalType = (value: unknown): value is SignalType => KNOWN.has(value);

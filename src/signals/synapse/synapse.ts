@@ -3,7 +3,15 @@ import type { Signal } from "../envelope.ts";
 
 /** Something that went wrong and stopped nothing. */
 export interface Trouble {
-  kind: "malformed" | "oversized" | "unknown_type" | "overflow" | "handler" | "disconnected" | "reconnected";
+  kind:
+    | "malformed"
+    | "oversized"
+    | "unknown_type"
+    | "overflow"
+    | "handler"
+    | "refused"
+    | "disconnected"
+    | "reconnected";
   message: string;
   subject?: string;
 }
@@ -11,6 +19,10 @@ export interface Trouble {
 export interface SynapseOptions {
   /** By default, each kind is a process warning, once. */
   onTrouble?(trouble: Trouble): void;
+  /** How much may wait for one slow handler, and how much for a bus that is away. By default 16 MiB. */
+  maxPendingBytes?: number;
+  /** How long connecting, `subscribe` and `flush` wait for the bus. By default 10 seconds, and 30 for Kafka. */
+  timeoutMs?: number;
 }
 
 export interface SubscribeOptions {
@@ -33,7 +45,10 @@ export interface Synapse {
   readonly canReplay: boolean;
   /** Resolves once the Signal is on its way; it waits only while the connection's buffer is full. */
   publish(subject: string, signal: Signal): Promise<void>;
-  /** Resolves once the bus has all that was published, and rejects if some of it may have been lost. */
+  /**
+   * Resolves once the bus has all that was published before it, and rejects if that is not known in time.
+   * What the bus has not confirmed is sent again after a reconnection, so a Signal may arrive twice.
+   */
   flush(): Promise<void>;
   /** Resolves once the subscription is live. `*` stands for one token, and `>` for one or more. */
   subscribe(subject: string, handler: SignalHandler, options?: SubscribeOptions): Promise<Subscription>;
