@@ -22,5 +22,7 @@ test("only the write path, the first recording, the mirror of git and a push sto
 
 test("only the command line prints, or ends the process", () => {
   const talking = sourcesMatching(/\bconsole\.\w+\(|\bprocess\.(stdout|stderr|exit)/);
-  expect([...new Set(talking.map((path) => path.split("/")[0]))]).toEqual(["cli"]);
+  // That one holds the text of another program.
+  const inProcess = talking.filter((path) => path !== "fleet/adapters/no-network.ts");
+  expect([...new Set(inProcess.map((path) => path.split("/")[0]))]).toEqual(["cli"]);
 });

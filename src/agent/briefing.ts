@@ -75,7 +75,7 @@ export async function brief(sitting: Sitting): Promise<Ending | undefined> {
     if (verdict.isHopeless) return incomplete("unverified", `No fault was found, but: ${verdict.failure}`);
     lines.push("", reportOf(verdict));
     targets.push(...(await diagnose(sitting)).map(({ address }) => address));
-  } else if (checkpoint.after === undefined) await warnIfUnverifiable(sitting);
+  } else if (checkpoint.after === undefined && !checkpoint.isInPlace) await warnIfUnverifiable(sitting);
   lines.push(...(await planLines(sitting, unique(targets))));
   const message = { role: "user", content: lines.join("\n") } as const;
   sitting.save(...earlierTalk(sitting), { message, pinned: true, event: { type: "person", text: run.task } });

@@ -35,7 +35,7 @@ export async function noteHead(sitting: Sitting): Promise<void> {
 async function newRevision(sitting: Sitting): Promise<string | undefined> {
   const { run, universe, checkpoint } = sitting;
   if ((await sitting.head()) === run.revision) return undefined;
-  const query = { agent: run.agent_id, at: { branch: run.branch }, filter: { run: run.run_id }, limit: 1 };
+  const query = { agent: run.agent_id, at: { branch: run.branch }, filter: { run: run.lineage.run_id }, limit: 1 };
   const [newest] = await universe.log(query);
   return newest && !checkpoint.revisions.includes(newest.revision) ? newest.revision : undefined;
 }

@@ -1,18 +1,20 @@
 // cosm's own agent, as a library. It prints nothing, and a run that does not land is a record, not an error.
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
 import { agentName } from "../operations/agent-name.ts";
 import { parseInput } from "../operations/operation.ts";
 import { keyRedactor, type Model, modelFor } from "../providers/index.ts";
+import { newTraceId } from "../signals/envelope.ts";
 import { assertNoSecret } from "../universe/write/checks.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { inJournal, newest } from "./history.ts";
-import type { Checkpoint } from "./journal.ts";
+import { type Checkpoint, Journal } from "./journal.ts";
 import { DEFAULT_LIMITS, type Limits, type Run, withLimits } from "./record.ts";
 import { folderFor } from "./run-workspace.ts";
-import { sit } from "./sit.ts";
+import { sit, sitInPlace } from "./sit.ts";
 import type { SittingOptions } from "./sitting.ts";
 
 export { listRuns, showRun } from "./history.ts";
@@ -82,7 +84,7 @@ async function modelWithin(name: string, { cost_usd }: Limits, { onEvent, cache 
 
 function newRun(kind: Run["kind"], task: string, options: StartOptions, model: Model): Omit<Run, "target" | "limits"> {
   const run_id = `run-${randomBytes(4).toString("hex")}`;
-  const { traceId: trace_id = randomBytes(16).toString("hex") } = options;
+  const { traceId: trace_id = newTraceId() } = options;
   const now = new Date().toISOString();
   return {
     run_id,
@@ -106,6 +108,11 @@ function newRun(kind: Run["kind"], task: string, options: StartOptions, model: M
   };
 }
 
+function newCheckpoint(run: Run, root: string, agent: string): Checkpoint {
+  const untouched = { hasWorkspace: false, base: "", start: "", revisions: [], claims: 0 };
+  return { run, origin: { root, agent }, lands: false, subjects: [], carries: false, ...untouched };
+}
+
 async function start(kind: Run["kind"], options: StartOptions, givenFile?: string): Promise<Run> {
   parseInput(checked, options);
   const { cwd, signal, onEvent, ask, subjects = [], after } = options;
@@ -118,18 +125,12 @@ async function start(kind: Run["kind"], options: StartOptions, givenFile?: strin
     const file = givenFile && (await fileIn(origin, givenFile, cwd));
     const run = { ...newRun(kind, task, options, model), limits, target: options.target ?? (await origin.branch()) };
     const checkpoint: Checkpoint = {
-      run,
-      origin: { root: origin.location.root, agent: agentName(options.agent) },
+      ...newCheckpoint(run, origin.location.root, agentName(options.agent)),
       lands: options.land ?? true,
       subjects: file ? [file] : subjects.map((subject) => origin.fromRoot(subject, cwd)),
       after,
       file,
       carries: options.withUnrecorded ?? false,
-      hasWorkspace: false,
-      base: "",
-      start: "",
-      revisions: [],
-      claims: 0,
     };
     return journal.claimed(run.run_id, () => {
       journal.save(checkpoint);
@@ -153,6 +154,41 @@ export function startRun(options: StartOptions): Promise<Run> {
 export function startRepair({ file, ...options }: Omit<StartOptions, "task"> & { file?: string }): Promise<Run> {
   const task = `Fix ${file ?? "the project"}, so that the gates pass. Change as little as you can.`;
   return start("fix", { withUnrecorded: true, ...options, task }, file);
+}
+
+export interface InPlaceOptions extends Omit<RunOptions, "land" | "ask"> {
+  task: string;
+  /** It acts under this very name. */
+  agent: string;
+  /** For the lineage of its revisions. */
+  runId?: string;
+  traceId?: string;
+  /** A folder for its conversation, which `cosm history` does not list. */
+  journalIn: string;
+}
+
+/** Works in the caller's private workspace until the model stops, as `answered`. Nothing is verified or landed. */
+export async function workInPlace(options: InPlaceOptions): Promise<Run> {
+  parseInput(checked, options);
+  const { cwd, agent, runId, signal, onEvent } = options;
+  const limits = withLimits(DEFAULT_LIMITS, options.limits);
+  const model = await modelWithin(options.model ?? DEFAULT_ROLE, limits, options);
+  const redactor = keyRedactor();
+  const origin = await Workspace.open(cwd);
+  const journal = new Journal(join(options.journalIn, "journal"));
+  try {
+    const { root } = origin.location;
+    const branch = await origin.branch();
+    const base = await origin.universe.revisionOf({ revision: "HEAD", branch });
+    const fresh = newRun("agent", redactor.text(options.task), options, model);
+    const lineage = { ...fresh.lineage, run_id: runId ?? fresh.run_id };
+    const run = { ...fresh, agent_id: agent, branch, target: branch, path: root, limits, lineage };
+    const checkpoint: Checkpoint = { ...newCheckpoint(run, root, agent), isInPlace: true, base, start: base };
+    return await sitInPlace({ journal, checkpoint, origin, model, redactor, signal, onEvent });
+  } finally {
+    journal.close();
+    await origin.close();
+  }
 }
 
 const UNFINISHED: readonly Run["status"][] = ["running", "incomplete", "proposed", "ready"];

@@ -16,6 +16,8 @@ export interface Checkpoint {
   /** The workspace that it was started in, and who started it. */
   origin: { root: string; agent: string };
   lands: boolean;
+  /** It works in the caller's own workspace, and the caller verifies and lands. */
+  isInPlace?: true;
   /** The symbols that the caller says the task is about, and the chat's run before this one. */
   subjects: string[];
   after?: string;

@@ -40,6 +40,7 @@ interface Reply {
   text: string;
   isCutOff: boolean;
   spend: Spend;
+  outputTokens: number;
 }
 
 async function ask(sitting: Sitting, messages: ModelMessage[]): Promise<Reply> {
@@ -67,7 +68,9 @@ async function ask(sitting: Sitting, messages: ModelMessage[]): Promise<Reply> {
     throw new CosmError("provider", message, "Try again, or choose another model.", { reason: "unavailable" });
   }
   const message = step.response.messages.find(({ role }) => role === "assistant");
-  return { message, text: step.text, isCutOff: step.finishReason === "length", spend: spendOf(step) };
+  const spend = spendOf(step);
+  const outputTokens = spend.tokens ? (step.usage.outputTokens ?? 0) : 0;
+  return { message, text: step.text, isCutOff: step.finishReason === "length", spend, outputTokens };
 }
 
 /** The size of a model's context is not known until a request is too large for it. */
@@ -99,6 +102,7 @@ export async function takeStep(sitting: Sitting): Promise<void> {
   if (spend.tokens === undefined) usage.estimated = true;
   usage.steps++;
   usage.tokens += tokens;
+  usage.output_tokens = (usage.output_tokens ?? 0) + reply.outputTokens;
   usage.cost_usd = sumOf(usage.cost_usd, spend.cost_usd);
   lineage.tokens = sumOf(lineage.tokens, tokens);
   lineage.cost_usd = sumOf(lineage.cost_usd, spend.cost_usd);

@@ -65,8 +65,11 @@ export interface Run {
   gates: GateResult[];
   /** The model's last words. They prove nothing. */
   answer: string;
-  /** `cost_usd` is left out where a price is not known. With `estimated`, the provider did not count some step. */
-  usage: { steps: number; tokens: number; cost_usd?: number; estimated?: true };
+  /**
+   * `output_tokens` are among `tokens`. `cost_usd` is left out where a price is not known. With `estimated`, the
+   * provider did not count some step.
+   */
+  usage: { steps: number; tokens: number; output_tokens?: number; cost_usd?: number; estimated?: true };
   limits: Limits;
   /** For the next revision of this run: its ids, and the tokens and cost that no revision carries yet. */
   lineage: Lineage;

@@ -118,6 +118,7 @@ async function land(sitting: Sitting): Promise<Ending | undefined> {
 /** Undefined when the model has been told why it is not done, and is to go on. */
 export async function settle(sitting: Sitting): Promise<Ending | undefined> {
   const { run, checkpoint } = sitting;
+  if (checkpoint.isInPlace) return { status: "answered" };
   for (let attempt = 0; attempt < MOST_LANDINGS; attempt++) {
     await noteHead(sitting);
     if (!(await hasChanged(sitting))) return unchanged(sitting);

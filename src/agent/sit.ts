@@ -75,6 +75,13 @@ async function sitIn(sitting: Sitting, notices: readonly string[], words?: strin
   return parts.redactor.data(run);
 }
 
+/** In the caller's workspace, which it neither lands nor removes. */
+export async function sitInPlace(parts: Parts): Promise<Run> {
+  const sitting = new Sitting(parts, parts.origin);
+  const ending = await keepingLeases(sitting, () => endingOf(sitting, () => work(sitting, undefined)));
+  return parts.redactor.data({ ...sitting.run, ...ending });
+}
+
 /** The caller has claimed the run. `words` are a person's, to be heard first. */
 export async function sit(parts: Parts, words?: string): Promise<Run> {
   const { workspace, notices } = await openRunWorkspace(parts);

@@ -37,7 +37,7 @@ function kill(pid: number): void {
   }
 }
 
-function killTree(child: ChildProcess): void {
+export function killTree(child: ChildProcess): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   for (const { pid } of processTree(child.pid)) kill(pid);
   child.kill("SIGKILL");

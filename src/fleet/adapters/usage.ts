@@ -1,0 +1,12 @@
+import type { Usage } from "../../model/molecules/shapes.ts";
+
+export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+
+const figure = (given: unknown): number | null =>
+  typeof given === "number" && Number.isFinite(given) && given >= 0 ? given : null;
+
+/** From what another program has reported. What is not a figure is unknown. */
+export function usageOf(input: unknown, output: unknown, cost: unknown): Usage {
+  return { input_tokens: figure(input), output_tokens: figure(output), cost_usd: figure(cost) };
+}
