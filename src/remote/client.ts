@@ -115,6 +115,7 @@ export async function openRemoteUniverse(url: string, options: RemoteOptions = {
         error.details.may_be_applied = false;
         return receipt ?? Promise.reject(error);
       }),
+    appendMoves: (input) => call("appendMoves", { ...input, requestId: input.requestId ?? randomUUID() }),
     // A server that did not see the first try finds the leases gone, or taken by others since.
     releaseLeases: (input) => call("releaseLeases", input).catch(noneIfRepeated("leased")),
     breakLeases: (input) => call("breakLeases", input).catch(noneIfRepeated("not_found")),

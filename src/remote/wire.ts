@@ -232,6 +232,19 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
     })),
   ),
 
+  molecules: read((s) => ({ states: s.moleculeStates.optional(), ids: s.words.optional(), unfinished: s.flag })),
+  molecule: read((s) => ({ molecule: s.word, eventsAfter: s.count.optional() })),
+  appendMoves: write((s) => ({
+    agent: s.agent,
+    molecule: s.word,
+    moves: s.moves,
+    after: s.maybeWord,
+    requestId: s.requestId.optional(),
+    allowSecrets: s.flag,
+  })),
+  importMolecule: write((s) => ({ agent: s.agent, events: s.moleculeEvents, allowSecrets: s.flag })),
+  heartbeat: write((s) => ({ molecule: s.word, epoch: s.count })),
+
   proposals: read((s) => ({
     states: s.z.array(s.z.enum(["open", "landed", "closed"])),
     by: s.maybeWord,

@@ -4,6 +4,7 @@ import type { Db, Tables } from "./schema.ts";
 import { CHECKOUT_TABLES } from "./tables/checkouts.ts";
 import { type NewTables, type Table, texts } from "./tables/definition.ts";
 import { MIRROR_TABLES } from "./tables/mirror.ts";
+import { MOLECULE_TABLES } from "./tables/molecules.ts";
 import { PROPOSAL_TABLES } from "./tables/proposals.ts";
 import { RETRIEVAL_TABLES } from "./tables/retrieval.ts";
 import { VERIFICATION_TABLES } from "./tables/verification.ts";
@@ -132,10 +133,10 @@ export function adding(tables: Partial<Record<string, Table>>): Migration {
   };
 }
 
-/** Entry N takes format N to N + 1. A released one is never edited. */
 const FORMAT_3: NewTables<Tables> = { ...VERIFICATION_TABLES, ...RETRIEVAL_TABLES };
 
-const FORMATS = [FORMAT_1, FORMAT_2, FORMAT_3];
+/** Entry N takes format N to N + 1. A released one is never edited. */
+const FORMATS: NewTables<Tables>[] = [FORMAT_1, FORMAT_2, FORMAT_3, MOLECULE_TABLES];
 
 export const MIGRATIONS: readonly Migration[] = FORMATS.map(adding);
 

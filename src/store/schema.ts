@@ -1,12 +1,19 @@
 import type { Kysely } from "kysely";
 import type { CheckoutTables } from "./tables/checkouts.ts";
 import type { MirrorTables } from "./tables/mirror.ts";
+import type { MoleculeTables } from "./tables/molecules.ts";
 import type { ProposalTables } from "./tables/proposals.ts";
 import type { RetrievalTables } from "./tables/retrieval.ts";
 import type { VerificationTables } from "./tables/verification.ts";
 
 /** docs/storage.md says what each column means. Columns named as lists or records hold JSON. */
-export interface Tables extends MirrorTables, RetrievalTables, VerificationTables, CheckoutTables, ProposalTables {
+export interface Tables
+  extends MirrorTables,
+    RetrievalTables,
+    VerificationTables,
+    CheckoutTables,
+    ProposalTables,
+    MoleculeTables {
   meta: { key: string; value: string };
   pieces: { id: number; hash: Uint8Array; codec: number; bytes: Uint8Array };
   contents: { hash: string; size: number; pieces: string; stored_at: number };

@@ -10,6 +10,7 @@ import { awaitTurn, grant, prepareGrant } from "./leases/acquire.ts";
 import { activeLeases, describeLease } from "./leases/table.ts";
 import { withoutNeighbours } from "./links/alone.ts";
 import { mirrorRequests } from "./mirror/index.ts";
+import { moleculeRequests } from "./molecules/index.ts";
 import { findReceipt, listOperations } from "./operation-log.ts";
 import { overviewQueries } from "./overview/index.ts";
 import { proposalRequests } from "./proposals/index.ts";
@@ -89,6 +90,7 @@ export async function universeOver(store: Store): Promise<Universe> {
     ...mirrorRequests(run),
     ...checkoutRequests(run),
     ...proposalRequests(run),
+    ...moleculeRequests(store),
     graph: (input) => run.query(input, queries.exportGraph),
     drift: (input) => run.query(input, async (position) => (await import("./drift.ts")).drift(position)),
     status: (input) =>

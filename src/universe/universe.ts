@@ -20,6 +20,7 @@ import type { EventsAnswer, EventsRequest } from "./events.ts";
 import type { ExploringQueries } from "./exploring/index.ts";
 import type { Linked, LinkRequests } from "./links/index.ts";
 import type { MirrorRequests } from "./mirror/index.ts";
+import type { MoleculeRequests } from "./molecules/index.ts";
 import type { OverviewQueries } from "./overview/index.ts";
 import type { ProposalRequests } from "./proposals/index.ts";
 import type { Grant, LeaseRequest, Query, Receipt, RevisionFilter, WriteRequest } from "./requests.ts";
@@ -104,6 +105,7 @@ export interface Universe
     OverviewQueries,
     MirrorRequests,
     CheckoutRequests,
+    MoleculeRequests,
     ProposalRequests {
   info(): Promise<UniverseInfo>;
   /** The hash of a revision, given a hash, the start of one or a branch. `HEAD` is the head of `branch`. */

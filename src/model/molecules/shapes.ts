@@ -73,8 +73,9 @@ export type Checkpoint = z.infer<typeof checkpointSchema>;
 export const workerSchema = z.object({
   name: z.string().describe("The agent that it acts as"),
   machine: z.string(),
-  pid: z.number().int(),
-  started: z.string().describe("Tells the process from a later one with its pid"),
+  pid: z.number().int().nullable().describe("Null until it is launched, and for work by hand"),
+  started: z.string().nullable().describe("Tells the process from a later one with its pid"),
+  by_hand: z.boolean().optional().describe("A person does the steps, so there is no process and no heartbeat"),
   path: z.string().describe("Its workspace"),
   terminal: z.string().optional().describe("Its tmux session"),
 });
@@ -88,11 +89,15 @@ const move = <Name extends string, Shape extends z.ZodRawShape>(
 const epoch = z.number().int();
 const step = z.string();
 const reason = z.string();
+/** A universe on the same server, by an id that does not give its name away. */
+const linked = z.string();
+const HAND_OUTCOMES = ["offered", "accepted", "declined", "landed", "collapsed"] as const;
 
 export const moveSchema = z.discriminatedUnion("event", [
-  move("nucleated", { spec: specSchema }),
+  move("nucleated", { spec: specSchema, from: linked.optional().describe("Set by a server, if it was handed here") }),
   move("queued", {}),
   move("tackled", { epoch, worker: workerSchema }),
+  move("worker_launched", { epoch, pid: z.number().int(), started: z.string(), terminal: z.string().optional() }),
   move("step_started", { epoch, step }),
   move("step_recorded", {
     epoch,
@@ -108,15 +113,24 @@ export const moveSchema = z.discriminatedUnion("event", [
   move("stuck", { epoch: epoch.optional(), reason }),
   move("frozen", { reason }),
   move("thawed", {}),
-  move("completed", { epoch }),
+  move("completed", { epoch, citations: z.array(citationSchema).optional().describe("The runs of its gates") }),
   move("claim_refused", { claim: z.string(), reason }),
-  move("landed", { revision: z.string().nullable().describe("Null if it changed nothing"), verified: z.boolean() }),
+  move("landed", {
+    epoch: epoch.optional().describe("The one whose work landed"),
+    revision: z.string().nullable().describe("Null if it changed nothing"),
+    verified: z.boolean(),
+  }),
   move("collapsed", { reason }),
+  move("handed", { to: linked }),
+  move("hand_answered", { outcome: z.enum(HAND_OUTCOMES), reason, verified: z.boolean() }),
+  move("accepted", {}),
+  move("declined", { reason }),
 ]);
 export type Move = z.infer<typeof moveSchema>;
 
 export const moleculeEventSchema = z.intersection(
   z.object({
+    molecule: z.string(),
     seq: z.number().int().describe("From 1"),
     time: z.string(),
     agent_id: z.string(),
@@ -148,11 +162,14 @@ export const moleculeSummarySchema = z.object({
   steps_total: z.number().int(),
   epoch,
   worker: workerSchema.nullable().describe("The latest"),
-  usage: usageSchema.describe("The sum of what is known"),
+  usage: usageSchema.describe("The sum of what is known; null where nothing is"),
   is_usage_whole: z.boolean().describe("False if some step did not tell its cost"),
   is_stuck: z.boolean(),
   reason: z.string().nullable().describe("Why it is frozen or collapsed"),
   landed: z.object({ revision: z.string().nullable(), verified: z.boolean() }).nullable(),
+  handed: z.object({ to: linked, outcome: z.enum(HAND_OUTCOMES) }).optional(),
+  received: z.object({ from: linked, answer: z.enum(["awaited", "accepted", "declined"]) }).optional(),
+  created_by: z.string(),
   created_at: z.string(),
   updated_at: z.string(),
   seq: z.number().int(),
@@ -163,6 +180,10 @@ export type MoleculeSummary = z.infer<typeof moleculeSummarySchema>;
 export const moleculeSchema = moleculeSummarySchema.extend({
   spec: specSchema,
   steps: z.array(stepStateSchema),
-  checkpoint: checkpointSchema.nullable(),
+  checkpoint: checkpointSchema.nullable().describe("Null before the first step, and once landed work is reopened"),
+  citations: z.array(citationSchema).describe("Those of its completion"),
+  refusals: z.array(z.object({ step, claim: claimSchema, reason, agent_id: z.string() })),
+  tackled_by: z.string().nullable(),
+  thaws_to: z.enum(MOLECULE_STATES).nullable(),
 });
 export type Molecule = z.infer<typeof moleculeSchema>;

@@ -18,6 +18,11 @@ import { awaitPartOfTurn } from "./seam/turns.ts";
 /** Any method's, as far as the route itself looks into it. */
 type Input = Partial<WriteRequest> & { agent_id?: string };
 
+/** The names in these are under a hash, so they are given as they are stored. */
+const HASHED_ANSWERS = new Set<Method>(["appendMoves", "importMolecule"]);
+/** Waiting, and heartbeats, would drown the audit log. */
+const UNAUDITED = new Set<Method>(["awaitTurn", "claimQueue", "heartbeat"]);
+
 const schemas = new Map<Method, z.ZodType<SeamRequest>>();
 
 function rowOf(method: string): Row<object> {
@@ -42,8 +47,7 @@ async function serve(call: UniverseCall): Promise<SeamAnswer> {
   await assertMeant(call);
   const method = call.http.req.param("method") as Method;
   const row = rowOf(method);
-  // Waiting, and a verifier's heartbeat, would drown the audit log.
-  call.note({ action: method, readOnly: row.level === "read" || method === "awaitTurn" || method === "claimQueue" });
+  call.note({ action: method, readOnly: row.level === "read" || UNAUDITED.has(method) });
   call.require(row.level);
   const message = openMessage(...(await bodyOf(call)));
   const contents = await contentsAtHand(call, message.hashes);
@@ -56,7 +60,8 @@ async function serve(call: UniverseCall): Promise<SeamAnswer> {
   );
   const request = parsed(schema, message.value(contents));
   const input = request.input as Input;
-  const knowsShortNames = method === "listLeases" || tokenName(call.caller, input.agent ?? "") !== (input.agent ?? "");
+  const isRenamed = tokenName(call.caller, input.agent ?? "") !== (input.agent ?? "");
+  const knowsShortNames = method === "listLeases" || (isRenamed && !HASHED_ANSWERS.has(method));
   nameAgent(call, input, request.unnamed);
   if (input.action) call.note({ action: input.operation, type: input.action.type });
   checkPaths(input);

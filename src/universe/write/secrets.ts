@@ -33,6 +33,7 @@ export interface Secret {
   /** The rule that found it. The secret itself is never repeated. */
   rule: string;
   line: number;
+  lastLine: number;
 }
 
 /** The secrets in `after` that `before` does not have. Only the part that differs is read. */
@@ -48,7 +49,8 @@ export async function newSecrets(path: string, before: string, after: string): P
     source: { filePath: path, ext: extname(path), content, contentType: "text" },
     options: { config, noPhysicFilePath: true },
   });
+  const lineAt = (offset: number): number => after.slice(0, start + offset).split("\n").length;
   return messages
     .filter(({ range }) => !before.includes(content.slice(...range)))
-    .map(({ messageId, range }) => ({ rule: messageId, line: after.slice(0, start + range[0]).split("\n").length }));
+    .map(({ messageId, range }) => ({ rule: messageId, line: lineAt(range[0]), lastLine: lineAt(range[1] - 1) }));
 }
