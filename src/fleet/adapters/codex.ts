@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { callLine, runStreaming, wordsFor } from "./other-agent.ts";
-import { usageOf } from "./usage.ts";
+import { countedUsage } from "./usage.ts";
 
 const item = z.object({
   type: z.string(),
@@ -24,7 +24,7 @@ function hear(event: z.infer<typeof eventSchema>, outcome: StepOutcome): string 
   }
   if (event.type === "turn.completed") {
     outcome.isFinished = true;
-    outcome.usage = usageOf(event.usage.input_tokens, event.usage.output_tokens, null);
+    outcome.usage = countedUsage(event.usage);
     return "";
   }
   const { type, text, message, command, changes } = event.item;
@@ -34,6 +34,12 @@ function hear(event: z.infer<typeof eventSchema>, outcome: StepOutcome): string 
 }
 
 export function runCodex(request: StepRequest): Promise<StepOutcome> {
-  const flags = ["exec", "--json", "--sandbox=workspace-write", "--skip-git-repo-check"];
+  const flags = [
+    "exec",
+    "--json",
+    "--sandbox=workspace-write",
+    "--skip-git-repo-check",
+    "--config=approval_policy=never",
+  ];
   return runStreaming(request, [...wordsFor("codex", request, flags), "-"], eventSchema, hear);
 }

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { callLine, runStreaming, wordsFor } from "./other-agent.ts";
-import { usageOf } from "./usage.ts";
+import { countedUsage } from "./usage.ts";
 
 const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
@@ -28,7 +28,7 @@ function hear(event: z.infer<typeof eventSchema>, outcome: StepOutcome): string 
   }
   outcome.isFinished = event.status === "success";
   outcome.answer = event.error?.message ?? outcome.answer;
-  outcome.usage = usageOf(event.stats.input_tokens, event.stats.output_tokens, null);
+  outcome.usage = countedUsage(event.stats);
   return "\n";
 }
 

@@ -8,8 +8,8 @@ import { pipeline } from "node:stream";
 import { CosmError } from "../../model/errors.ts";
 import { programsOnPath } from "../../model/search-path.ts";
 
-/** With a user namespace and no capabilities, not even root can step back into the machine's network. */
-const NAMESPACE = "--dev-bind / / --unshare-user --unshare-net --cap-drop ALL --die-with-parent".split(" ");
+/** From a user namespace of its own, not even root can step back into the machine's network. */
+const NAMESPACE = "--dev-bind / / --unshare-user --unshare-net --die-with-parent".split(" ");
 
 /** Runs inside: carries each port to the socket of that name, and then runs the program. */
 const RELAY = `

@@ -10,3 +10,8 @@ const figure = (given: unknown): number | null =>
 export function usageOf(input: unknown, output: unknown, cost: unknown): Usage {
   return { input_tokens: figure(input), output_tokens: figure(output), cost_usd: figure(cost) };
 }
+
+/** No request is empty, so a program that reports no input has not counted. */
+export function countedUsage({ input_tokens, output_tokens }: Record<string, unknown>): Usage {
+  return input_tokens ? usageOf(input_tokens, output_tokens, null) : UNKNOWN_USAGE;
+}
