@@ -10,6 +10,7 @@ import * as history from "./history.ts";
 import * as leases from "./leases.ts";
 import { linkOperations } from "./links.ts";
 import { memoryOperations } from "./memory.ts";
+import { moleculeOperations } from "./molecules.ts";
 import { overviewOperations } from "./overview.ts";
 import { proposalOperations } from "./proposals.ts";
 import * as reading from "./reading.ts";
@@ -74,6 +75,7 @@ export const operations = {
   ...remoteOperations,
   ...overviewOperations,
   ...linkOperations,
+  ...moleculeOperations,
   materialize: care.materialize,
   config: care.config,
   fsck: care.fsck,

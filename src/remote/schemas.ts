@@ -3,7 +3,7 @@ import * as z from "zod";
 import { SYMBOL_KINDS } from "../model/code.ts";
 import type { Entry } from "../model/files.ts";
 import { gateRunSchema as gateRun } from "../model/gates.ts";
-import type { MoleculeEvent, Move } from "../model/molecules/shapes.ts";
+import { moleculeEventSchema, moveSchema } from "../model/molecules/shapes.ts";
 import { MOLECULE_STATES } from "../model/molecules/states.ts";
 import type { Paging } from "../model/paging.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../model/settings.ts";
@@ -57,11 +57,11 @@ export const modelName = word.min(1).max(300);
 export const vector = z.array(z.number()).min(1).max(16_000);
 export const memoryKind = z.enum(["fact", "failure"]);
 export const moleculeStates = z.array(z.enum(MOLECULE_STATES));
-/** The universe checks these itself. Parsing would drop fields that it does not know, and so change an event's hash. */
-const named = <Shape>(): z.ZodType<Shape[]> =>
-  z.array(z.custom<Shape>((value) => typeof Object(value).event === "string", "must name an event")).min(1);
-export const moves = named<Move>();
-export const moleculeEvents = named<MoleculeEvent>();
+/** Checked, and left as it is: parsing drops fields that it does not know, which would change an event's hash. */
+const untouched = <Shape>(schema: z.ZodType<Shape>): z.ZodType<Shape> =>
+  z.custom<Shape>((value) => schema.safeParse(value).success, "is not an event that this server knows");
+export const moves = z.array(untouched(moveSchema)).min(1).max(1000);
+export const moleculeEvents = z.array(untouched(moleculeEventSchema)).min(1);
 export const kinds = z.array(z.enum(SYMBOL_KINDS));
 export const skipped = scanSchema.shape.skipped;
 

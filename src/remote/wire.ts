@@ -243,6 +243,7 @@ export const WIRE: { [Name in Method]: Row<InputOf<Name>> | null } = {
     allowSecrets: s.flag,
   })),
   importMolecule: write((s) => ({ agent: s.agent, events: s.moleculeEvents, allowSecrets: s.flag })),
+  handMolecule: write((s) => ({ agent: s.agent, molecule: s.word, universe: s.word })),
   heartbeat: write((s) => ({ molecule: s.word, epoch: s.count })),
 
   proposals: read((s) => ({

@@ -5,13 +5,14 @@ import type { Logger } from "pino";
 import type { Level } from "../model/access.ts";
 import { CosmError } from "../model/errors.ts";
 import { withLinks } from "../universe/links/linked.ts";
+import { withLinkedMolecules } from "../universe/molecules/linked.ts";
 import type { AuditLog } from "./audit.ts";
 import { errorResponse, noUniverseError, publicError } from "./failures.ts";
 import type { Gate, Pass } from "./gate.ts";
 import { guardedUniverse } from "./guarded-universe.ts";
 import type { LentHub } from "./hub.ts";
 import type { Limits } from "./limits.ts";
-import { neighbourhoodOf } from "./links.ts";
+import { districtOf, neighbourhoodOf } from "./links.ts";
 import type { Metrics } from "./metrics.ts";
 import { limitBody, nodeOf } from "./request.ts";
 import type { Call, Hosted, Route, UniverseCall } from "./route.ts";
@@ -145,7 +146,12 @@ export class Exchange {
     };
     const { links } = call.hub;
     const own = this.hosted.universe;
-    const universe = links ? withLinks(own, this.hosted, neighbourhoodOf(call, links)) : own;
+    const universe = links
+      ? {
+          ...withLinks(own, this.hosted, neighbourhoodOf(call, links)),
+          ...withLinkedMolecules(this.hosted, districtOf(call, links)),
+        }
+      : own;
     const unguarded = { ...call, ...this.hosted, universe, require };
     return { ...unguarded, universe: guardedUniverse(unguarded) };
   }

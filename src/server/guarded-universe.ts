@@ -8,6 +8,7 @@ import type { Universe } from "../universe/universe.ts";
 import { GIT_AGENT } from "../workspace/git/branches.ts";
 import { approvableHead } from "./approvals.ts";
 import { isVerifier } from "./caller.ts";
+import { MOLECULE_RULES } from "./molecule-rules.ts";
 import { requireOwn } from "./rights.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
@@ -46,6 +47,7 @@ function forVerifier<Input, Result>(
 }
 
 const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name] } = {
+  ...MOLECULE_RULES,
   configure: (call) => forAdmin(call, call.universe.configure),
   gc: (call) => forAdmin(call, call.universe.gc),
   breakLeases: (call) => forAdmin(call, call.universe.breakLeases),

@@ -5,6 +5,7 @@ import type { Level, Session } from "../model/access.ts";
 import type { CosmError } from "../model/errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Neighbourhood } from "../universe/links/index.ts";
+import type { Directory } from "../universe/molecules/district.ts";
 import type { Universe } from "../universe/universe.ts";
 
 /** Whoever presented a valid token. */
@@ -41,7 +42,7 @@ export interface Hub {
   /** Takes its name away. Its data is kept for some days, in which it can be restored. */
   remove(name: string): Promise<void>;
   /** Absent where there can be only one universe. */
-  links?: Omit<Neighbourhood, "find">;
+  links?: Omit<Neighbourhood, "find"> & Directory;
 }
 
 export interface Call {

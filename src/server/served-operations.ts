@@ -20,14 +20,15 @@ const SERVED: Record<Level, Name[][]> = {
     ["log", "blame", "why", "op.log", "cost", "stack", "branch", "lease.list", "link.list", "config"],
     ["proposal.list", "proposal.view", "proposal.diff", "proposal.checks", "queue.list"],
     ["overview.summary", "overview.activity", "overview.level", "overview.surroundings"],
+    ["molecule.list", "molecule.view", "fleet.inbox"],
   ],
   write: [
     ["lease.acquire", "lease.renew", "lease.release", "land", "undo", "op.undo", "fsck", "link.add", "link.remove"],
     ["edit", "add", "remove", "import.add", "import.remove", "apply", "rename", "move", "memory.note", "memory.forget"],
     ["proposal.create", "proposal.edit", "proposal.comment", "proposal.approve", "proposal.request-changes"],
-    ["proposal.land", "proposal.close", "proposal.reopen", "queue.cancel"],
+    ["proposal.land", "proposal.close", "proposal.reopen", "queue.cancel", "fleet.queue", "fleet.hand"],
   ],
-  admin: [["lease.break", "prompt.erase"]],
+  admin: [["lease.break", "prompt.erase", "fleet.accept", "fleet.decline"]],
 };
 
 /** These only read, unless they are given this field. */
@@ -60,7 +61,7 @@ function keyed(universe: Universe, key: string): Universe {
 }
 
 /** What a request was about, for the logs. Source, prompts and comments stay out of them. */
-const SUBJECTS = ["symbol", "symbols", "path", "branch", "name", "proposal", "revision", "holder", "key", "id"];
+const SUBJECTS = "symbol symbols path branch name proposal revision holder key id molecule molecules".split(" ");
 
 /** Checks the caller's access and the input, and runs an operation on the trunk. */
 export async function runServed(

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { initUniverse } from "../index.ts";
+import { nucleated } from "../testing/contract/moves.ts";
 import { withDatabase } from "../testing/database.ts";
 import { filesUnder } from "../testing/folders.ts";
 import { writeFormatFixture } from "../testing/format-fixture.ts";
@@ -48,6 +49,13 @@ describe.each(MIGRATIONS.map((_, at) => at + 1))("a universe of format %i", (for
     ]);
     const [rename] = (await alice.run("log", { target: "levy" })).revisions;
     expect(rename).toMatchObject({ agent_id: "alice", prompt: "Call it a levy", model: "small" });
+  });
+
+  test("keeps its molecules, and takes new ones", async () => {
+    const { universe } = alice.workspace;
+    await universe.appendMoves({ agent: "alice", molecule: "mol-0000000b", moves: [nucleated()] });
+    const states = (await universe.molecules({})).map(({ state, step }) => `${state} at ${step}`);
+    expect(states).toEqual([...(format >= 4 ? ["running at two"] : []), "pending at one"]);
   });
 
   test("can be written to", async () => {

@@ -200,14 +200,14 @@ const MOVES: { [Name in Move["event"]]: (molecule: Molecule, event: EventOf<Name
     if (isFinished(molecule) || molecule.received?.answer === "awaited") throw illegalMove(molecule, "be collapsed");
     enter(molecule, "collapsed", reason);
   },
-  handed(molecule, { to }): void {
+  handed(molecule, { to, as }): void {
     expectOpen(molecule, "be handed on");
     if (molecule.epoch > 0) {
       const hint = "Its work is on this universe's code. Nucleate another, and hand that.";
       throw new CosmError("invalid", `${molecule.molecule} has been worked on, so it cannot be handed on`, hint);
     }
     freeze(molecule, "Handed to a linked universe", false);
-    Object.assign(molecule, { handed: { to, outcome: "offered" }, thaws_to: "pending" });
+    Object.assign(molecule, { handed: { to, as, outcome: "offered" }, thaws_to: "pending" });
   },
   hand_answered: hearAnswer,
   accepted(molecule): void {

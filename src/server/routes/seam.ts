@@ -19,7 +19,7 @@ import { awaitPartOfTurn } from "./seam/turns.ts";
 type Input = Partial<WriteRequest> & { agent_id?: string };
 
 /** The names in these are under a hash, so they are given as they are stored. */
-const HASHED_ANSWERS = new Set<Method>(["appendMoves", "importMolecule"]);
+const HASHED_ANSWERS = new Set<Method>(["appendMoves", "importMolecule", "handMolecule"]);
 /** Waiting, and heartbeats, would drown the audit log. */
 const UNAUDITED = new Set<Method>(["awaitTurn", "claimQueue", "heartbeat"]);
 

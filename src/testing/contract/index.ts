@@ -4,6 +4,7 @@ import type { Universe } from "../../universe/universe.ts";
 import { recording, type Seed } from "./harness.ts";
 import { leasingContract } from "./leasing.ts";
 import { mirroringContract } from "./mirroring.ts";
+import { moleculeContract } from "./molecules.ts";
 import { readingContract } from "./reading.ts";
 import { retrievingContract } from "./retrieving.ts";
 import { verifyingContract } from "./verifying.ts";
@@ -17,6 +18,7 @@ export function universeContract(seed: Seed) {
   for (const contract of [readingContract, writingContract, leasingContract, mirroringContract]) contract(watching);
   retrievingContract(watching);
   verifyingContract(watching);
+  moleculeContract(watching);
 
   test("has no method that the tests above leave out", async (context) => {
     expect(Object.keys(await seed(context, recording({}))).filter((name) => !called.has(name))).toEqual([]);

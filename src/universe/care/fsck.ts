@@ -11,6 +11,7 @@ import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { reindex } from "../indexing.ts";
+import { moleculeProblems, refoldMolecules } from "../molecules/care.ts";
 import { allBranches, findBranch } from "../refs.ts";
 import { Snapshot } from "../snapshot.ts";
 import { evidenceProblems } from "../verification/care.ts";
@@ -24,17 +25,24 @@ export async function fsck(
   { repair = false, skipIndex = false },
 ): Promise<{ problems: Problem[]; repaired: Problem[] }> {
   const ofEngine = (await store.integrityProblems()).map((message) => damage("database", message));
-  const { stored, derived } = await store.read(async (db) => {
+  const { stored, derived, isIndexWrong } = await store.read(async (db) => {
     const found = [...(await pieceProblems(db)), ...(await historyProblems(db, await intactContents(db)))];
     if (found.length === 0) found.push(...(await mirrorProblems(db)), ...(await evidenceProblems(db)));
     // The index is compared with a rebuild, which needs intact files.
+    const ofIndex =
+      found.length === 0 && !skipIndex ? await indexProblems(await Snapshot.open(withNothingKept(db))) : [];
+    const ofMolecules = await moleculeProblems(db);
     return {
-      stored: found,
-      derived: found.length === 0 && !skipIndex ? await indexProblems(await Snapshot.open(withNothingKept(db))) : [],
+      stored: [...found, ...ofMolecules.filter(({ repairable }) => !repairable)],
+      derived: [...ofIndex, ...ofMolecules.filter(({ repairable }) => repairable)],
+      isIndexWrong: ofIndex.length > 0,
     };
   });
   if (!repair || derived.length === 0) return { problems: [...ofEngine, ...stored, ...derived], repaired: [] };
-  await store.write(async (db) => reindex(await Snapshot.open(db)));
+  await store.write(async (db) => {
+    if (isIndexWrong) await reindex(await Snapshot.open(db));
+    await refoldMolecules(db);
+  });
   return { problems: (await fsck(store, {})).problems, repaired: derived };
 }
 

@@ -7,6 +7,7 @@ import type { Db } from "../../store/schema.ts";
 import { readIntactFolder } from "../../store/trees.ts";
 import { sweepVectors } from "../../store/vectors.ts";
 import { checkoutRoots } from "../checkouts/tracked.ts";
+import { moleculeRoots } from "../molecules/care.ts";
 import { operationOf } from "../operation-log.ts";
 import { proposalRoots } from "../proposals/rows.ts";
 import { allBranches } from "../refs.ts";
@@ -29,7 +30,7 @@ export async function gc(
   const { db } = snapshot;
   const horizon = now - keepDays * DAY_MS;
   const live = new Set([...roots, ...(await allBranches(db)).map(({ revision }) => revision)]);
-  for (const root of await proposalRoots(db)) live.add(root);
+  for (const root of [...(await proposalRoots(db)), ...(await moleculeRoots(db))]) live.add(root);
   for (const revision of [...(await mirrorRoots(db)), ...(await checkoutRoots(db))]) live.add(revision);
   const recent = await db
     .selectFrom("operations")

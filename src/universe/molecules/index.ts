@@ -1,11 +1,12 @@
 // Molecules: the requests, and their answers. The universe is the arbiter of every move.
+import { CosmError } from "../../model/errors.ts";
 import type { Molecule, MoleculeEvent, MoleculeSummary, Move } from "../../model/molecules/shapes.ts";
 import type { MoleculeState } from "../../model/molecules/states.ts";
 import type { Store } from "../../store/store.ts";
 
 /** A need that has not landed. */
 export interface Wait {
-  /** As it is in `needs`. */
+  /** As it is in `needs`, where a server has put an id in place of a linked universe's name. */
   need: string;
   molecule: string;
   /** Set if it is in a linked universe that the caller may read. */
@@ -69,6 +70,8 @@ export interface MoleculeRequests {
    * `damaged` if their chain is broken, and a `conflict` if the two have gone different ways.
    */
   importMolecule(input: { agent: string; events: MoleculeEvent[]; allowSecrets?: boolean }): Promise<Appended>;
+  /** Offers one that has not been worked on to a linked universe. It is frozen here until it lands there, or comes back. */
+  handMolecule(input: { agent: string; molecule: string; universe: string }): Promise<Appended>;
   /** `stale` if that epoch's worker has been fenced, and should stop. */
   heartbeat(input: { molecule: string; epoch: number }): Promise<void>;
 }
@@ -81,6 +84,10 @@ export function moleculeRequests(store: Store): MoleculeRequests {
     molecule: async (input) => (await reading()).readMolecule(store, input),
     appendMoves: async (input) => (await appending()).appendMoves(store, input),
     importMolecule: async (input) => (await appending()).importMolecule(store, input),
+    handMolecule: async () => {
+      const hint = "Put both on one server, and link them: cosm push URL, then cosm link UNIVERSE";
+      throw new CosmError("invalid", "A molecule can be handed on only within a topocosm", hint);
+    },
     heartbeat: async (input) => (await appending()).heartbeat(store, input),
   };
 }

@@ -1,7 +1,14 @@
 // What a move must be before the fold sees it: well formed, of a bounded size, and free of secrets.
 import type * as z from "zod";
 import { CosmError } from "../../model/errors.ts";
-import { type MoleculeEvent, type Move, moleculeEventSchema, moveSchema } from "../../model/molecules/shapes.ts";
+import { splitNeed } from "../../model/molecules/names.ts";
+import {
+  type MoleculeEvent,
+  type Move,
+  moleculeEventSchema,
+  moveSchema,
+  type Spec,
+} from "../../model/molecules/shapes.ts";
 import { numberText } from "../../model/text.ts";
 import type { Secret } from "../write/secrets.ts";
 
@@ -74,9 +81,18 @@ const cut = (text: string, most: number): string =>
     ? text
     : `${text.slice(0, most / 2 - 4)}\n[…]\n${text.slice(4 - most / 2)}`.replace(/\p{Cs}/gu, "");
 
+/** A server has replaced each universe's name by now, so one that is left has no server to resolve it. */
+function assertNeeds({ needs }: Spec): void {
+  const named = needs.find((need) => !/^(u[0-9a-f]{20})?$/.test(splitNeed(need).universe ?? ""));
+  if (named === undefined) return;
+  const hint = "Put both on one server, and link them: cosm push URL, then cosm link UNIVERSE";
+  throw new CosmError("invalid", `${named} is in another universe, and this one is not on a topocosm`, hint);
+}
+
 export async function vetMove(given: Move, allowSecrets = false): Promise<Move> {
   assertShape(moveSchema, given);
   assertSize(given);
+  if (given.event === "nucleated") assertNeeds(given.spec);
   if (!allowSecrets) await refuseSecrets(given, instructionsOf(given));
   // Through JSON, so that what is folded now is what will be read back.
   const move: Move = JSON.parse(JSON.stringify(given));

@@ -71,7 +71,8 @@ export async function assertNoSecret(where: string, before: string, after: strin
     "Nothing was recorded. Keep it in an ignored file or the environment or, if it is no secret, add --allow-secrets.";
   throw new CosmError("secret", `Line ${secret.line} of ${where} looks like a secret (${secret.rule})`, hint, {
     where,
-    ...secret,
+    rule: secret.rule,
+    line: secret.line,
   });
 }
 
