@@ -1,6 +1,6 @@
 // Where a Signal is sent: tokens joined by dots, as in NATS.
 import { CosmError } from "../model/errors.ts";
-import type { SignalType } from "./types.ts";
+import { SIGNAL_TYPES, type SignalType } from "./types.ts";
 
 export const DEFAULT_NAMESPACE = "default";
 
@@ -40,8 +40,19 @@ export const subjectOf = (namespace: string, type: SignalType): string => `cosmo
 /** For tasks that name capabilities and no receiver. */
 export const routedSubjectOf = (namespace: string): string => `${subjectOf(namespace, "TASK")}.routed`;
 
+export const isRoutedSubject = (subject: string): boolean => subject.endsWith(".routed");
+
 /** The pattern of all that is sent in a namespace, routed tasks included. */
 export const allSubjectsOf = (namespace: string): string => `cosmonapse.${namespace}.>`;
+
+/** The subjects that a subscriber to `pattern` will hear on, as far as the protocol tells. */
+export function expectedSubjects(pattern: string): string[] {
+  if (!/[*>]/.test(pattern)) return [pattern];
+  const namespace = /^cosmonapse\.([^*>]+)\.[*>]$/.exec(pattern)?.[1];
+  if (namespace === undefined) return [];
+  const subjects = [...SIGNAL_TYPES.map((type) => subjectOf(namespace, type)), routedSubjectOf(namespace)];
+  return subjects.filter((subject) => matchesSubject(pattern, subject));
+}
 
 /** `*` stands for one token, and `>` for one or more. */
 export function matchesSubject(pattern: string, subject: string): boolean {

@@ -43,10 +43,12 @@ function decoded(text: string | undefined): string | undefined {
 }
 
 export function parseAddress(url: string): Address {
-  const [, given, credentials, location = "", query] = PARTS.exec(url.trim()) ?? [];
+  // In a list of whole URLs, the first one's kind and credentials stand for all.
+  const joined = url.trim().replace(/,[a-z]+:\/\/(?:[^,@]*@)?/gi, ",");
+  const [, given, credentials, location = "", query] = PARTS.exec(joined) ?? [];
   if (given === undefined) throw badUrlError("must begin with its kind");
   const scheme = given.toLowerCase();
-  const [first = "", ...others] = scheme === "memory" ? [] : location.replaceAll(`,${given}://`, ",").split(",");
+  const [first = "", ...others] = scheme === "memory" ? [] : location.split(",");
   const [username, password] = credentials?.split(/:(.*)/) ?? [];
   return {
     scheme,
@@ -57,6 +59,12 @@ export function parseAddress(url: string): Address {
     query: new URLSearchParams(query),
     shown: `${scheme}://${location}`,
   };
+}
+
+export function checkOptions({ scheme, query }: Address, known: readonly string[]): void {
+  if ([...query.keys()].every((name) => known.includes(name))) return;
+  const hint = known.length > 0 ? `After the ?, it takes only: ${known.join(", ")}.` : "Leave out the ? and the rest.";
+  throw new CosmError("usage", `The URL of the bus has an option that ${scheme}:// does not take`, hint);
 }
 
 export function hostAndPort({ host, port }: Server, defaultPort: number): string {

@@ -6,7 +6,7 @@ import { Inbox } from "./inbox.ts";
 import { type Message, MessageQueue } from "./queue.ts";
 import { Router, type Subscriber } from "./router.ts";
 import { closedError, noReplayError, type Settings } from "./settings.ts";
-import type { Synapse } from "./synapse.ts";
+import type { Subscription, Synapse } from "./synapse.ts";
 
 interface Member extends Subscriber {
   inbox: Inbox;
@@ -84,17 +84,17 @@ export function connectMemory(name: string, settings: Settings): Synapse {
   return {
     url,
     canReplay: false,
-    async publish(subject, signal) {
+    async publish(subject, signal): Promise<void> {
       if (isClosed) throw closedError(url);
       checkSubject(subject);
       bus.send(subject, encodeSignal(signal));
       if (bus.isFull) await bus.flush();
     },
-    async flush() {
+    async flush(): Promise<void> {
       if (isClosed) throw closedError(url);
       await bus.flush();
     },
-    async subscribe(pattern, handler, { queueGroup, replay } = {}) {
+    async subscribe(pattern, handler, { queueGroup, replay } = {}): Promise<Subscription> {
       if (isClosed) throw closedError(url);
       if (replay) throw noReplayError(url);
       checkSubscription(pattern, queueGroup);
@@ -104,7 +104,7 @@ export function connectMemory(name: string, settings: Settings): Synapse {
       bus.router.add(member);
       return { unsubscribe: async () => leave(member) };
     },
-    async close() {
+    async close(): Promise<void> {
       if (isClosed) return;
       isClosed = true;
       members.forEach(leave);

@@ -8,6 +8,7 @@ const FULL_BYTES = 1024 * 1024;
 
 interface Waiter {
   until: number;
+  isFlush: boolean;
   settle(error?: CosmError): void;
 }
 
@@ -17,6 +18,7 @@ export class Outbox {
   readonly #settings: Settings;
   readonly #waiters = new Set<Waiter>();
   #confirmed = 0;
+  #untoldRefusal: CosmError | undefined;
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -50,8 +52,30 @@ export class Outbox {
     }
   }
 
+  /** The bus will never take one of them. Those who are flushing are told, or else the next who does. */
+  refuse(reason: string): void {
+    const message = `${this.#settings.url} refused a Signal: ${reason}`;
+    const error = new CosmError("forbidden", message, "Check what the server lets this user send.");
+    const flushing = [...this.#waiters].filter(({ isFlush }) => isFlush);
+    this.#untoldRefusal = flushing.length === 0 ? error : undefined;
+    for (const waiter of flushing) waiter.settle(error);
+    this.#settings.report({ kind: "refused", message });
+  }
+
   /** Resolves when all that has been added so far is confirmed. */
   async confirmation(): Promise<void> {
+    const refusal = this.#untoldRefusal;
+    this.#untoldRefusal = undefined;
+    if (refusal) throw refusal;
+    await this.#wait(true);
+  }
+
+  /** Waits as `confirmation` does. A bus that is late is no failure here, since the Signals are kept. */
+  async patience(): Promise<void> {
+    await this.#wait(false).catch(() => undefined);
+  }
+
+  async #wait(isFlush: boolean): Promise<void> {
     if (this.unconfirmed.length === 0) return;
     const { url, timeoutMs } = this.#settings;
     await new Promise<void>((resolve, reject) => {
@@ -62,14 +86,9 @@ export class Outbox {
         if (error) reject(error);
         else resolve();
       };
-      const waiter = { until: this.added, settle };
+      const waiter = { until: this.added, isFlush, settle };
       this.#waiters.add(waiter);
     });
-  }
-
-  /** Waits as `confirmation` does. A bus that is late is no failure here, since the Signals are kept. */
-  async patience(): Promise<void> {
-    await this.confirmation().catch(() => undefined);
   }
 
   abandon(): void {

@@ -1,11 +1,11 @@
 // A Synapse over a connection that can break: the TCP broker's, or one to NATS. Neither keeps anything, so after a
 // reconnection this subscribes again, and sends again whatever was not confirmed.
-import { setTimeout as sleep } from "node:timers/promises";
 import { encodeSignal } from "../codec.ts";
 import type { Signal } from "../envelope.ts";
 import { checkSubject, checkSubscription } from "../subjects.ts";
 import { Inbox } from "./inbox.ts";
 import { Outbox } from "./outbox.ts";
+import { pause, retryDelayMs } from "./retry.ts";
 import { closedError, inTime, noReplayError, type Settings } from "./settings.ts";
 import type { SignalHandler, SubscribeOptions, Subscription, Synapse } from "./synapse.ts";
 
@@ -29,17 +29,16 @@ export interface Link {
   close(): Promise<void>;
 }
 
-export type Dial = (abort: AbortSignal) => Promise<Link>;
+/** `refuse` is for a Signal that the server will never take. */
+export type Dial = (abort: AbortSignal, refuse: (reason: string) => void) => Promise<Link>;
 
-const FIRST_RETRY_MS = 25;
-const LAST_RETRY_MS = 500;
 /** Asking after each Signal would double the traffic. The price is that a break repeats up to this much of it. */
 const CONFIRM_AFTER_MS = 50;
 
 class ReconnectingSynapse implements Synapse {
   readonly url: string;
   readonly canReplay = false;
-  readonly #dial: Dial;
+  readonly #dial: (abort: AbortSignal) => Promise<Link>;
   readonly #settings: Settings;
   readonly #outbox: Outbox;
   readonly #listeners = new Set<Listener>();
@@ -50,11 +49,11 @@ class ReconnectingSynapse implements Synapse {
   #confirmTimer: NodeJS.Timeout | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(link: Link, dial: Dial, settings: Settings) {
+  constructor(link: Link, dial: (abort: AbortSignal) => Promise<Link>, outbox: Outbox, settings: Settings) {
     this.url = settings.url;
     this.#dial = dial;
     this.#settings = settings;
-    this.#outbox = new Outbox(settings);
+    this.#outbox = outbox;
     this.#link = link;
     this.#mind(link);
   }
@@ -150,16 +149,15 @@ class ReconnectingSynapse implements Synapse {
 
   async #reconnect(): Promise<void> {
     const { signal } = this.#closing;
-    const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => undefined);
-    for (let delayMs = FIRST_RETRY_MS; !signal.aborted; delayMs = Math.min(delayMs * 2, LAST_RETRY_MS)) {
-      await pause(delayMs);
+    for (let failures = 0; !signal.aborted; failures++) {
+      await pause(retryDelayMs(failures), signal);
       const link = signal.aborted ? undefined : await this.#dial(signal).catch(() => undefined);
       if (!link) continue;
       if (signal.aborted) return link.close();
       this.#link = link;
       for (const listener of this.#listeners) link.listen(listener);
       // After a restart the others are on their way back too, and would miss what was sent at once.
-      await pause(delayMs * 2);
+      await pause(retryDelayMs(failures) * 2, signal);
       if ((await link.ping()) && !this.#closed) return this.#resume(link);
     }
   }
@@ -175,5 +173,7 @@ class ReconnectingSynapse implements Synapse {
 
 /** The first connection is tried once, so that a wrong URL is an error and not a wait. */
 export async function connectReconnecting(dial: Dial, settings: Settings): Promise<Synapse> {
-  return new ReconnectingSynapse(await dial(new AbortController().signal), dial, settings);
+  const outbox = new Outbox(settings);
+  const open = (abort: AbortSignal): Promise<Link> => dial(abort, (reason) => outbox.refuse(reason));
+  return new ReconnectingSynapse(await open(new AbortController().signal), open, outbox, settings);
 }

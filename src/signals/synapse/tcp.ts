@@ -3,7 +3,7 @@ import { connect, type Socket } from "node:net";
 import { systemCode } from "../../model/errors.ts";
 import { MAX_SIGNAL_BYTES, oversizedError } from "../codec.ts";
 import type { Fields } from "../envelope.ts";
-import type { Address } from "./address.ts";
+import { type Address, badUrlError, checkOptions } from "./address.ts";
 import { DELIVERY_BYTES, LineWriter, MAX_LINE_BYTES, parseLine, readLines } from "./lines.ts";
 import type { Link, Listener } from "./reconnecting.ts";
 import { DEFAULT_PORT, inTime, type Settings, unreachableError } from "./settings.ts";
@@ -100,6 +100,12 @@ class TcpLink implements Link {
     const message = `Dropped a line from ${this.#settings.url} that was ${isCut ? "too long" : "not in the protocol"}`;
     this.#settings.report({ kind: isCut ? "oversized" : "malformed", message });
   }
+}
+
+export function checkBrokerAddress(address: Address): void {
+  checkOptions(address, []);
+  if (address.username !== undefined) throw badUrlError("has credentials, and the TCP broker checks none");
+  if (address.servers.length > 1) throw badUrlError("names several servers, and the TCP broker is one");
 }
 
 function openBrokerSocket({ servers: [server] }: Address, abort: AbortSignal): Socket {
