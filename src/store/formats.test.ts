@@ -2,13 +2,14 @@
 // To add the current format's: COSM_WRITE_FIXTURE=1 npx vitest run src/store/formats.test.ts
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { initUniverse } from "../index.ts";
 import { nucleated } from "../testing/contract/moves.ts";
-import { withDatabase } from "../testing/database.ts";
+import { universeFile, withDatabase } from "../testing/database.ts";
 import { filesUnder } from "../testing/folders.ts";
 import { writeFormatFixture } from "../testing/format-fixture.ts";
 import { type Seat, scratch, seatAt, taxOf } from "../testing/repository.ts";
+import { openLocalUniverse } from "../universe/local.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const fixtureOf = (format: number) => new URL(`fixtures/format-${format}.sql`, import.meta.url);
@@ -52,7 +53,8 @@ describe.each(MIGRATIONS.map((_, at) => at + 1))("a universe of format %i", (for
   });
 
   test("keeps its molecules, and takes new ones", async () => {
-    const { universe } = alice.workspace;
+    const universe = await openLocalUniverse(universeFile(alice.root));
+    onTestFinished(() => universe.close());
     await universe.appendMoves({ agent: "alice", molecule: "mol-0000000b", moves: [nucleated()] });
     const states = (await universe.molecules({})).map(({ state, step }) => `${state} at ${step}`);
     expect(states).toEqual([...(format >= 4 ? ["running at two"] : []), "pending at one"]);

@@ -154,7 +154,10 @@ describe("whatever is tried", () => {
         if (molecule.state !== "running") expect(statuses(molecule)).not.toContain("running");
       }
     };
-    fc.assert(fc.property(fc.constantFrom([], worked().slice(0, 3), worked()), picks, holds), { seed: 10, numRuns: 40 });
+    fc.assert(fc.property(fc.constantFrom([], worked().slice(0, 3), worked()), picks, holds), {
+      seed: 10,
+      numRuns: 40,
+    });
     expect(seen.size).toBe(13);
   });
 
