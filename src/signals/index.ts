@@ -1,9 +1,20 @@
 // `cosm/signals`: the envelope, the bus and its participants. It needs no universe.
 export { CosmError, type ErrorCode } from "../model/errors.ts";
 export { decodeSignal, encodeSignal } from "./codec.ts";
+export { connectDendrite } from "./dendrite/connect.ts";
+export type { Dendrite, DendriteOptions, Participant, Receptor, StopOptions } from "./dendrite/dendrite.ts";
+export { type Member, type MemberFilter, Registry } from "./dendrite/registry.ts";
+export type { Run } from "./dendrite/run.ts";
+export { outputOf } from "./dendrite/tasks.ts";
 export { type WatchOptions, watch } from "./doppler.ts";
-export type { Directed, Signal, SignalType } from "./envelope.ts";
+export type { EngramStore, Imprint, Recall } from "./engrams/store.ts";
+export type { Directed, Fields, Signal, SignalType } from "./envelope.ts";
 export { newSignal, type SignalOptions } from "./envelope.ts";
+export { type Axon, type AxonSpec, axon, type Neuron, type Trigger } from "./participants/axon.ts";
+export type * from "./participants/context.ts";
+export { type Effector, effector, type Tool, type Toolbox, type ToolInfo } from "./participants/effector.ts";
+export { type Engram, type EngramSpec, engram } from "./participants/engram.ts";
+export type { Bid, Hit, Payloads } from "./participants/payloads.ts";
 export { allSubjectsOf, routedSubjectOf, subjectOf } from "./subjects.ts";
 export { type Broker, type BrokerOptions, startBroker } from "./synapse/broker.ts";
 export { connectSynapse } from "./synapse/connect.ts";
