@@ -49,7 +49,8 @@ export class Reader {
     await this.#running;
     this.#inbox.close();
     this.#cluster.forget(this);
-    await this.#consumer.close(true).catch(() => this.#dropConsumer());
+    const failure = await new Promise((ended) => this.#consumer.close(true, ended));
+    if (failure) await this.#dropConsumer();
   }
 
   /** A subscriber that is in no queue group joins no consumer group either, and so leaves nothing behind. */
@@ -65,8 +66,8 @@ export class Reader {
   async #dropConsumer(): Promise<void> {
     const consumer = this.#consumer;
     consumer.memberId = null;
-    await consumer.leaveGroup(true).catch(() => undefined);
-    await consumer.close(true).catch(() => undefined);
+    await new Promise((ended) => consumer.leaveGroup(true, ended));
+    await new Promise((ended) => consumer.close(true, ended));
   }
 
   async #run(): Promise<void> {
