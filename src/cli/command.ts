@@ -58,6 +58,10 @@ export interface CommandHelp {
   summary: string;
   /** Of two words, the first alone runs it too. */
   isDefault?: true;
+  /** Other names for its last word. */
+  aliases?: string[];
+  /** For cosm to start, and left out of help and completion. */
+  isHidden?: true;
   flags?: Flag[];
   examples: string[];
 }

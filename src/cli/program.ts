@@ -23,12 +23,25 @@ const MAIN_JOB = [
 
 export const wordsOf = ({ usage }: CommandSpec): string[] => usage.split(" ").filter((word) => !/^[<[]/.test(word));
 
+/** Those that people are told of. */
+export const listedCommands = commands.filter(({ isHidden }) => !isHidden);
+
+/** Each with a copy under each of its other names. */
+export function withAliases(specs: readonly CommandSpec[]): CommandSpec[] {
+  return specs.flatMap((spec) => {
+    const words = wordsOf(spec);
+    const rest = spec.usage.slice(words.join(" ").length);
+    const others = spec.aliases?.map((alias) => ({ ...spec, usage: [...words.slice(0, -1), alias].join(" ") + rest }));
+    return [spec, ...(others ?? [])];
+  });
+}
+
 function overview(): string {
   const rows = columns(
-    commands.map((spec) => [colours.cyan(wordsOf(spec).join(" ")), spec.summary]),
+    listedCommands.map((spec) => [colours.cyan(wordsOf(spec).join(" ")), spec.summary]),
     "  ",
   );
-  const groups = [...groupBy(commands.entries(), ([, { group }]) => group)].map(([group, entries]) =>
+  const groups = [...groupBy(listedCommands.entries(), ([, { group }]) => group)].map(([group, entries]) =>
     [colours.bold(`${group}:`), ...entries.map(([at]) => rows[at])].join("\n"),
   );
   const flags = [...GLOBAL_FLAGS, { flags: "--version", help: "print the version" }].map((flag) => [
@@ -66,7 +79,11 @@ export function buildProgram(args: readonly string[], run: Run): Command {
         ? program
         : (program.commands.find((one) => one.name() === first) ?? withGlobalFlags(program.command(first)));
     const command = parent
-      .command(spec.usage.slice(second === undefined ? 0 : first.length + 1), { isDefault: spec.isDefault })
+      .command(spec.usage.slice(second === undefined ? 0 : first.length + 1), {
+        isDefault: spec.isDefault,
+        hidden: spec.isHidden,
+      })
+      .aliases(spec.aliases ?? [])
       .description(spec.summary);
     // Building every command's flags would be most of the time that parsing takes.
     if (!args.includes(first)) continue;

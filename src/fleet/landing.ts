@@ -1,0 +1,148 @@
+// Bringing a completed molecule's work onto its target, if the project's gates pass on the merged tree.
+import { randomBytes, randomUUID } from "node:crypto";
+import { CosmError } from "../model/errors.ts";
+import type { GateRun } from "../model/gates.ts";
+import type { Molecule } from "../model/molecules/shapes.ts";
+import type { QueueEntry } from "../universe/verification/answers.ts";
+import type { Remedy } from "./added-steps.ts";
+import { hasCode } from "./events.ts";
+import type { Fleet } from "./fleet.ts";
+import { lineageOf, type Restored, restoreBranch } from "./restore.ts";
+import { inTurn, type Patience } from "./turns.ts";
+
+/** Each time the target moves under the gates, they run again. */
+const MOST_TRIES = 10;
+
+export interface LandingOptions extends Patience {
+  /** Land though the gates could not run, or do not cover the change. A gate that fails still stops it. */
+  allowUnverified?: boolean;
+  /** Refuse even where the project has no gates. */
+  requireVerified?: boolean;
+}
+
+export type Landing =
+  { revision: string | null; verified: boolean } | { remedy: Remedy; error: CosmError; needsPerson?: boolean };
+
+interface Errand extends LandingOptions {
+  fleet: Fleet;
+  molecule: Molecule;
+  target: string;
+}
+
+/** Its last line tells a later try that this work has landed, though a kill kept that from being noted. */
+const intentOf = ({ title, molecule, epoch }: Molecule): string => `${title}\n\nLands ${molecule}, epoch ${epoch}`;
+
+async function earlierLanding({ fleet, molecule, target }: Errand, isGated: boolean): Promise<Landing | undefined> {
+  const query = { agent: fleet.agent, at: { branch: target }, filter: { run: molecule.molecule }, limit: 20 };
+  const found = (await fleet.universe.log(query)).find(({ intent }) => intent === intentOf(molecule));
+  return found && { revision: found.revision, verified: isGated || found.state === "verified" };
+}
+
+const hasFailedGate = ({ gates = [] }: Partial<GateRun>): boolean =>
+  gates.some(({ outcome }) => outcome === "failed" || outcome === "timed_out");
+
+/** The refusals that a worker can mend. */
+function asSetback(error: unknown): Landing {
+  if (hasCode(error, "conflict", "contract")) return { remedy: "resolve", error };
+  if (hasCode(error, "unverified") && hasFailedGate(error.details)) return { remedy: "mend", error };
+  throw error;
+}
+
+async function verifyMerged(errand: Errand, branch: string, revision: string): Promise<boolean> {
+  const { fleet, molecule, signal, onActivity, allowUnverified, requireVerified } = errand;
+  const { universe, agent, origin, notices } = fleet;
+  const inspection = await (await import("../verify/inspection.ts")).inspect(universe, {
+    agent,
+    at: { branch, revision },
+  });
+  if (!inspection.hasGates && !inspection.ofTrunk.problem) {
+    const message = `The project has no gates, so the work of ${molecule.molecule} is unverified`;
+    if (requireVerified) throw new CosmError("unverified", message, "See how gates are found and set: cosm gates");
+    notices.push(message);
+    return false;
+  }
+  const verifier = { universe, agent, dependenciesFrom: origin.location.root, signal, onActivity };
+  const run = await (await import("../verify/verify.ts")).verifyInspected(verifier, inspection);
+  notices.push(...run.flags.map(({ message }) => `${molecule.molecule}: ${message}`));
+  if (run.state === "verified") return true;
+  const { message, details } = (await import("../verify/failure.ts")).failureOf(run);
+  // A change to the gates is a person's to approve, and no flag of a command does that.
+  const mayBeAllowed = !hasFailedGate(run) && !inspection.unapproved;
+  if (mayBeAllowed && allowUnverified) {
+    notices.push(message);
+    return false;
+  }
+  const hint = mayBeAllowed
+    ? "See what the gates need: cosm gates. To land it all the same, add --allow-unverified."
+    : `Once you have read the change: cosm gates approve ${branch}. Then run this again.`;
+  throw new CosmError("unverified", message, hint, details);
+}
+
+async function awaitQueue({ fleet, signal, onActivity }: Errand, { ticket }: QueueEntry): Promise<Landing> {
+  const { universe, agent, origin } = fleet;
+  const { awaitLanding } = await import("../verify/queue/waiting.ts");
+  const waiter = { universe, agent, dependenciesFrom: origin.location.root, signal, onActivity };
+  return { revision: (await awaitLanding(waiter, ticket)).receipt.revision, verified: true };
+}
+
+/** The trunk and git's branches take landings. A private branch takes the work as it takes any other. */
+async function landExactly(
+  { fleet, molecule, target }: Errand,
+  branch: string,
+  { base, head }: Restored,
+): Promise<string> {
+  const { universe, agent } = fleet;
+  const request = { agent, requestId: randomUUID(), intent: intentOf(molecule), lineage: lineageOf(molecule) };
+  const homes = [(await universe.info()).trunk, ...(await universe.gitBranches()).map((one) => one.branch)];
+  if (homes.includes(target)) {
+    const action = { type: "land", branch, exactly: head } as const;
+    return (await universe.write({ ...request, at: { branch }, operation: "land", action })).revision;
+  }
+  if ((await universe.revisionOf({ revision: "HEAD", branch: target })) !== base)
+    throw new CosmError("stale", `${target} has moved`, "Try again.");
+  const action = { type: "sync" as const, from: head, resolved: [] };
+  return (await universe.write({ ...request, at: { branch: target }, operation: "sync", action })).revision;
+}
+
+async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
+  const { fleet, molecule, target } = errand;
+  const { universe, agent } = fleet;
+  const prefix = `${molecule.molecule}-landing-${molecule.epoch}-`;
+  // The queue is read first: an entry that leaves it meanwhile is then found on the target.
+  const { entries = [] } = isGated ? await universe.landingQueue({}) : {};
+  const waiting = entries.find(({ branch, state }) => state === "waiting" && branch.startsWith(prefix));
+  if (waiting) return awaitQueue(errand, waiting);
+  const earlier = await earlierLanding(errand, isGated);
+  if (earlier) return earlier;
+
+  const branch = prefix + randomBytes(2).toString("hex");
+  const restored = await restoreBranch(fleet, molecule, branch, target);
+  const { troubles, marked, isUnmarked, base, head } = restored;
+  if (troubles.length > 0) {
+    const message = `The work does not merge with ${target}:\n${troubles.join("\n")}`;
+    const error = new CosmError(marked.length > 0 || isUnmarked ? "conflict" : "contract", message, "");
+    return { remedy: "resolve", error, needsPerson: isUnmarked };
+  }
+  if ((await universe.changedFiles({ from: base, to: head })).length === 0)
+    return (await earlierLanding(errand, isGated)) ?? { revision: null, verified: false };
+  const verified = isGated || (await verifyMerged(errand, branch, head));
+  const [now] = await universe.molecules({ ids: [molecule.molecule] });
+  if (now?.hash !== molecule.hash)
+    throw new CosmError("in_use", `${molecule.molecule} has moved on, and is ${now?.state}`, "Run this again.");
+  const landing = { agent, requestId: randomUUID(), branch, intent: intentOf(molecule), lineage: lineageOf(molecule) };
+  const queued = isGated ? await universe.enqueueLanding(landing) : undefined;
+  return queued ? awaitQueue(errand, queued) : { revision: await landExactly(errand, branch, restored), verified };
+}
+
+export async function landWork(errand: Errand): Promise<Landing> {
+  const { fleet, molecule, target } = errand;
+  if (!molecule.checkpoint?.files.length) return { revision: null, verified: false };
+  const { trunk, settings } = await fleet.universe.info();
+  const isGated = target === trunk && settings["trunk.verified"];
+  const land = async (triesLeft: number): Promise<Landing> =>
+    tryLanding(errand, isGated).catch((error) =>
+      hasCode(error, "stale") && triesLeft > 1 ? land(triesLeft - 1) : asSetback(error),
+    );
+  // The queue tests several at once. Without it, each landing would void the gates' runs of all the others.
+  return isGated ? land(MOST_TRIES) : inTurn(fleet, "landing", errand, () => land(MOST_TRIES));
+}

@@ -1,0 +1,78 @@
+// What a person does to a molecule from outside: freeze, thaw, collapse, call it stuck, refuse a claim.
+import { asCosmError } from "../model/errors.ts";
+import { assertWorker, illegalMove } from "../model/molecules/refusals.ts";
+import type { Molecule, Move } from "../model/molecules/shapes.ts";
+import { clearAway } from "./done.ts";
+import { append, idOf, load } from "./events.ts";
+import type { Fleet } from "./fleet.ts";
+import { dismiss, presenceOf } from "./presence.ts";
+import { restoreBranch, targetOf } from "./restore.ts";
+import { inTurn, type Patience } from "./turns.ts";
+import { dropLandingBranches } from "./workspaces.ts";
+
+export interface SteerOptions extends Patience {
+  /** It may be left out inside the molecule's workspace. */
+  molecule?: string;
+  reason?: string;
+}
+
+/** Makes a move that fences the worker, and ends it. A landing that is under way finishes first. */
+async function halt(fleet: Fleet, options: SteerOptions, move: Move): Promise<Molecule> {
+  const id = await idOf(fleet, options.molecule);
+  return inTurn(fleet, id, options, async () => {
+    const { molecule: before, silent_ms } = await load(fleet, id);
+    const inside = fleet.post?.molecule === id ? fleet.post : undefined;
+    if (inside && inside.epoch !== before.epoch) assertWorker(before, inside.epoch);
+    // One that is suspended may hold the universe's lock.
+    if (presenceOf(fleet, before, silent_ms) === "stopped") dismiss(fleet, before);
+    const molecule = await append(fleet, id, [move]);
+    if (before.state === "completed") await dropLandingBranches(fleet, id);
+    // From inside a step this would end the caller. The worker finds out by itself.
+    if (!inside) dismiss(fleet, molecule);
+    return molecule;
+  });
+}
+
+export function freeze(fleet: Fleet, options: SteerOptions): Promise<Molecule> {
+  return halt(fleet, options, { event: "frozen", reason: options.reason ?? `Frozen by ${fleet.agent}` });
+}
+
+export function stuck(fleet: Fleet, options: SteerOptions): Promise<Molecule> {
+  return halt(fleet, options, { event: "stuck", reason: options.reason ?? `${fleet.agent} says that it is stuck` });
+}
+
+export async function thaw(fleet: Fleet, options: SteerOptions): Promise<Molecule> {
+  return append(fleet, (await load(fleet, options.molecule)).molecule.molecule, [{ event: "thawed" }]);
+}
+
+/** Reopens the claim's step, and those that need it. Their work stays in the files, for the next worker to correct. */
+export function refuse(fleet: Fleet, options: SteerOptions & { claim: string; reason: string }): Promise<Molecule> {
+  return halt(fleet, options, { event: "claim_refused", claim: options.claim, reason: options.reason });
+}
+
+async function keepOnBranch(fleet: Fleet, molecule: Molecule): Promise<string | undefined> {
+  if (!molecule.checkpoint?.files.length) return undefined;
+  const branch = `collapsed/${molecule.molecule}`;
+  try {
+    await restoreBranch(fleet, molecule, branch, await targetOf(fleet, molecule));
+    return branch;
+  } catch (error) {
+    fleet.notices.push(`Its work is not on a branch, only in its folder: ${asCosmError(error).message}`);
+    return undefined;
+  }
+}
+
+/** Gives it up for good. Its recorded work stays in its folder and on `branch`, and the rest in its folder. */
+export async function collapse(fleet: Fleet, options: SteerOptions): Promise<{ molecule: Molecule; branch?: string }> {
+  const { molecule: before } = await load(fleet, options.molecule);
+  if (before.state === "collapsed") {
+    // The first try may have been killed before it had cleared up.
+    await clearAway(fleet, before);
+    throw illegalMove(before, "be collapsed");
+  }
+  const reason = options.reason ?? `Collapsed by ${fleet.agent}`;
+  const molecule = await halt(fleet, options, { event: "collapsed", reason });
+  const branch = await keepOnBranch(fleet, molecule);
+  await clearAway(fleet, molecule);
+  return { molecule, branch };
+}
