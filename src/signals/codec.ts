@@ -1,6 +1,6 @@
 // A Signal as text, and back. Every Signal on every bus comes through here, so the checks are written by hand.
 import { CosmError } from "../model/errors.ts";
-import { type Directed, type Fields, newEventId, newTraceId, type Signal } from "./envelope.ts";
+import { type Directed, type Fields, newEventId, newTraceId, type Signal, timestamp } from "./envelope.ts";
 import { isSignalType } from "./types.ts";
 
 /** A little under what NATS and Kafka take unless told otherwise. The TCP broker takes less. */
@@ -43,8 +43,15 @@ function versionOf(value: unknown = "1"): string {
   throw malformed(`A Signal's v must be "1" or "1.x"`);
 }
 
-function timeOf(value: unknown = new Date().toISOString()): string {
-  if (typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(Date.parse(value))) return value;
+/** On a busy bus most Signals bear the same time as the last, and reading a time is slow. */
+let lastTime = timestamp();
+
+function timeOf(value: unknown = timestamp()): string {
+  if (value === lastTime) return lastTime;
+  if (typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && !Number.isNaN(Date.parse(value))) {
+    lastTime = value;
+    return value;
+  }
   throw malformed("A Signal's ts must be a time such as 2026-01-31T09:00:00.000Z");
 }
 

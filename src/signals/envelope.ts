@@ -32,6 +32,17 @@ const RANDOM_LENGTH = 16;
 const pool = Buffer.alloc(RANDOM_LENGTH * 256);
 let used = pool.length;
 
+let clock = { ms: 0, inUlid: "", inIso: "" };
+
+/** Writing out a time is slow, and a busy bus makes many Signals in one millisecond. */
+function now(): typeof clock {
+  const ms = Date.now();
+  if (ms !== clock.ms) clock = { ms, inUlid: encodeTime(ms), inIso: new Date(ms).toISOString() };
+  return clock;
+}
+
+export const timestamp = (): string => now().inIso;
+
 /** The library asks the system for each character's randomness, which would be most of the cost of a Signal. */
 function newUlid(): string {
   if (used === pool.length) {
@@ -41,7 +52,7 @@ function newUlid(): string {
     used = 0;
   }
   used += RANDOM_LENGTH;
-  return encodeTime(Date.now()) + pool.toString("latin1", used - RANDOM_LENGTH, used);
+  return now().inUlid + pool.toString("latin1", used - RANDOM_LENGTH, used);
 }
 
 export const newEventId = (): string => `evt_${newUlid()}`;
@@ -70,7 +81,7 @@ export function newSignal<Type extends SignalType>(
     directed: directed
       ? { id: directed.id ?? null, type: directed.type ?? null, capabilities: directed.capabilities ?? [] }
       : null,
-    ts: new Date().toISOString(),
+    ts: timestamp(),
     payload,
     meta,
   };

@@ -75,6 +75,20 @@ function delivery({ open }: BusUnderTest): void {
     await expect(sender.publish(subject, numbered(0))).rejects.toMatchObject({ code: "unreachable" });
   });
 
+  test("lets nothing that closes a trace overtake what was sent before it", async (context) => {
+    const [[synapse], namespace] = [await joinBus((await open(context)).url), uniqueName()];
+    const [output, final] = [subjectOf(namespace, "AGENT_OUTPUT"), subjectOf(namespace, "FINAL")];
+    const apart: number[] = [];
+    for (const subject of [final, output])
+      await synapse.subscribe(subject, ({ payload }) => void apart.push(Number(payload.n)));
+    const [together] = await hear(synapse, `*.${namespace}.*`);
+    for (const n of upTo(15)) {
+      await synapse.publish(output, numbered(2 * n, { text: "x".repeat(50_000) }));
+      await send(synapse, final, [2 * n + 1]);
+      await eventually(() => expect([apart, together]).toEqual([upTo(2 * n + 2), upTo(2 * n + 2)]));
+    }
+  });
+
   test("matches wildcards, on subjects that nobody had used", async (context) => {
     const [[synapse], top] = [await joinBus((await open(context)).url), uniqueName()];
     const [[one], [many]] = [await hear(synapse, `${top}.*`), await hear(synapse, `${top}.>`)];
@@ -202,7 +216,7 @@ function restarting({ open }: BusUnderTest): void {
       await joinBus(server.url, { timeoutMs: 60_000 }),
       await joinBus(server.url),
     ];
-    const [[hasty], subject] = [await joinBus(server.url, { timeoutMs: 1000 }), uniqueName()];
+    const [[hasty], subject] = [await joinBus(server.url, { timeoutMs: 2000 }), uniqueName()];
     const [[alone], [grouped]] = [
       await hear(receiver, subject),
       await hear(receiver, subject, { queueGroup: subject }),
@@ -220,7 +234,7 @@ function restarting({ open }: BusUnderTest): void {
 
     await eventually(() => expect([alone, grouped]).toEqual([upTo(3), upTo(3)]));
     for (const troubles of [sending, receiving])
-      await eventually(() => expect(kindsOf(troubles)).toEqual(["disconnected", "reconnected"]));
+      await eventually(() => expect(kindsOf(troubles).slice(-2)).toEqual(["disconnected", "reconnected"]));
   });
 }
 

@@ -9,7 +9,7 @@ import { BrokerClient, type BrokerSubscription } from "./broker-client.ts";
 import { Namespaces } from "./broker-namespaces.ts";
 import { DELIVERY_BYTES, MAX_LINE_BYTES, parseLine, readLines } from "./lines.ts";
 import { Router } from "./router.ts";
-import { DEFAULT_HOST, DEFAULT_PORT, MAX_PENDING_BYTES, type Report, reasonOf, reporter } from "./settings.ts";
+import { DEFAULT_HOST, DEFAULT_PORT, MAX_PENDING_BYTES, type Report, reporter } from "./settings.ts";
 import type { SynapseOptions } from "./synapse.ts";
 
 export interface BrokerOptions extends Pick<SynapseOptions, "onTrouble"> {
@@ -162,7 +162,7 @@ async function listen(server: Server, host: string, port: number): Promise<Addre
       throw new CosmError("in_use", `Port ${port} is in use`, hint);
     }
     const hint = "Give an address of this machine as --host, and a --port from 1024 to 65535.";
-    throw new CosmError("usage", `Cannot listen on ${host}, port ${port}: ${reasonOf(error)}`, hint);
+    throw new CosmError("usage", `Cannot listen on ${host}, port ${port} (${systemCode(error)})`, hint);
   }
 }
 

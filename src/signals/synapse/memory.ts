@@ -102,7 +102,13 @@ export function connectMemory(name: string, settings: Settings): Synapse {
       const member = { pattern, queueGroup, inbox, isFull: () => inbox.isFull };
       members.add(member);
       bus.router.add(member);
-      return { unsubscribe: async () => leave(member) };
+      const unsubscribe = async (): Promise<void> => {
+        bus.router.remove(member);
+        // What a member of a queue group has been given, no other will get.
+        if (queueGroup !== undefined) await bus.flush();
+        leave(member);
+      };
+      return { unsubscribe };
     },
     async close(): Promise<void> {
       if (isClosed) return;

@@ -3,8 +3,9 @@ import type * as Kafka from "@platformatic/kafka";
 import { CosmError } from "../../../model/errors.ts";
 import { isRoutedSubject } from "../../subjects.ts";
 import { type Address, badUrlError, checkOptions, hostAndPort } from "../address.ts";
-import { reasonOf, type Settings, unreachableError } from "../settings.ts";
+import { inTime, reasonOf, type Settings, unreachableError } from "../settings.ts";
 import { loadClient, TLS_OPTIONS, tlsOf, unauthenticatedError } from "../third-party.ts";
+import type { Sibling } from "./closing.ts";
 
 const KAFKA_PORT = 9092;
 const MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] as const;
@@ -40,6 +41,7 @@ export class Cluster {
   readonly kafka: typeof Kafka;
   readonly options: Kafka.BaseOptions;
   readonly settings: Settings;
+  readonly siblings = new Set<Sibling>();
   readonly #admin: Kafka.Admin;
   /** Since when each part of the connection has been failing. */
   readonly #failing = new Map<object, number>();
@@ -126,10 +128,11 @@ export async function openCluster(address: Address, settings: Settings): Promise
   const kafka = await loadClient("@platformatic/kafka", () => import("@platformatic/kafka"));
   const cluster = new Cluster(kafka, address, settings);
   try {
-    await cluster.freshTopics();
+    await inTime(cluster.freshTopics(), settings);
     return cluster;
   } catch (error) {
-    await cluster.close();
+    void cluster.close();
+    if (error instanceof CosmError) throw error;
     if (causesOf(error).some(({ code }) => code === "PLT_KFK_AUTHENTICATION")) throw unauthenticatedError(settings.url);
     throw unreachableError(settings.url, rootReasonOf(error));
   }

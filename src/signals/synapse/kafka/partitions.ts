@@ -1,6 +1,7 @@
 // Reading partitions by their offsets. The client's own stream can neither add a topic nor say when it is live.
 import type * as Kafka from "@platformatic/kafka";
 import type { Message } from "../queue.ts";
+import { isClosing } from "./closing.ts";
 
 export interface Partition {
   topic: string;
@@ -48,7 +49,7 @@ export async function partitionsOf(consumer: Kafka.Consumer, topics: string[]): 
 
 /** Nothing orders topics, so they are merged by time. In a tie, what closes a trace comes last. */
 function timed(cursor: Cursor, batches: Kafka.RecordsBatch[]): (Message & { rank: number })[] {
-  const lateness = /\.(FINAL|ERROR)$/.test(cursor.topic) ? 0.5 : 0;
+  const lateness = isClosing(cursor.topic) ? 0.5 : 0;
   let rank = 0;
   return batches.flatMap(({ attributes, firstOffset, firstTimestamp, records }) =>
     (attributes & CONTROL_BATCH ? [] : records)
@@ -62,7 +63,8 @@ function timed(cursor: Cursor, batches: Kafka.RecordsBatch[]): (Message & { rank
 }
 
 function requestOf(cursors: readonly Cursor[]): Kafka.fetchV17.FetchRequestTopic[] {
-  return [...new Set(cursors.map(({ topicId }) => topicId))].map((topicId) => ({
+  const closingFirst = [...cursors.filter(({ topic }) => isClosing(topic)), ...cursors];
+  return [...new Set(closingFirst.map(({ topicId }) => topicId))].map((topicId) => ({
     topicId,
     partitions: cursors
       .filter((cursor) => cursor.topicId === topicId)

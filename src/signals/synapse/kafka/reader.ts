@@ -4,6 +4,7 @@ import { expectedSubjects, matchesSubject } from "../../subjects.ts";
 import type { Inbox } from "../inbox.ts";
 import { pause, retryDelayMs } from "../retry.ts";
 import type { SubscribeOptions } from "../synapse.ts";
+import { isClosing, type Sibling, yieldTo } from "./closing.ts";
 import { type Cluster, causesOf } from "./cluster.ts";
 import { GROUP_OPTIONS, Membership } from "./membership.ts";
 import { type Cursor, FETCH_WAIT_MS, fetchFrom, keyOf, partitionsOf } from "./partitions.ts";
@@ -11,18 +12,21 @@ import { type Cursor, FETCH_WAIT_MS, fetchFrom, keyOf, partitionsOf } from "./pa
 /** How often to look for partitions that were added to a topic. */
 const ROUND_MS = 60_000;
 
-export class Reader {
+export class Reader implements Sibling {
   /** Resolves once nothing that is published from then on can be missed, or when it is stopped. */
   readonly live: Promise<void>;
+  /** It may have wildcards. */
+  readonly subject: string;
   /** Why it is not live yet. */
   failure: unknown;
   readonly #cluster: Cluster;
-  readonly #pattern: string;
   readonly #inbox: Inbox;
   readonly #options: SubscribeOptions;
   readonly #stopping = new AbortController();
   readonly #running: Promise<void>;
   #offsets: Map<string, bigint> | undefined;
+  /** Its offsets by the number of the partition, which means something only for a single subject. */
+  readonly #reached: bigint[] = [];
   #consumer: Kafka.Consumer;
   #membership: Membership | undefined;
   #failures = 0;
@@ -30,7 +34,7 @@ export class Reader {
 
   constructor(cluster: Cluster, pattern: string, inbox: Inbox, options: SubscribeOptions) {
     this.#cluster = cluster;
-    this.#pattern = pattern;
+    this.subject = pattern;
     this.#inbox = inbox;
     this.#options = options;
     this.live = new Promise((resolve) => {
@@ -40,7 +44,14 @@ export class Reader {
     this.#running = this.#run();
   }
 
+  hasReached(ends: readonly bigint[]): boolean {
+    return (
+      this.#inbox.working !== undefined || ends.every((end, partition) => end <= (this.#reached[partition] ?? end))
+    );
+  }
+
   async stop(): Promise<void> {
+    this.#cluster.siblings.delete(this);
     const isMember = this.#options.queueGroup !== undefined;
     // What a member has claimed is handed over first, since no other will get it.
     if (!isMember) this.#inbox.close();
@@ -96,18 +107,20 @@ export class Reader {
   }
 
   #matching(topics: string[]): string[] {
-    return topics.filter((topic) => matchesSubject(this.#pattern, topic));
+    return topics.filter((topic) => matchesSubject(this.subject, topic));
   }
 
   /** Reads until the topics, or this member's share of them, change. */
   async #round(): Promise<void> {
-    const isWild = /[*>]/.test(this.#pattern);
+    const isWild = /[*>]/.test(this.subject);
     // Made now, so that the first Signal of each type is not a second late. A wildcard can do without.
-    await this.#cluster.create(expectedSubjects(this.#pattern)).catch((error) => {
+    await this.#cluster.create(expectedSubjects(this.subject)).catch((error) => {
       if (!isWild) throw error;
     });
-    const topics = isWild ? this.#matching(await this.#cluster.freshTopics()) : [this.#pattern];
+    const topics = isWild ? this.#matching(await this.#cluster.freshTopics()) : [this.subject];
     const cursors = await this.#cursorsOf(topics);
+    for (const { partition, offset } of cursors) this.#reached[partition] = offset;
+    if (!isWild && !this.#membership && !this.#stopping.signal.aborted) this.#cluster.siblings.add(this);
     this.#goLive();
     const until = Date.now() + ROUND_MS;
     let isOver = false;
@@ -149,7 +162,10 @@ export class Reader {
       const { messages, moved } = await fetchFrom(this.#consumer, leader, [...cursors.values()]);
       this.#worked();
       if (this.#stopping.signal.aborted || (await this.#membership?.claim(moved)) === false) return;
+      if (moved.length > 0 && isClosing(this.subject))
+        await yieldTo(this.#cluster.siblings, this.subject, this.#consumer);
       for (const cursor of moved) {
+        this.#reached[cursor.partition] = cursor.offset;
         cursors.set(keyOf(cursor), cursor);
         this.#offsets?.set(keyOf(cursor), cursor.offset);
       }

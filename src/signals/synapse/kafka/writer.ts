@@ -5,6 +5,7 @@ import { isRoutedSubject } from "../../subjects.ts";
 import { Outbox } from "../outbox.ts";
 import type { Message } from "../queue.ts";
 import { pause, retryDelayMs } from "../retry.ts";
+import { isClosing } from "./closing.ts";
 import { type Cluster, causesOf, rootReasonOf } from "./cluster.ts";
 
 /** Kafka's limit is on a batch, and a character may take three bytes. */
@@ -95,6 +96,9 @@ export class Writer {
       partition: isRoutedSubject(subject) ? this.#turn++ : 0,
       value: Buffer.from(frame),
     }));
-    await this.#producer.send({ messages });
+    for (const closing of [false, true]) {
+      const part = messages.filter(({ topic }) => isClosing(topic) === closing);
+      if (part.length > 0) await this.#producer.send({ messages: part });
+    }
   }
 }
