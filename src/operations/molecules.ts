@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { isFinished } from "../model/molecules/refusals.ts";
 import {
   type Move,
   moleculeEventSchema,
@@ -8,7 +7,7 @@ import {
   specSchema,
   usageSchema,
 } from "../model/molecules/shapes.ts";
-import { MOLECULE_STATES } from "../model/molecules/states.ts";
+import { isFinished, MOLECULE_STATES } from "../model/molecules/states.ts";
 import { addUsage, NO_USAGE } from "../model/molecules/usage.ts";
 import type { Universe } from "../universe/universe.ts";
 import { defineOperation } from "./operation.ts";

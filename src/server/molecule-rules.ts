@@ -8,7 +8,7 @@ import { requireOwn } from "./rights.ts";
 import type { UniverseCall } from "./route.ts";
 import { tokenName } from "./routes/seam/names.ts";
 
-const WORKERS_MOVES = ["worker_launched", "step_started", "step_recorded", "step_failed", "completed"];
+const WORKERS_MOVES = ["step_started", "step_recorded", "step_failed", "completed"];
 
 const isAnswer = ({ event }: Move): boolean => event === "accepted" || event === "declined";
 

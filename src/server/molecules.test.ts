@@ -6,9 +6,13 @@ import { SILENCE_MS } from "../model/molecules/states.ts";
 import { openRemoteUniverse } from "../remote/client.ts";
 import { openDepot } from "../store/open-depot.ts";
 import { chainOf, ID, LANDED, nucleated, recorded, stepOf, tackled, worked } from "../testing/contract/moves.ts";
+import { universeFile, withDatabase } from "../testing/database.ts";
 import { realDatabases } from "../testing/postgres.ts";
-import { refusal } from "../testing/repository.ts";
+import { serving } from "../testing/remote.ts";
+import { refusal, repository, scratch } from "../testing/repository.ts";
 import { grant, type TestServer, testServer } from "../testing/server.ts";
+import { openLocalUniverse } from "../universe/local.ts";
+import { copyDepot } from "./copy-depot.ts";
 
 const newDatabase = realDatabases();
 const NEXT = "mol-0000000b";
@@ -88,6 +92,27 @@ test("on PostgreSQL, claimers on two servers take each molecule once, and a sile
   expect((await Promise.all(claimers.map(claimAll))).flat().sort()).toEqual(ids.slice(0, 5));
   await refusal(holderOf(ids[0]).append(ids[0], recorded(1, "one")), "stale");
   expect((await claimers[0].universe.fsck({ skipIndex: true })).problems).toEqual([]);
+});
+
+test("molecules go with a push, a backup and a copy of the server; forged ones do not go", async () => {
+  const [site, alice] = [await serving(), await repository(SMALL)];
+  const [file, events] = [universeFile(alice.root), chainOf([nucleated(), ...worked()])];
+  const local = await openLocalUniverse(file);
+  await local.importMolecule({ agent: "alice", events }).finally(() => local.close());
+  withDatabase(file, (database) => database.exec("update molecules set state = 'queued'"));
+  await refusal(alice.run("push", { url: site.url }), "invalid");
+  await alice.run("fsck", { repair: true });
+  await alice.run("push", { url: site.url });
+
+  const [backup, data] = [`${scratch()}/backup.db`, scratch()];
+  await (await site.open()).backup({ file: backup });
+  const restored = await openLocalUniverse(backup);
+  onTestFinished(() => restored.close());
+  const depot = await openDepot({ data });
+  expect((await copyDepot(site.server.depot, depot).finally(() => depot.close())).problems).toEqual([]);
+  const copied = await (await testServer({ data })).hub.find("acme/shop");
+  for (const universe of [restored, copied?.universe])
+    expect((await universe?.molecule({ molecule: ID }))?.events).toEqual(events);
 });
 
 /** `shop` uses `vault`. Ann works in the one and reads the other, Olga is the other's admin, and each has a blind spot. */

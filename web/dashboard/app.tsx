@@ -9,7 +9,7 @@ import { UniverseShell } from "./shell/universe-shell.tsx";
 
 function SignedIn(): ReactNode {
   const [universe, view] = [useUniverseName(), useView()];
-  const subject = view.symbol ?? view.path ?? (view.proposal && `#${view.proposal}`) ?? view.rev;
+  const subject = view.symbol ?? view.path ?? (view.proposal && `#${view.proposal}`) ?? view.rev ?? view.molecule;
   const title = [subject, view.page, universe, "cosm"].filter(Boolean).join(" · ");
   useEffect(() => {
     document.title = title;

@@ -16,6 +16,7 @@ const KEYS = [
   "run",
   "limit",
   "proposal",
+  "molecule",
   "state",
   "days",
 ] as const;
@@ -42,3 +43,8 @@ export const symbolHref = (symbol: string): string => hrefOf({ page: "graph", vi
 export const pathHref = (path: string): string => hrefOf({ page: "graph", path });
 export const revisionHref = (rev: string): string => hrefOf({ page: "revisions", rev: rev.slice(0, 12) });
 export const proposalHref = (proposal: number): string => hrefOf({ page: "proposals", proposal });
+
+export function moleculeHref(molecule: string, universe?: string): string {
+  const href = hrefOf({ page: "fleet", molecule });
+  return universe === undefined ? href : `/${universe}${href.slice(location.pathname.length)}`;
+}

@@ -30,11 +30,6 @@ const answered = (outcome: "landed" | "declined"): Move => ({
 test.each<[string, Move[], object]>([
   ["a new one is pending", [], { state: "pending", step: "one" }],
   ["a lost worker's step waits", [tackled(1), started(1, "one"), lost(1)], { state: "queued", step: "one" }],
-  [
-    "a pid comes after the claim",
-    [tackled(1), { event: "worker_launched", epoch: 1, pid: 7, started: "9" }],
-    { worker: { pid: 7, started: "9" } },
-  ],
   ["the last attempt makes it stuck", [tackled(1), failed(1), failed(1)], { state: "frozen", is_stuck: true }],
   [
     "a thaw gives attempts back",

@@ -11,9 +11,9 @@
 // - `step_added` and `claim_refused` take a completed molecule back to queued. Only the latter reopens a landed one.
 import { CosmError } from "../errors.ts";
 import { MOLECULE_ID } from "./names.ts";
-import { assertWorker, illegalMove, isAway, isFinished, staleEpoch } from "./refusals.ts";
+import { assertWorker, illegalMove, staleEpoch } from "./refusals.ts";
 import type { Molecule, MoleculeEvent, MoleculeSummary, Move, StepState, Usage } from "./shapes.ts";
-import type { MoleculeState } from "./states.ts";
+import { isAway, isFinished, type MoleculeState } from "./states.ts";
 import { assertRunnable, nextStep, unbegun, unmetNeeds, withDependants } from "./steps.ts";
 import { addUsage, NO_USAGE, UNKNOWN_USAGE } from "./usage.ts";
 
@@ -134,10 +134,6 @@ const MOVES: { [Name in Move["event"]]: (molecule: Molecule, event: EventOf<Name
     expectState(molecule, ["pending", "queued"], "be tackled");
     enter(molecule, "running");
     Object.assign(molecule, { epoch, worker, tackled_by: agent_id });
-  },
-  worker_launched(molecule, { epoch, pid, started, terminal }): void {
-    assertWorker(molecule, epoch);
-    molecule.worker &&= { ...molecule.worker, pid, started, ...(terminal !== undefined && { terminal }) };
   },
   step_started(molecule, event): void {
     const step = stepToDo(molecule, event);

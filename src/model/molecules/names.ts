@@ -1,9 +1,7 @@
-import { randomBytes } from "node:crypto";
-
 /** An id names a folder, so nothing else may pass for one. */
 export const MOLECULE_ID = /^mol-[0-9a-f]{8}$/;
 
-export const newMoleculeId = (): string => `mol-${randomBytes(4).toString("hex")}`;
+export const newMoleculeId = (): string => `mol-${crypto.randomUUID().slice(0, 8)}`;
 
 /** The agent that an epoch's worker acts as. A server puts a name of this form under any token's own. */
 export const workerName = (molecule: string, epoch: number): string => `${molecule}/${epoch}`;
@@ -12,4 +10,11 @@ export const workerName = (molecule: string, epoch: number): string => `${molecu
 export function splitNeed(need: string): { universe?: string; molecule: string } {
   const at = need.lastIndexOf(":");
   return at === -1 ? { molecule: need } : { universe: need.slice(0, at), molecule: need.slice(at + 1) };
+}
+
+/** A need that has not landed, as people see it. A linked universe has a name only for those who may read it. */
+export function waitText({ need, universe, state }: { need: string; universe?: string; state: string }): string {
+  const { universe: id, molecule } = splitNeed(need);
+  if (id === undefined) return `${molecule} (${state})`;
+  return universe ? `${universe}:${molecule} (${state})` : `${molecule} (in a universe that is hidden, or not linked)`;
 }

@@ -1,13 +1,9 @@
 // Why a move is refused.
 import { CosmError } from "../errors.ts";
 import type { MoleculeSummary } from "./shapes.ts";
+import { isAway } from "./states.ts";
 
-/** Whether nothing is left to do: it has landed, or collapsed. */
-export const isFinished = ({ state, landed }: MoleculeSummary): boolean => state === "collapsed" || landed !== null;
-
-/** Whether it is with a linked universe, which has yet to land it or give it back. */
-export const isAway = ({ handed, state }: MoleculeSummary): boolean =>
-  state === "frozen" && (handed?.outcome === "offered" || handed?.outcome === "accepted");
+export { isAway, isFinished } from "./states.ts";
 
 function standing(molecule: MoleculeSummary): [is: string, hint: string] {
   const { molecule: id, state } = molecule;

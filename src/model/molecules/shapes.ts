@@ -73,7 +73,7 @@ export type Checkpoint = z.infer<typeof checkpointSchema>;
 export const workerSchema = z.object({
   name: z.string().describe("The agent that it acts as"),
   machine: z.string(),
-  pid: z.number().int().nullable().describe("Null until it is launched, and for work by hand"),
+  pid: z.number().int().nullable().describe("Null for work by hand"),
   started: z.string().nullable().describe("Tells the process from a later one with its pid"),
   by_hand: z.boolean().optional().describe("A person does the steps, so there is no process and no heartbeat"),
   path: z.string().describe("Its workspace"),
@@ -97,7 +97,6 @@ export const moveSchema = z.discriminatedUnion("event", [
   move("nucleated", { spec: specSchema, from: linked.optional().describe("Set by a server, if it was handed here") }),
   move("queued", {}),
   move("tackled", { epoch, worker: workerSchema }),
-  move("worker_launched", { epoch, pid: z.number().int(), started: z.string(), terminal: z.string().optional() }),
   move("step_started", { epoch, step }),
   move("step_recorded", {
     epoch,

@@ -106,7 +106,7 @@ export function moleculeContract(seed: Seed) {
     const [base, revisions] = [await universe.revisionOf({ revision: "main" }), [] as string[]];
     for (const name of ["cited", "checkpoint"]) {
       await universe.createBranch({ ...acting(), name, parent: "main" });
-      revisions.push((await universe.write(taxEdit(name.length, { agent: name, at: { branch: name } }))).revision);
+      revisions.push((await universe.write(taxEdit(20 + name.length, { agent: name, at: { branch: name } }))).revision);
       await universe.deleteBranch({ ...acting(), name, force: true });
     }
     const [cited, revision] = revisions;

@@ -2,8 +2,8 @@
 // and says all that must follow. `settle` does what is still undone, and any server may run it any number of times.
 import { CosmError } from "../../model/errors.ts";
 import { newMoleculeId } from "../../model/molecules/names.ts";
-import { isAway } from "../../model/molecules/refusals.ts";
 import type { MoleculeSummary, Move } from "../../model/molecules/shapes.ts";
+import { isAway } from "../../model/molecules/states.ts";
 import { someOf } from "../../model/text.ts";
 import { type District, linkedSite, type Site, siteWithId } from "./district.ts";
 import type { Appended, MoleculeRequests } from "./index.ts";

@@ -1,7 +1,7 @@
 import { unique } from "../../model/collections.ts";
 import { splitNeed } from "../../model/molecules/names.ts";
-import { isFinished } from "../../model/molecules/refusals.ts";
 import type { MoleculeSummary } from "../../model/molecules/shapes.ts";
+import { isFinished } from "../../model/molecules/states.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
@@ -27,8 +27,8 @@ async function circumstances(
 }
 
 export function listMolecules(store: Store, { states, ids, unfinished }: MoleculeFilter): Promise<ListedMolecule[]> {
+  if (states?.length === 0 || ids?.length === 0) return Promise.resolve([]);
   return store.read(async (db) => {
-    if (states?.length === 0) return [];
     let query = db.selectFrom("molecules").select(["summary", "heard_at"]);
     if (states) query = query.where("state", "in", unique(states));
     if (unfinished) query = query.where("finished", "=", 0);

@@ -1,8 +1,8 @@
 import { CosmError } from "../../model/errors.ts";
 import { summaryOf } from "../../model/molecules/fold.ts";
 import { MOLECULE_ID } from "../../model/molecules/names.ts";
-import { isFinished } from "../../model/molecules/refusals.ts";
 import type { Molecule, MoleculeEvent, MoleculeSummary } from "../../model/molecules/shapes.ts";
+import { isFinished } from "../../model/molecules/states.ts";
 import { someOf } from "../../model/text.ts";
 import { forLists } from "../../store/rows.ts";
 import type { Db, Tables } from "../../store/schema.ts";

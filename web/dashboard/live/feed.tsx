@@ -5,8 +5,9 @@ import { Ago } from "../../shared/clock.tsx";
 import { firstLine } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { Empty } from "../../shared/states.tsx";
+import { phraseOf } from "../fleet/phrases.ts";
 import { AddressLink } from "../parts/address.tsx";
-import { proposalHref, revisionHref } from "../routes.ts";
+import { moleculeHref, proposalHref, revisionHref } from "../routes.ts";
 import type { Happening } from "./live.ts";
 
 export const FeedContext = createContext<readonly Happening[]>([]);
@@ -32,10 +33,25 @@ const VERBS = new Map([
 // The other operations are told by the revision that they record.
 const TOLD_OPERATIONS = /^(branch|workspace|config|land|op undo)/;
 
-function wordsOf({ facts }: Happening): { said: ReactNode; detail?: ReactNode } {
+interface Words {
+  said: ReactNode;
+  detail?: ReactNode;
+}
+
+function wordsOfMolecule(event: string, text: (key: string) => string): Words {
+  const detail = (
+    <Link className="link" href={moleculeHref(text("molecule"))}>
+      {[text("title"), text("step")].filter(Boolean).join(": ")}
+    </Link>
+  );
+  return { said: `${phraseOf(event)} a molecule`, detail };
+}
+
+function wordsOf({ facts }: Happening): Words {
   const text = (key: string): string => String(facts[key] ?? "");
   const [subject, what = ""] = facts.event.split(".");
   const verb = VERBS.get(facts.event) ?? what.replaceAll("_", " ");
+  if (subject === "molecule") return wordsOfMolecule(what, text);
   if (subject === "lease") {
     const detail = what === "broken" ? `It was held by ${text("holder")}` : text("intent");
     return {
@@ -99,26 +115,29 @@ function wordsOf({ facts }: Happening): { said: ReactNode; detail?: ReactNode } 
   return { said: VERBS.get(facts.event) ?? <code>{facts.event}</code> };
 }
 
-const Entry = memo(({ happening }: { happening: Happening }) => {
-  const { said, detail } = wordsOf(happening);
+export function FeedEntry({ agent, time, said, detail }: Words & { agent: string; time: string }): ReactNode {
   return (
     <li className="feed-entry">
-      <Avatar name={happening.agent_id} />
+      <Avatar name={agent} />
       <div className="grow">
         <div className="row">
           <span className="grow clip">
             <strong>
-              <bdi>{happening.agent_id}</bdi>
+              <bdi>{agent}</bdi>
             </strong>{" "}
             {said}
           </span>
-          <Ago time={happening.time} />
+          <Ago time={time} />
         </div>
         {detail && <div className="muted small clip">{detail}</div>}
       </div>
     </li>
   );
-});
+}
+
+const Entry = memo(({ happening }: { happening: Happening }) => (
+  <FeedEntry agent={happening.agent_id} time={happening.time} {...wordsOf(happening)} />
+));
 
 export function Feed(): ReactNode {
   const told = use(FeedContext).filter(

@@ -14,6 +14,7 @@ export const EVENTS_KEPT = 100;
 // A renewal, an expiry and a place in a queue are not events.
 const LEASES_EVERY_MS = 4000;
 const FEED_PAUSE_MS = 150;
+const FLEET_PAUSE_MS = 500;
 const ANSWERS_PAUSE_MS = 2000;
 
 /** Runs `work` at once, and then at most once in each pause, so that a swarm cannot swamp the page or the server. */
@@ -68,6 +69,7 @@ export function useEvents(universe: string, start: Activity): { events: Happenin
     const refreshLeases = refresher(client, (name) => name === "overview.activity", 2 * FEED_PAUSE_MS, signal);
     const refreshChecks = refresher(client, (name) => name === "proposal.checks", ANSWERS_PAUSE_MS, signal);
     const refreshAnswers = refresher(client, (name) => name !== "overview.activity", ANSWERS_PAUSE_MS, signal);
+    const refreshFleet = refresher(client, (name) => String(name).startsWith("molecule."), FLEET_PAUSE_MS, signal);
     let wasAway = false;
     void follow<EventSignal>(`${universePath(universe)}/events`, {
       after: String(start.cursor),
@@ -81,6 +83,7 @@ export function useEvents(universe: string, start: Activity): { events: Happenin
       onEvent({ directed, ts, payload: { snapshot: facts } }, id) {
         known = [{ cursor: Number(id), agent_id: directed.id, time: ts, facts }, ...known.slice(0, EVENTS_KEPT - 1)];
         show();
+        if (facts.event.startsWith("molecule.")) return refreshFleet();
         refreshLeases();
         (facts.event.startsWith("lease.") ? refreshChecks : refreshAnswers)();
       },

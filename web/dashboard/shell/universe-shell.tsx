@@ -1,6 +1,15 @@
 // What every page of a universe has around it.
 import { useQuery } from "@tanstack/react-query";
-import { Coins, Eye, GitCommitHorizontal, GitPullRequest, Lock, Activity as Pulse, Waypoints } from "lucide-react";
+import {
+  Atom,
+  Coins,
+  Eye,
+  GitCommitHorizontal,
+  GitPullRequest,
+  Lock,
+  Activity as Pulse,
+  Waypoints,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Activity } from "../../../src/universe/overview/answers.ts";
 import { Badge, type Tone } from "../../shared/basics.tsx";
@@ -12,6 +21,7 @@ import { EVENTS_KEPT, useEvents } from "../live/live.ts";
 import { Presence } from "../live/presence.tsx";
 import { run, useOperation } from "../operations.ts";
 import { CostPage } from "../pages/cost.tsx";
+import { FleetPage } from "../pages/fleet.tsx";
 import { GraphPage } from "../pages/graph.tsx";
 import { LivePage } from "../pages/live.tsx";
 import { ProposalsPage } from "../pages/proposals.tsx";
@@ -26,6 +36,7 @@ const PAGES = [
   { key: "graph", name: "Graph", icon: <Waypoints />, content: <GraphPage /> },
   { key: "revisions", name: "Revisions", icon: <GitCommitHorizontal />, content: <RevisionsPage /> },
   { key: "proposals", name: "Proposals", icon: <GitPullRequest />, content: <ProposalsPage /> },
+  { key: "fleet", name: "Fleet", icon: <Atom />, content: <FleetPage /> },
   { key: "cost", name: "Cost", icon: <Coins />, content: <CostPage /> },
 ];
 
@@ -75,7 +86,7 @@ function Following({ start }: { start: Activity }): ReactNode {
   const { events, connection } = useEvents(useUniverseName(), start);
   const { key = "", content = <LivePage /> } = PAGES.find((page) => page.key === view.page) ?? {};
   // The same page for another subject starts at its top.
-  const subject = key === "graph" ? key : [key, view.rev, view.proposal].join(" ");
+  const subject = key === "graph" ? key : [key, view.rev, view.proposal, view.molecule].join(" ");
   return (
     <Frame tabs={<Tabs current={key} />} tools={<Tools connection={connection} />} subject={subject}>
       <FeedContext value={events}>
