@@ -22,7 +22,8 @@ test("only the write path, the first recording, the mirror of git and a push sto
 
 test("only the command line prints, or ends the process", () => {
   const talking = sourcesMatching(/\bconsole\.\w+\(|\bprocess\.(stdout|stderr|exit)/);
-  // That one holds the text of another program.
-  const inProcess = talking.filter((path) => path !== "fleet/adapters/no-network.ts");
-  expect([...new Set(inProcess.map((path) => path.split("/")[0]))]).toEqual(["cli"]);
+  // One holds the text of another program, and the other is a prompt that its user has asked for.
+  const excused = ["fleet/adapters/no-network.ts", "signals/receptors/prompt.ts"];
+  const others = talking.filter((path) => !excused.includes(path));
+  expect([...new Set(others.map((path) => path.split("/")[0]))]).toEqual(["cli"]);
 });

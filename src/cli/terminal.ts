@@ -2,7 +2,7 @@ import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { stripVTControlCharacters } from "node:util";
 import picocolors from "picocolors";
-import { numberText, plural } from "../model/text.ts";
+import { numberText, plain, plural } from "../model/text.ts";
 import type { Progress } from "../workspace/init.ts";
 
 function wantsColour(descriptor: number): boolean {
@@ -14,10 +14,7 @@ function wantsColour(descriptor: number): boolean {
 export const colours = picocolors.createColors(wantsColour(1));
 export const errorColours = picocolors.createColors(wantsColour(2));
 
-/** Names and intents come from other people and programs, and must not be able to drive the terminal. */
-export function plain(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
+export { plain };
 
 /** `value` with every string in it made plain. */
 export function tamed<Value>(value: Value): Value {

@@ -40,3 +40,8 @@ export function clipped(line: string, longest = 200): string {
   const text = line.trim();
   return text.length > longest ? `${text.slice(0, longest).replace(/[\uD800-\uDBFF]$/, "")}…` : text;
 }
+
+/** Names and intents come from other people and programs, and must not be able to drive the terminal. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}

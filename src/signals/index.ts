@@ -14,7 +14,13 @@ export { type Axon, type AxonSpec, axon, type Neuron, type Trigger } from "./par
 export type * from "./participants/context.ts";
 export { type Effector, effector, type Tool, type Toolbox, type ToolInfo } from "./participants/effector.ts";
 export { type Engram, type EngramSpec, engram } from "./participants/engram.ts";
+export { type McpCommand, mcpEffector, mcpNeuron } from "./participants/mcp.ts";
+export { type ModelNeuronSpec, modelNeuron } from "./participants/model-neuron.ts";
 export type { Bid, Hit, Payloads } from "./participants/payloads.ts";
+export { type ChatReceptor, chatReceptor } from "./receptors/chat.ts";
+export { cliReceptor } from "./receptors/cli.ts";
+export { httpReceptor, type ListeningReceptor } from "./receptors/http.ts";
+export type { ReceptorSpec } from "./receptors/receptor.ts";
 export { allSubjectsOf, routedSubjectOf, subjectOf } from "./subjects.ts";
 export { type Broker, type BrokerOptions, startBroker } from "./synapse/broker.ts";
 export { connectSynapse } from "./synapse/connect.ts";

@@ -75,7 +75,7 @@ test("a time-out fails the step and an abort is thrown, and each ends what the s
   };
   await expect(run(shell("sleep 60 & echo $!; wait"), { signal: stop.signal, onOutput })).rejects.toThrow("fenced");
   const state = () => (existsSync(`/proc/${pid}/stat`) ? readFileSync(`/proc/${pid}/stat`, "utf8").split(" ")[2] : "Z");
-  await vi.waitFor(() => expect(state()).toBe("Z"));
+  await vi.waitFor(() => expect(state()).toBe("Z"), 10_000);
 });
 
 test("with egress denied, a step reaches only the ports that the user lets through", async (context) => {

@@ -1,10 +1,9 @@
 // A Signal in one line. Payloads are anyone's, so nothing is assumed of them.
 import { clipped } from "../../model/text.ts";
 import type { Fields, Signal, SignalType } from "../envelope.ts";
+import { fieldsIn } from "../participants/payloads.ts";
 
 const LONGEST = 160;
-
-export const fieldsIn = (value: unknown): Fields => (typeof value === "object" && value ? (value as Fields) : {});
 
 /** Bounded, since it is kept after its Signal has gone. */
 export const nameIn = (value: unknown): string | undefined =>

@@ -26,8 +26,13 @@ export interface RecordLimits {
 
 /** Their `directed` is the receiver. */
 const ADDRESSED: readonly SignalType[] = [
-  ...(["TASK", "TASK_AWARDED", "TASK_DECLINED", "TOOL_CALL", "RECALL", "IMPRINT"] as const),
-  ...(["CLARIFICATION_ANSWER", "PERMISSION_DECISION"] as const),
+  "TASK",
+  "TASK_OFFER",
+  "TASK_AWARDED",
+  "TASK_DECLINED",
+  "TOOL_CALL",
+  "RECALL",
+  "IMPRINT",
 ];
 export const TASKS: readonly SignalType[] = ["TASK", "TASK_AWARDED"];
 export const QUESTIONS: readonly SignalType[] = ["CLARIFICATION", "PERMISSION"];
@@ -54,8 +59,7 @@ function endsOf({ type, directed, meta, payload }: Signal, cause: Seen | undefin
     return { from, to: isReply ? cause.from : undefined };
   }
   const actor = cause && TASKS.includes(cause.type) ? cause.to : undefined;
-  const waker = cause?.type === "CONTEXT_SYNC" && TASKS.includes(type) ? cause.from : undefined;
-  return { from: nameIn(meta.from) ?? nameIn(meta.receptor) ?? actor ?? waker, to: named };
+  return { from: nameIn(meta.from) ?? nameIn(meta.receptor) ?? actor, to: named };
 }
 
 export class SignalRecord {

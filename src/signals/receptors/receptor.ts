@@ -1,0 +1,55 @@
+// What the Receptors share: turning a person's words into a task, and its replies back into words.
+import { CosmError } from "../../model/errors.ts";
+import { isFields } from "../codec.ts";
+import { outputOf } from "../dendrite/tasks.ts";
+import type { Fields, Signal } from "../envelope.ts";
+import type { Answer, Question, Task } from "../participants/context.ts";
+import { checkName } from "../participants/names.ts";
+
+export interface ReceptorSpec {
+  id: string;
+  /** Who is given its tasks. With neither this nor `capabilities`, any axon that is `catchAll`. */
+  neuron?: string;
+  capabilities?: readonly string[];
+  /** For each task, 30 seconds by default. */
+  timeoutMs?: number;
+}
+
+export function checkReceptor({ id }: ReceptorSpec): void {
+  checkName("a receptor's id", id);
+}
+
+export function taskOf({ id, neuron, capabilities, timeoutMs }: ReceptorSpec, input: Fields): Task {
+  return { neuron, capabilities, timeoutMs, input, meta: { from: id, receptor: id } };
+}
+
+export function objectIn(text: string): Fields {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isFields(value)) return value;
+  } catch {
+    // It is refused below, in the same words as any other JSON that is no object.
+  }
+  throw new CosmError("usage", "That is not a JSON object", 'Write it as {"prompt": "Hello"}.');
+}
+
+/** An output that is one text is that text, and any other is JSON. An ERROR is thrown. */
+export function replyText(reply: Signal): string {
+  const output = outputOf(reply);
+  const values = Object.values(output);
+  const text = [output.response, output.text, values.length === 1 && values[0]].find((one) => typeof one === "string");
+  return text ?? JSON.stringify(output, null, 2);
+}
+
+export function questionText({ type, directed, payload: { question, action, scope, reason } }: Question): string {
+  const who = directed?.id ?? "A neuron";
+  if (type === "CLARIFICATION") return `${who} asks: ${question}`;
+  return `${who} asks to ${action}${scope ? ` ${JSON.stringify(scope)}` : ""}.${reason ? ` ${reason}` : ""} Yes or no?`;
+}
+
+/** Undefined for words that neither grant nor deny a permission. */
+export function answerIn(words: string, { type }: Question): Answer | undefined {
+  if (type === "CLARIFICATION") return { answer: words };
+  const [, yes, no] = /^(?:(y|yes)|(n|no))[.!]?$/i.exec(words.trim()) ?? [];
+  return yes || no ? { granted: Boolean(yes) } : undefined;
+}
