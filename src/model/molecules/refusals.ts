@@ -3,8 +3,6 @@ import { CosmError } from "../errors.ts";
 import type { MoleculeSummary } from "./shapes.ts";
 import { isAway } from "./states.ts";
 
-export { isAway, isFinished } from "./states.ts";
-
 function standing(molecule: MoleculeSummary): [is: string, hint: string] {
   const { molecule: id, state } = molecule;
   if (molecule.received?.answer === "awaited")
