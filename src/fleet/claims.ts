@@ -76,16 +76,20 @@ export class Citer {
 
   /** What is gone is cited where it last was. */
   async changes(changes: readonly Change[], from: string, to: string): Promise<Unnumbered[]> {
+    const { universe, agent } = this.fleet;
     const claims: Unnumbered[] = [];
     const withSymbols = new Set(changes.filter(({ address }) => address).map(({ path }) => path));
     const told = changes.filter(({ address, path }) => address || !withSymbols.has(path));
     for (const [op, some] of groupBy(told, (change) => change.op)) {
       const revision = op === "removed" ? from : to;
       const citations: (Citation | undefined)[] = [];
-      for (const { address } of some.slice(0, MOST_CITED))
-        citations.push(address ? await this.symbol(address, revision) : undefined);
-      for (const path of unique(some.map((change) => change.path)).slice(0, MOST_CITED))
+      for (const [path, inFile] of groupBy(some.slice(0, MOST_CITED), (change) => change.path)) {
+        const addresses = inFile.flatMap(({ address }) => address ?? []);
+        const { symbols = [] } = addresses.length > 0 ? await universe.outline({ agent, at: { revision }, path }) : {};
+        for (const { address, version } of symbols.filter((one) => addresses.includes(one.address)))
+          citations.push({ kind: "symbol", address, revision, version });
         citations.push(await this.file(path, revision));
+      }
       const text = `${op[0]?.toUpperCase()}${op.slice(1)} ${someOf(some.map(({ address, path }) => address ?? path))}`;
       claims.push({ text, citations: citations.filter((one) => one !== undefined) });
     }

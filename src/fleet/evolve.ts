@@ -61,7 +61,7 @@ function assertLegal(molecule: Molecule, move: Move): void {
 export function evolve(fleet: Fleet, options: EvolveOptions): Promise<Molecule> {
   const { evidence = "", claims = [], usage = NO_USAGE } = options;
   return atBench(fleet, options, "record a step", async (bench, molecule) => {
-    const id = options.step ?? stepToDo(molecule)?.id;
+    const id = options.step || stepToDo(molecule)?.id;
     const resolving = openResolving(molecule)?.id ?? id;
     if (id === undefined)
       throw new CosmError("invalid", "Every step is recorded", `Complete it: cosm fleet complete ${molecule.molecule}`);

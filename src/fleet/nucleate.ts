@@ -31,7 +31,7 @@ async function wholeNeed(fleet: Fleet, need: string): Promise<string> {
   return splitNeed(need).universe === undefined ? (await load(fleet, need)).molecule.molecule : need;
 }
 
-export async function specOf(fleet: Fleet, options: NucleateOptions): Promise<Spec> {
+async function specOf(fleet: Fleet, options: NucleateOptions): Promise<Spec> {
   const { origin, universe, cwd, post } = fleet;
   const { formula, symbols = [] } = options;
   const filled = fillFormula(

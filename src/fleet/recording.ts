@@ -1,5 +1,4 @@
 // Recording a step and completing a molecule, for a worker and for a person alike.
-import { join } from "node:path";
 import { hasConflictMarkers } from "../merge/markers.ts";
 import { CosmError } from "../model/errors.ts";
 import { assertWorker } from "../model/molecules/refusals.ts";
@@ -7,6 +6,7 @@ import type { Checkpoint, Citation, Molecule, Move, Step, Usage } from "../model
 import { NO_USAGE } from "../model/molecules/usage.ts";
 import { clipped, someOf } from "../model/text.ts";
 import { readDiskFile } from "../workspace/disk.ts";
+import { diskPath } from "../workspace/disk-names.ts";
 import { commit } from "../workspace/sync.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { runConfined } from "./adapters/program.ts";
@@ -101,7 +101,7 @@ function recordedRevision({ post }: Bench, { checkpoint }: Molecule): string {
 
 function assertNoMarkers({ workspace, post }: Bench): void {
   const left = post.marked.filter((path) => {
-    const bytes = readDiskFile(join(workspace.location.root, path), Number.POSITIVE_INFINITY)?.bytes;
+    const bytes = readDiskFile(diskPath(workspace.location.root, path), Number.POSITIVE_INFINITY)?.bytes;
     return bytes && hasConflictMarkers(bytes);
   });
   if (left.length > 0)

@@ -8,7 +8,7 @@ import type { MoleculeState } from "../model/molecules/states.ts";
 import { Citer } from "./claims.ts";
 import { idOf, knownMolecule, unlessMissing } from "./events.ts";
 import { eventsProblem, readEventsFile } from "./files/events-file.ts";
-import { isAltered, PAGES } from "./files/pages.ts";
+import { isAltered, isCutShort, PAGES } from "./files/pages.ts";
 import { plainPath, readPlainText } from "./files/plain-files.ts";
 import { changesOfFiles, hashesOf, hasWork, patchName, patchOf, readWork } from "./files/work.ts";
 import { ALTERED, lastRecording } from "./files/write-through.ts";
@@ -101,6 +101,7 @@ async function check(fleet: Fleet, report: Verified): Promise<void> {
   const problem = eventsProblem(file, known);
   const events = problem || file.events.length < known.length ? known : file.events;
   if (problem) problems.push(problem);
+  if (isCutShort(file, pages)) problems.push(`${FILES.events} has lost its last events`);
   if (file.isTorn) notes.push(`The last line of ${FILES.events} is torn, and is left out`);
   if (!problem && file.events.length < known.length)
     notes.push(`${FILES.events} is behind the universe. The next command writes the rest: cosm fleet show ${id}`);

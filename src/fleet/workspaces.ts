@@ -7,6 +7,7 @@ import { asCosmError } from "../model/errors.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
 import { readDiskFile, statOf } from "../workspace/disk.ts";
+import { diskPath } from "../workspace/disk-names.ts";
 import { createWorkspace } from "../workspace/others.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { openResolving, sendingBack } from "./added-steps.ts";
@@ -36,7 +37,7 @@ async function saveUnrecorded(
 ): Promise<void> {
   const recorded = new Map(checkpoint?.files.map(({ path, after }) => [path, after]));
   const paths = (await touchedIn(from, post)).filter((path) => {
-    const hash = readDiskFile(join(from, path), 0)?.entry.hash;
+    const hash = readDiskFile(diskPath(from, path), 0)?.entry.hash;
     return hash === undefined ? path.endsWith("/") : hash !== recorded.get(path);
   });
   if (paths.length === 0) return;

@@ -64,7 +64,7 @@ export const fleetCommands: CommandSpec[] = [
       { flags: "-m, --evidence <text>", help: "what was done or found" },
       { flags: "--file <file>", help: "read the evidence from a file, or - for standard input" },
       { flags: "--claim <text>", help: "a finding, with its sources last in brackets; may be repeated", type: "list" },
-      { flags: "--step <id>", help: "which step (default: the one that is running, or next)" },
+      { flags: "--step <id>", help: "which step (default: the next)", env: "COSM_STEP" },
     ],
     examples: ['cosm fleet evolve -m "Read the router" --claim "Empty paths panic [Router.Dispatch]"'],
     run: verb("evolve"),

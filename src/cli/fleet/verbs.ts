@@ -1,7 +1,7 @@
 // The fleet's verbs, from flags to what is printed. Each loads only its own work.
 import { join } from "node:path";
 import { type Fleet, withFleet } from "../../fleet/fleet.ts";
-import { findFleet, moleculeIdsIn } from "../../fleet/folder.ts";
+import { FILES, findFleet, moleculeIdsIn } from "../../fleet/folder.ts";
 import type { SteerOptions } from "../../fleet/steer.ts";
 import type { Verified } from "../../fleet/verify.ts";
 import { unique } from "../../model/collections.ts";
@@ -83,7 +83,10 @@ export async function tackle(invocation: Invocation): Promise<Outcome> {
   return inFleet(invocation, async (fleet) => {
     const molecule = await verb.tackle(fleet, { ...options, tmux: tmux ? undefined : false });
     const { pid, path } = molecule.worker ?? {};
-    return { ...standing(molecule), value: { ...summaryOf(molecule), pid, path } };
+    const briefing = join(fleet.folder, molecule.molecule, FILES.briefing);
+    return told({ ...summaryOf(molecule), pid, path, briefing }, (one) =>
+      standingLines(one, ...(one.worker?.by_hand ? [`Read: ${one.briefing}`] : []), ...workerLines(one)),
+    );
   });
 }
 

@@ -110,6 +110,10 @@ test("an altered file is reported, and set aside before it is written again", as
     expect((await verifyMolecule(fleet, id)).ok).toBe(false);
     rmSync(pathOf(id, aside));
   }
+  change(pathOf(id, "events.jsonl"), (text) => text.replace(/.*\n$/, ""));
+  expect((await verifyMolecule(fleet, id)).problems).toEqual(["events.jsonl has lost its last events"]);
+  await look(fleet, id);
+  expect(fleet.notices.pop()).toContain("had lost its last events");
   appendFileSync(pathOf(id, "work", (await read(id)).checkpoint?.files[0].after ?? ""), "x");
   expect((await verifyMolecule(fleet, id)).problems).toEqual([expect.stringContaining("does not match its hash")]);
   const other = await cloneWith(pathOf(id), id);

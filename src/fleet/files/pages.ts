@@ -5,6 +5,7 @@ import type { Molecule, MoleculeEvent } from "../../model/molecules/shapes.ts";
 import { briefingOf } from "../briefing.ts";
 import { FILES } from "../folder.ts";
 import { resultOf } from "../result.ts";
+import type { EventsFile } from "./events-file.ts";
 
 export interface Page {
   name: string;
@@ -49,6 +50,12 @@ export const PAGES: readonly Page[] = [
 
 export const isPageOf = (page: Page, text: string, molecule: Molecule): boolean =>
   isDeepStrictEqual(page.contentOf(text), page.contentOf(page.textOf(molecule)));
+
+/** Events are written before the pages, so a page that is further on shows that some were taken off the end. */
+export function isCutShort(file: EventsFile, pages: readonly { page: Page; text: string }[]): boolean {
+  const count = file.events.length;
+  return count > 0 && !file.isTorn && !file.problem && pages.some(({ page, text }) => page.seqIn(text) > count);
+}
 
 /** Whether cosm cannot have written `text`. An empty file is what a power cut leaves. */
 export function isAltered(page: Page, text: string, events: readonly MoleculeEvent[], isTorn: boolean): boolean {

@@ -6,7 +6,7 @@ import { statOf } from "../../workspace/disk.ts";
 import type { Fleet } from "../fleet.ts";
 import { FILES, FLEET_FOLDER } from "../folder.ts";
 import { eventsProblem, eventsText, readEventsFile } from "./events-file.ts";
-import { isAltered, isPageOf, PAGES } from "./pages.ts";
+import { isAltered, isCutShort, isPageOf, PAGES } from "./pages.ts";
 import { plainPath, readPlain, readPlainText, writePlain } from "./plain-files.ts";
 import { keepCheckpoint, patchName, patchOf } from "./work.ts";
 
@@ -47,6 +47,8 @@ async function pass(fleet: Fleet, id: string): Promise<{ known: Known; hasWritte
   if (!problem && file.events.length > events.length) return { known, hasWritten: false };
   await writeWork(fleet, molecule, lastRecording(events));
   if (problem) setAside(fleet, id, FILES.events, problem);
+  if (file.events.length < events.length && isCutShort(file, pages))
+    fleet.notices.push(`${FILES.events} of ${id} had lost its last events, which are written again from the universe`);
   const isBehind = problem !== undefined || file.isTorn || file.events.length < events.length;
   if (isBehind) writePlain(folder, [id, FILES.events], eventsText(events));
   const outdated = pages.filter(({ page, text }) => !isPageOf(page, text, molecule));

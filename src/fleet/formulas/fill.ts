@@ -8,7 +8,7 @@ import { formulaError } from "./lines.ts";
 import { assertNoShellText, type Formula, kindOf, needsOf } from "./read.ts";
 import { filled } from "./variables.ts";
 
-export const ATTEMPTS = { command: 1, agent: 3, model: 2 } as const;
+const ATTEMPTS = { command: 1, agent: 3, model: 2 } as const;
 
 export interface Choices {
   variables?: Record<string, string>;
