@@ -5,11 +5,11 @@ import type { GraphLink, GraphNode } from "../../../src/universe/overview/answer
 import { hueOf } from "../../shared/basics.tsx";
 import { Canvas } from "../../shared/canvas.tsx";
 import { count, plural } from "../../shared/format.ts";
+import { arrange, type Box, type Layout, rankToFit, type Shape, type Size } from "../../shared/layout.ts";
 import { Link } from "../../shared/navigation.tsx";
 import { type LiveLease, useLeases } from "../live/live.ts";
 import { Faces, holdersOf } from "../live/presence.tsx";
 import { KindIcon } from "../parts/address.tsx";
-import { arrange, type Box, type Layout, rankToFit, type Shape, type Size } from "./layout.ts";
 
 export interface Shown extends GraphNode {
   label: string;

@@ -1,7 +1,7 @@
 // Where a small graph's nodes and links go: users first, and what they use after them.
 // All is worked out from left to right. For a picture that flows downwards, x and y change places before and after.
 import { Graph, layout } from "@dagrejs/dagre";
-import type { GraphLink } from "../../../src/universe/overview/answers.ts";
+import type { GraphLink } from "../../src/universe/overview/answers.ts";
 
 const NODE_HEIGHT = 48;
 const GAP = 16;
