@@ -43,7 +43,7 @@ export default defineConfig([
         groups: [
           {
             name: "base",
-            test: /src.(model.(?!sqlite-file|access|molecules|gates|(git-)?shapes)|operations.operation\.ts)|node_modules.(commander|picocolors)./,
+            test: /src.(model.(?!sqlite-file|access|signal-ids|molecules|gates|(git-)?shapes)|operations.operation\.ts)|node_modules.(commander|picocolors)./,
             priority: 5,
           },
           { name: "core", test: /src.workspace.workspace\.ts/, priority: 4 },

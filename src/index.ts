@@ -8,6 +8,9 @@ import { operations } from "./operations/table.ts";
 import type { Universe } from "./universe/universe.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
+export { type AgentNeuronOptions, cosmAgent } from "./brain/universe/agent-neuron.ts";
+export { type CosmEffectorOptions, cosmEffector } from "./brain/universe/effector.ts";
+export { type PublisherOptions, universeEvents } from "./brain/universe/publisher.ts";
 export { CosmError, type ErrorCode } from "./model/errors.ts";
 export type {
   Branch,

@@ -99,10 +99,11 @@ export class Journal {
     return this.read("select json from runs order by rowid desc");
   }
 
-  /** By its id or the start of it, with or without `run-`. */
+  /** By its id or the start of it, with or without `run-`, or by its trace. */
   find(name: string): Checkpoint {
     const start = name.startsWith("run-") ? name : `run-${name}`;
-    const found = this.read<Checkpoint>("select json from runs where instr(id, ?) = 1", start);
+    const query = "select json from runs where instr(id, ?) = 1 or json ->> '$.run.trace_id' = ?";
+    const found = this.read<Checkpoint>(query, start, name);
     const [only] = found;
     if (!only) throw new CosmError("not_found", `No run named ${name}`, "List them: cosm history");
     if (found.length === 1) return only;

@@ -1,14 +1,7 @@
-import { randomFillSync } from "node:crypto";
-import { ulid } from "ulid";
+import { newEventId, newTraceId } from "../model/signal-ids.ts";
 import { insertRows, takeNumbers } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { announce } from "./writing.ts";
-
-/** The library's default source asks the system for each character's randomness separately. */
-function newUlid(): string {
-  const bytes = randomFillSync(new Uint8Array(16)).values();
-  return ulid(undefined, () => (bytes.next().value ?? 0) / 256);
-}
 
 /** An event of a universe, as a Signal. `snapshot` has its name, such as `lease.granted`, and its facts. */
 export interface EventSignal {
@@ -51,8 +44,8 @@ export async function queueEvent(
   const time = new Date().toISOString();
   const signal: EventSignal = {
     v: "1",
-    id: `evt_${newUlid()}`,
-    trace_id: traceId?.startsWith("trc_") ? traceId : `trc_${newUlid()}`,
+    id: newEventId(),
+    trace_id: traceId?.startsWith("trc_") ? traceId : newTraceId(),
     parent_id: null,
     type: "CONTEXT_SYNC",
     directed: { id: agent, type: null, capabilities: [] },

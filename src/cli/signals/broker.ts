@@ -7,26 +7,12 @@ import { startBroker } from "../../signals/synapse/broker.ts";
 import { connectSynapse } from "../../signals/synapse/connect.ts";
 import { listNamespaces, stopNamespace } from "../../signals/synapse/manage.ts";
 import { DEFAULT_SYNAPSE_URL } from "../../signals/synapse/settings.ts";
-import type { Trouble } from "../../signals/synapse/synapse.ts";
 import type { Invocation, Outcome } from "../command.ts";
 import { busOf } from "../commands/bus-flags.ts";
 import { printOutcome } from "../report.ts";
 import { stopSignal } from "../stop-signal.ts";
-import { columns, errorColours, plain } from "../terminal.ts";
-
-const QUIET_MS = 1000;
-
-/** Tells of each kind at most once a second, so that one broken client cannot fill a log. */
-function troublePrinter(): (trouble: Trouble) => void {
-  const told = new Map<string, number>();
-  // A broker must outlive whatever was reading its log.
-  process.stderr.on("error", () => undefined);
-  return ({ kind, message }) => {
-    if (Date.now() - (told.get(kind) ?? 0) < QUIET_MS) return;
-    told.set(kind, Date.now());
-    process.stderr.write(`${errorColours.yellow("warning:")} ${plain(message)}\n`);
-  };
-}
+import { columns, plain } from "../terminal.ts";
+import { troublePrinter } from "./trouble.ts";
 
 export async function runBroker({ given, json }: Invocation): Promise<Outcome> {
   useOptimiser();

@@ -16,8 +16,10 @@ function words(...values: unknown[]): string {
 }
 
 function eventWords({ snapshot }: Fields): string {
-  const { event, molecule, step, address, branch, intent, reason } = fieldsIn(snapshot);
-  return event === undefined ? words(snapshot) : words(event, molecule, step, address, branch, intent, reason);
+  const { event, molecule, step, tool, subject, address, branch, intent, description, summary } = fieldsIn(snapshot);
+  return event === undefined
+    ? words(snapshot)
+    : words(event, molecule, step, tool, subject, address, branch, intent, description, summary);
 }
 
 const WORDS: Partial<Record<SignalType, (payload: Fields) => string>> = {

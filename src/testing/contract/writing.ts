@@ -31,6 +31,7 @@ export function writingContract(seed: Seed) {
     const { events } = await waiting;
     expect(events.map(({ signal }) => signal.payload.snapshot.event)).toEqual([
       "revision.recorded",
+      "revision.landed",
       "operation.logged",
     ]);
     expect((await universe.operations({ limit: 9 })).map(({ operation }) => operation)).toEqual(["edit", "init"]);

@@ -74,6 +74,7 @@ export async function applyStep(
     snapshot.contents.store(step.contents),
     step.recording && record(snapshot, request, step, step.recording),
   ]);
+  if (revision && (step.landing || step.branch === snapshot.trunk)) await announceLanding(snapshot, step, revision);
   const head = revision?.hash ?? step.moveTo;
   const followed = step.following ? await follow(snapshot, step.following) : [];
   const moves = [...followed, ...(await moveBranches(snapshot, step, head))];
@@ -103,6 +104,14 @@ export async function applyStep(
     );
   }
   return receipt;
+}
+
+/** What a reviewer wakes on. `revision.recorded` has every change; this has those that callers may have to follow. */
+function announceLanding({ db, name }: Snapshot, { branch, receipt }: Step, revision: StoredRevision): Promise<void> {
+  const { hash, agent, intent, lineage } = revision;
+  const signatures = receipt.changes.flatMap(({ signature_changed, address }) => (signature_changed && address) || []);
+  const facts = { universe: name, branch, revision: hash, agent_id: agent, intent, signatures };
+  return queueEvent(db, "revision.landed", agent, facts, lineage.trace_id);
 }
 
 /** Revisions that git took along from one branch to another have not landed there. */
