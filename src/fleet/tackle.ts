@@ -1,6 +1,6 @@
 // Putting a worker on a molecule, or a fresh one in place of the last.
 import { CosmError } from "../model/errors.ts";
-import { workerName } from "../model/molecules/names.ts";
+import { waitText, workerName } from "../model/molecules/names.ts";
 import { illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move, Worker } from "../model/molecules/shapes.ts";
 import { someOf } from "../model/text.ts";
@@ -45,7 +45,7 @@ function assertFree({ molecule, waiting_on }: Known, presence: Presence | undefi
   // One that has begun had its needs met, perhaps in a clone whose other molecules are unknown here.
   const unmet = waiting_on.filter((wait) => epoch === 0 || wait.state !== "unknown");
   if (!unmet[0]) return;
-  const message = `${id} needs work that has not landed: ${someOf(unmet.map((wait) => `${wait.need} (${wait.state})`))}`;
+  const message = `${id} needs work that has not landed: ${someOf(unmet.map(waitText))}`;
   const hint = `Finish that first, and land it: cosm fleet done ${unmet[0].molecule}`;
   throw new CosmError("unlanded", message, hint, { molecule: id, state, waiting_on: unmet });
 }

@@ -171,13 +171,16 @@ async function doSteps(shift: Shift): Promise<never> {
   }
 }
 
-/** Tells a server that the worker lives, and aborts once it has been fenced. A local universe is only read. */
+/** Tells the universe that the worker lives, and aborts once it has been fenced. A local one is read in between. */
 async function keepWatch(fleet: Fleet, { molecule, epoch }: Ticket, fence: AbortController): Promise<void> {
   const { universe, origin } = fleet;
+  let beatAt = performance.now();
   while (await sleep(origin.attachment ? HEARTBEAT_MS : 1000, true, { signal: fence.signal }).catch(() => false)) {
     try {
-      if (origin.attachment) await universe.heartbeat({ molecule, epoch });
-      else for (const summary of await universe.molecules({ ids: [molecule] })) assertWorker(summary, epoch);
+      if (origin.attachment || performance.now() - beatAt >= HEARTBEAT_MS) {
+        beatAt = performance.now();
+        await universe.heartbeat({ molecule, epoch });
+      } else for (const summary of await universe.molecules({ ids: [molecule] })) assertWorker(summary, epoch);
     } catch (error) {
       if (hasCode(error, "stale")) fence.abort(error);
     }

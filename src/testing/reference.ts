@@ -1,6 +1,6 @@
 import type { Flag } from "../cli/command.ts";
 import { ALLOW, LINEAGE } from "../cli/commands/flags.ts";
-import { commands } from "../cli/commands/index.ts";
+import { listedCommands } from "../cli/program.ts";
 import { groupBy } from "../model/collections.ts";
 
 const SHARED: [string, Flag[]][] = [
@@ -18,13 +18,14 @@ function flagTable(flags: Flag[]) {
 
 /** The part of docs/cli.md that comes from the table of commands. `npx vitest run src/cli -u` writes it. */
 export function commandReference() {
-  const sections = [...groupBy(commands, ({ group }) => group)].flatMap(([group, specs]) => [
+  const sections = [...groupBy(listedCommands, ({ group }) => group)].flatMap(([group, specs]) => [
     `## ${group}`,
-    ...specs.flatMap(({ usage, summary, flags = [], examples }) => {
+    ...specs.flatMap(({ usage, summary, flags = [], examples, aliases }) => {
+      const also = aliases ? ` Also ${aliases.map((alias) => `\`${alias}\``).join(", ")}.` : "";
       const shared = SHARED.filter(([, set]) => set.every((flag) => flags.includes(flag))).map(([link]) => link);
       return [
         `### \`cosm ${usage}\``,
-        `${summary}.${shared.length > 0 ? ` Takes the ${shared.join(" and ")}.` : ""}`,
+        `${summary}.${also}${shared.length > 0 ? ` Takes the ${shared.join(" and ")}.` : ""}`,
         ...flagTable(flags.filter((flag) => !flag.group)),
         ["```sh", ...examples, "```"].join("\n"),
       ];

@@ -7,8 +7,7 @@ import { brief } from "../../model/text.ts";
 import type { Query } from "../../universe/requests.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Invocation } from "../command.ts";
-import { commands } from "../commands/index.ts";
-import { GLOBAL_FLAGS } from "../program.ts";
+import { GLOBAL_FLAGS, listedCommands, withAliases } from "../program.ts";
 import { type Candidate, type Place, placeOf } from "./place.ts";
 
 const MOST_SYMBOLS = 1000;
@@ -51,6 +50,14 @@ const revisions: Source = async (workspace, query) => {
 const workspaces: Source = async ({ universe }) =>
   (await universe.workspaces()).map(({ workspace, path }) => ({ text: workspace, about: path }));
 
+const molecules: Source = async ({ universe }) =>
+  (await universe.molecules({})).map(({ molecule, state, title }) => ({ text: molecule, about: `${state}: ${title}` }));
+
+const formulas: Source = async ({ location }) =>
+  (await import("../../fleet/formulas/find.ts"))
+    .listFormulas(location.root)
+    .map(({ name, description }) => ({ text: name, about: description }));
+
 const settings: Source = async () => Object.keys(DEFAULT_SETTINGS).map((text) => ({ text, about: "" }));
 
 const SOURCES: readonly [RegExp, Source][] = [
@@ -61,10 +68,12 @@ const SOURCES: readonly [RegExp, Source][] = [
   [/ branch$/, branches],
   [/ revisions?$/, revisions],
   [/ agent$/, holders],
+  [/ molecules?$/, molecules],
+  [/ formula$/, formulas],
 ];
 
 const TAKES_FILES =
-  / (paths?|targets?|file|dir|repo|backup|base|ours|theirs)$|^path (from|to)$|^lease acquire symbols$/;
+  / (paths?|targets?|file|formula|dir|repo|backup|base|ours|theirs)$|^path (from|to)$|^lease acquire symbols$/;
 
 async function forSlot(place: Place, prefix: string, { agent, cwd: start }: Invocation): Promise<Candidate[]> {
   if (place.slot === "host") return HOST_NAMES.map((text) => ({ text, about: "" }));
@@ -79,7 +88,7 @@ export async function completions(
   words: readonly string[],
   invocation: Invocation,
 ): Promise<{ files: boolean; candidates: Candidate[] }> {
-  const place = placeOf(words, commands, GLOBAL_FLAGS);
+  const place = placeOf(words, withAliases(listedCommands), GLOBAL_FLAGS);
   const prefix = (words.at(-1) ?? "").slice(place.lead.length);
   // Pressing Tab outside a workspace is no error.
   const all = [...place.fixed, ...(await forSlot(place, prefix, invocation).catch(() => []))];

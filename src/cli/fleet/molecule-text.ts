@@ -4,6 +4,7 @@ import type { ListedFormula } from "../../fleet/formulas/find.ts";
 import type { Presence } from "../../fleet/presence.ts";
 import { citationText, standingOf } from "../../fleet/result.ts";
 import type { Verified } from "../../fleet/verify.ts";
+import { waitText } from "../../model/molecules/names.ts";
 import type { Claim, Molecule, MoleculeSummary, StepState } from "../../model/molecules/shapes.ts";
 import { plural, shellWord } from "../../model/text.ts";
 import type { Wait } from "../../universe/molecules/index.ts";
@@ -63,7 +64,7 @@ export function shownLines(shown: Molecule & { live: Presence | null; waiting_on
   const lines = standingLines(
     shown,
     ...workerLines(shown),
-    ...waiting_on.map(({ need, state }) => `Waits for ${need}, which is ${state}`),
+    ...waiting_on.map((wait) => `Waits for ${waitText(wait)}`),
     ...shown.steps.flatMap(stepLines),
     `Files: ${folder}`,
   );

@@ -34,13 +34,15 @@ export function lineInsertion(text: string, lines: readonly Span[], index: numbe
   return insertion(lineStartAt(text, first), `${indentAt(text, first)}${line}\n`);
 }
 
-/** Adds to a list that has at least one item, keeping its layout and its habit of a trailing comma. */
+/** Adds to a list in its sorted place, if it is sorted. */
 export function listInsertion(text: string, items: readonly Span[], item: string): TextEdit[] {
   const keyOf = (written: string): string => written.replace(/^type\s+/, "");
-  const index = placeAmong(
-    items.map((each) => keyOf(textIn(text, each))),
-    keyOf(item),
-  );
+  const keys = items.map((each) => keyOf(textIn(text, each)));
+  return listInsertionAt(text, items, placeAmong(keys, keyOf(item)), item);
+}
+
+/** Adds to a list that has at least one item, keeping its layout and its habit of a trailing comma. */
+export function listInsertionAt(text: string, items: readonly Span[], index: number, item: string): TextEdit[] {
   const [next, last] = [items[index], items.at(-1)];
   if (!last) return [];
   const isVertical = items.every(({ start }) => startsLine(text, start)) && isLastOnLine(text, last);
