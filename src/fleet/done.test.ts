@@ -2,11 +2,11 @@ import { expect, test, vi } from "vitest";
 import { checkout, withPlainGit } from "../testing/checkout.ts";
 import { fleetAt, fleetHome, newFleet, scriptedAgent, shell } from "../testing/fleet.ts";
 import { GATED } from "../testing/gates.ts";
-import { pushed } from "../testing/remote.ts";
+import { pushed, useToken } from "../testing/remote.ts";
 import { member, PRICES, refusal, taxOf, writeFiles } from "../testing/repository.ts";
 import { done as landMolecule } from "./done.ts";
 import { complete, evolve } from "./evolve.ts";
-import { thaw } from "./steer.ts";
+import { refuse, thaw } from "./steer.ts";
 import { tackle } from "./tackle.ts";
 
 withPlainGit();
@@ -36,6 +36,16 @@ test("a landing that was never noted is found, even after it has been undone", a
   await seat.run("undo", { revision });
   expect((await done(id)).molecule.landed?.revision).toBe(revision);
   expect(seat.read("shop/prices.py")).toBe(PRICES);
+});
+
+test("a claim that is refused after the landing leads to a second one", async () => {
+  const { fleet, seat, completed, run, done } = await newFleet();
+  const molecule = await completed([shell("do", "echo again >> lines.txt")]);
+  await done(molecule);
+  await refuse(fleet, { molecule, claim: "do:1", reason: "Too short" });
+  await run(molecule);
+  await done(molecule);
+  expect(seat.read("lines.txt")).toBe("again\nagain\n");
 });
 
 test("a conflict goes back to the agent, which must leave no marker", async () => {
@@ -124,7 +134,10 @@ test("lands on the private branch that it was made on", async () => {
 test("on a server, one clone works and another lands", async () => {
   fleetHome();
   const site = await pushed();
+  const tokens = { alice: await site.tokenOf("alice"), bob: await site.tokenOf("bob") };
+  useToken(tokens.alice);
   const id = await (await fleetAt(site.alice.root)).completed([shell("do", setTax(5))]);
+  useToken(tokens.bob);
   const bob = await site.clone("bob");
   await bob.edit("discount", "def discount(amount):\n    return 1\n");
   const { done, textOf } = await fleetAt(bob.root, "bob");
