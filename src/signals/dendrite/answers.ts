@@ -3,7 +3,7 @@ import { CosmError } from "../../model/errors.ts";
 import { isFields } from "../codec.ts";
 import type { Fields, Signal, SignalType } from "../envelope.ts";
 import type { Answer, Question } from "../participants/context.ts";
-import { numberIn, present, textIn } from "../participants/payloads.ts";
+import { fieldsIn, numberIn, present, textIn } from "../participants/payloads.ts";
 
 type Kind = Question["type"];
 
@@ -34,9 +34,10 @@ export function answerFrom(kind: Kind, { type, payload, meta }: Signal): Answer 
   return isFields(given) ? answerIn(kind, given) : undefined;
 }
 
-/** What is added to a task's input when it is resumed. */
-export function resumption(kind: Kind, asked: Fields, answer: Answer): Fields {
-  const payload = payloadOf(kind, answer);
-  if (kind === "CLARIFICATION") return { clarification: { question: asked.question, ...payload } };
-  return { permission: present({ action: asked.action, scope: asked.scope, ...payload }) };
+/** `input` with the answer added. `sent` is the input of the TASK that brought the answer, which may say more. */
+export function resumedInput(input: Fields, { type, payload }: Question, answer: Answer, sent: Fields = {}): Fields {
+  const name = type.toLowerCase();
+  const asked =
+    type === "PERMISSION" ? { action: payload.action, scope: payload.scope } : { question: payload.question };
+  return { ...input, [name]: present({ ...fieldsIn(sent[name]), ...asked, ...payloadOf(type, answer) }) };
 }

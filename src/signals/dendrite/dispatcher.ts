@@ -1,8 +1,9 @@
 // Sends tasks, and waits for their replies.
 import { setTimeout as sleep } from "node:timers/promises";
 import { CosmError } from "../../model/errors.ts";
-import { newSignal, type Signal } from "../envelope.ts";
+import { type Fields, newSignal, type Signal } from "../envelope.ts";
 import type { Question, Task } from "../participants/context.ts";
+import { fieldsIn } from "../participants/payloads.ts";
 import { A_DAY_MS, after, closingError, detailOf, endedError, silenceError } from "./endings.ts";
 import { Lists } from "./lists.ts";
 import type { Questions } from "./questions.ts";
@@ -21,6 +22,9 @@ interface Wait {
   timer?: NodeJS.Timeout;
   /** The ids of the questions that hold it up. */
   questions?: Set<string>;
+  /** Its last question, and the input with every answer so far, for an asker that keeps neither. */
+  lastQuestion?: string;
+  input?: Fields;
   onAbort?(): void;
   resolve(reply: Signal): void;
   reject(error: unknown): void;
@@ -149,7 +153,10 @@ export class Dispatcher {
   readonly #onQuestion = (signal: Signal): void => {
     const question = signal as Question;
     const own = this.#waitsFor(question);
-    if (own[0]) this.#questions.adopt(question, own[0].opening.payload.input, isFinalizing(own[0].task));
+    if (own[0]) {
+      own[0].lastQuestion = question.id;
+      this.#questions.adopt(question, own[0].input ?? own[0].task.input, isFinalizing(own[0].task));
+    }
     const outer = waitingTracesOf(question).flatMap((trace) => this.#byTrace.get(trace));
     for (const wait of new Set([...own, ...outer])) this.#pause(wait, question);
   };
@@ -176,8 +183,10 @@ export class Dispatcher {
     });
   }
 
-  readonly #onAnswer = ({ parent_id }: Signal): void => {
+  readonly #onAnswer = ({ type, trace_id, parent_id, payload }: Signal): void => {
     if (parent_id === null) return;
+    const resumed = type === "TASK" && this.#byTrace.get(trace_id).find((wait) => wait.lastQuestion === parent_id);
+    if (resumed) resumed.input = { ...(resumed.input ?? resumed.task.input), ...fieldsIn(payload.input) };
     for (const wait of this.#byQuestion.get(parent_id)) {
       this.#byQuestion.remove(parent_id, wait);
       wait.questions?.delete(parent_id);

@@ -6,7 +6,7 @@ import { type Effector, LIST_TOOLS, type Toolbox } from "../participants/effecto
 import { numberIn, present, textIn } from "../participants/payloads.ts";
 import { type Hub, TOOL_TIMEOUT_MS } from "./actions.ts";
 import { Activity } from "./activity.ts";
-import { detailOf } from "./endings.ts";
+import { isEndOf } from "./endings.ts";
 import { groupName } from "./neuron-host.ts";
 import { addressed, firstPage, responder } from "./serving.ts";
 import { Slots } from "./slots.ts";
@@ -65,7 +65,7 @@ export class EffectorHost {
         return tool === LIST_TOOLS ? catalogue(toolbox, args) : toolbox.call(tool, args, activity);
       },
       onResult: (result = null) => send({ result }).catch(fail),
-      onFailure: (error) => detailOf(error, "trace_id") === call.trace_id || fail(error),
+      onFailure: (error) => isEndOf(error, call.trace_id) || fail(error),
     });
   }
 }

@@ -19,6 +19,11 @@ export function endedError({ type, trace_id, payload }: Signal): CosmError {
   return new CosmError("incomplete", message, "Dispatch the task again if it is still wanted.", details);
 }
 
+/** Whether `error` says that this trace is over, so that there is nobody to tell of it. */
+export function isEndOf(error: unknown, traceId: string): boolean {
+  return detailOf(error, "stopped") !== undefined && detailOf(error, "trace_id") === traceId;
+}
+
 export function closingError(): CosmError {
   return new CosmError("unreachable", "The Dendrite was closed", "Connect again, or close it later.", { closed: true });
 }

@@ -8,8 +8,8 @@ import { checked } from "../participants/input.ts";
 import { fieldsIn, present, textIn } from "../participants/payloads.ts";
 import { Actor, type Hub } from "./actions.ts";
 import { Activity } from "./activity.ts";
-import { resumption } from "./answers.ts";
-import { A_DAY_MS, detailOf } from "./endings.ts";
+import { resumedInput } from "./answers.ts";
+import { A_DAY_MS, detailOf, isEndOf } from "./endings.ts";
 import { keepAnswer, keyOf, recallAnswer } from "./remembered.ts";
 import type { Slots } from "./slots.ts";
 import { briefReason, replyTo } from "./wire.ts";
@@ -107,7 +107,7 @@ export class NeuronTask extends Activity implements NeuronContext {
       const answer = await this.#consult(question, undefined, !asked.has(keyOf(question)));
       asked.add(keyOf(question));
       const resumed = this.#latest.parent_id === question.id ? fieldsIn(this.#latest.payload.input) : {};
-      input = { ...input, ...resumption(question.type, question.payload, answer), ...resumed };
+      input = resumedInput({ ...input, ...resumed }, question, answer, resumed);
     }
   }
 
@@ -149,8 +149,7 @@ export class NeuronTask extends Activity implements NeuronContext {
   }
 
   #fail(error: unknown): void {
-    // Once its own trace is over there is nobody to tell.
-    if (detailOf(error, "trace_id") === this.traceId) return;
+    if (isEndOf(error, this.traceId)) return;
     const hint = textIn(fieldsIn(error).hint);
     const meta = hint ? { hint: briefReason(hint) } : {};
     this.#hub.wire.post(replyTo(this.#latest, this.id, "ERROR", errorPayloadOf(error), meta));

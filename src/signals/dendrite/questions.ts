@@ -4,7 +4,7 @@ import { decodeSignal } from "../codec.ts";
 import { newSignal, type Signal } from "../envelope.ts";
 import type { Answer, Question } from "../participants/context.ts";
 import { fieldsIn, listIn, present } from "../participants/payloads.ts";
-import { answerFrom, answerTypeOf, payloadOf, resumption } from "./answers.ts";
+import { answerFrom, answerTypeOf, payloadOf, resumedInput } from "./answers.ts";
 import { after, endedError } from "./endings.ts";
 import { Lists } from "./lists.ts";
 import type { Requests } from "./requests.ts";
@@ -145,7 +145,7 @@ export class Questions {
   }
 
   #resumingTask(question: Question, answer: Answer, { input, finalize }: Origin): Signal {
-    const resumed = { ...fieldsIn(input), ...resumption(question.type, question.payload, answer) };
+    const resumed = resumedInput(fieldsIn(input), question, answer);
     const payload = present({ input: resumed, finalize: finalize || undefined });
     const directed = { id: question.directed?.id };
     return newSignal("TASK", payload, { parent: question, directed, meta: { from: this.#wire.id } });

@@ -2,6 +2,7 @@
 import { inspect } from "node:util";
 import { remember } from "../../model/collections.ts";
 import { type Fields, newSignal, type Signal, type SignalType } from "../envelope.ts";
+import { textsIn } from "../participants/payloads.ts";
 import { allSubjectsOf, routedSubjectOf, subjectOf } from "../subjects.ts";
 import type { Report } from "../synapse/settings.ts";
 import type { Subscription, Synapse } from "../synapse/synapse.ts";
@@ -48,7 +49,7 @@ export class Wire {
   }
 
   send(signal: Signal): Promise<void> {
-    const isRouted = signal.type === "TASK" && !signal.directed?.id && signal.payload.capabilities;
+    const isRouted = signal.type === "TASK" && !signal.directed?.id && textsIn(signal.payload.capabilities).length > 0;
     return this.#synapse.publish(this.#subjectOf(isRouted ? "routed" : signal.type), signal);
   }
 
