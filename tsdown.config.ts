@@ -59,7 +59,7 @@ export default defineConfig([
     alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
     deps: {
       alwaysBundle: [
-        /^(better-sqlite3|commander|d3-hierarchy|diff|fastest-levenshtein|ignore|kysely|picocolors|smol-toml|stemmer|ulid|web-tree-sitter|zod|@secretlint\/.+)$/,
+        /^(better-sqlite3|commander|d3-hierarchy|diff|fastest-levenshtein|ignore|kysely|picocolors|smol-toml|stemmer|ulid|web-tree-sitter|yaml|zod|@secretlint\/.+)$/,
       ],
       onlyBundle: false,
     },
