@@ -1,0 +1,109 @@
+// Finds the participants that a module declares, by reading it. None of its code is run.
+import { extname } from "node:path";
+import type { Node, ObjectExpression, Program } from "oxc-parser";
+import { sha256 } from "../../model/hash.ts";
+import { attemptParse } from "../../syntax/languages/typescript/oxc.ts";
+import type { Span } from "../../syntax/outline.ts";
+import { lineFinder } from "../../syntax/parsing/lines.ts";
+import { FOLDERS, type Role } from "../project/modules.ts";
+import { kindNamed } from "./kinds.ts";
+import { bare, keyOf, propertyOf, textOfNode } from "./literals.ts";
+
+export interface Declaration {
+  /** Its variable, or "default". */
+  name: string;
+  /** The function that is called to make it. */
+  kind: string;
+  role: Role;
+  /** Undefined when it is computed. */
+  id: string | undefined;
+  start: number;
+  spec: ObjectExpression | undefined;
+}
+
+export interface Module {
+  path: string;
+  text: string;
+  version: string;
+  /** Absent when it cannot be parsed at all. */
+  program: Program | undefined;
+  comments: readonly Span[];
+  declarations: Declaration[];
+  problem?: { line: number; message: string };
+}
+
+/** The top-level values that are exported, by the name that they have in the module. */
+function exportedValues({ body }: Program): Map<string, Node> {
+  const values = new Map<string, Node>();
+  const exported = new Set(["default"]);
+  for (const statement of body) {
+    if (statement.type === "ExportDefaultDeclaration") {
+      const value = bare(statement.declaration);
+      if (value.type === "Identifier") exported.add(value.name);
+      else values.set("default", value);
+    }
+    const isExport = statement.type === "ExportNamedDeclaration";
+    for (const { local } of isExport && !statement.source ? statement.specifiers : [])
+      if (local.type === "Identifier") exported.add(local.name);
+    const declared = isExport ? statement.declaration : statement;
+    for (const { id, init } of declared?.type === "VariableDeclaration" ? declared.declarations : []) {
+      if (id.type !== "Identifier" || !init) continue;
+      values.set(id.name, init);
+      if (isExport) exported.add(id.name);
+    }
+  }
+  return new Map([...values].filter(([name]) => exported.has(name)));
+}
+
+/** The name that a function has where it comes from. */
+function calleeName(callee: Node, { body }: Program): string {
+  if (callee.type === "MemberExpression") return callee.property.type === "Identifier" ? callee.property.name : "";
+  if (callee.type !== "Identifier") return "";
+  const imports = body.flatMap((statement) => (statement.type === "ImportDeclaration" ? statement.specifiers : []));
+  const from = imports.find(({ local }) => local.name === callee.name);
+  return from?.type === "ImportSpecifier" && from.imported.type === "Identifier" ? from.imported.name : callee.name;
+}
+
+/** What another function makes is told by its name, such as `cosmEffector`, or else by its folder if it has an id. */
+function roleOf(kind: string, path: string, hasId: boolean): Role | undefined {
+  const roles = Object.keys(FOLDERS) as Role[];
+  const named = roles.find((role) => kind.toLowerCase().endsWith(role === "neuron" ? "axon" : role));
+  return kindNamed(kind)?.role ?? named ?? roles.find((role) => hasId && path.startsWith(`${FOLDERS[role]}/`));
+}
+
+function declarationsIn(program: Program, path: string): Declaration[] {
+  return [...exportedValues(program)].flatMap(([name, value]) => {
+    const outer = bare(value);
+    const call = outer.type === "AwaitExpression" ? bare(outer.argument) : outer;
+    if (call.type !== "CallExpression") return [];
+    const [first] = call.arguments.map(bare);
+    const spec = first?.type === "ObjectExpression" ? first : undefined;
+    const id = spec && propertyOf(spec, "id");
+    const kind = calleeName(bare(call.callee), program);
+    const role = roleOf(kind, path, id !== undefined);
+    return role ? [{ name, kind, role, id: textOfNode(id?.value), start: call.start, spec }] : [];
+  });
+}
+
+export function parseModule(path: string, text: string): Module {
+  const { result, problems } = attemptParse(text, extname(path));
+  const [first] = problems;
+  return {
+    path,
+    text,
+    version: sha256(text),
+    program: result?.program,
+    comments: result?.comments ?? [],
+    declarations: result ? declarationsIn(result.program, path) : [],
+    problem: first && { line: lineFinder(text)(first.offset), message: first.message },
+  };
+}
+
+/** Why no edit to the declaration could be sure of its effect, if that is so. */
+export function obstacleTo({ spec, id }: Declaration): string | undefined {
+  if (!spec) return "Its settings are not written out as one object.";
+  const keys = spec.properties.map(keyOf);
+  if (keys.includes(undefined)) return "Its settings hold a spread or a computed key, which could override an edit.";
+  if (new Set(keys).size < keys.length) return "One of its settings is given twice.";
+  return id === undefined ? "Its id is not written out as text." : undefined;
+}

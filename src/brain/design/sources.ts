@@ -1,0 +1,47 @@
+// A project's modules as they are on disk now. Each is parsed again only when its text has changed.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { textOf } from "../../model/text.ts";
+import { hostedModules, modulesIn, ONCE_FOLDER } from "../project/modules.ts";
+import { type Module, parseModule } from "./declarations.ts";
+import { bytesAt } from "./files.ts";
+
+export interface Source extends Module {
+  /** A script in `once/` is not, but it may name participants. */
+  isHosted: boolean;
+  /** Why the file may not be written. */
+  readOnly?: string;
+}
+
+const OWNER_WRITES = 0o200;
+
+function obstacleToWriting(file: string, bytes: Buffer, { path, problem }: Module): string | undefined {
+  if (problem) return `${path} has a syntax error on line ${problem.line}: ${problem.message}`;
+  if (textOf(bytes) === undefined) return `${path} is not saved as UTF-8.`;
+  const stat = lstatSync(file, { throwIfNoEntry: false });
+  if (stat?.isSymbolicLink()) return `${path} is a link to another file.`;
+  return stat && !(stat.mode & OWNER_WRITES) ? `${path} is a read-only file.` : undefined;
+}
+
+/** While a module is half typed, it keeps the participants that it last had, so that the canvas stays still. */
+function reread(path: string, text: string, last: Module | undefined): Module {
+  if (last?.text === text) return last;
+  const module = parseModule(path, text);
+  return module.program || !last ? module : { ...module, declarations: last.declarations };
+}
+
+export function sourceReader(root: string): () => Source[] {
+  let known = new Map<string, Source>();
+  return () => {
+    const hosted = hostedModules(root);
+    const sources = [...hosted, ...modulesIn(root, ONCE_FOLDER)].flatMap((path, at) => {
+      const file = join(root, path);
+      const bytes = bytesAt(file);
+      if (!bytes) return [];
+      const module = reread(path, bytes.toString(), known.get(path));
+      return { ...module, isHosted: at < hosted.length, readOnly: obstacleToWriting(file, bytes, module) };
+    });
+    known = new Map(sources.map((source) => [source.path, source]));
+    return sources;
+  };
+}

@@ -1,0 +1,147 @@
+// Trying a project out: running it, sending it a task, and answering what the task asks.
+import { asCosmError, CosmError } from "../../model/errors.ts";
+import { clipped } from "../../model/text.ts";
+import { connectDendrite } from "../../signals/dendrite/connect.ts";
+import type { Dendrite } from "../../signals/dendrite/dendrite.ts";
+import type { Fields, Signal } from "../../signals/envelope.ts";
+import { describe, isFailure } from "../../signals/observing/describe.ts";
+import type { Question } from "../../signals/participants/context.ts";
+import { answerIn, questionText, replyText } from "../../signals/receptors/receptor.ts";
+import { type Bus, type Child, startChild } from "./child.ts";
+
+export interface TaskReport {
+  neuron: string;
+  steps: { id: string; type: string; who?: string; text: string; is_failure: boolean }[];
+  questions: { id: string; is_permission: boolean; text: string }[];
+  reply?: string;
+  failure?: { message: string; hint: string };
+}
+
+export interface TrialReport {
+  state: "stopped" | "starting" | "running" | "stopping" | "failed";
+  /** The version of the design that was started. */
+  version: string;
+  output: string;
+  task?: TaskReport;
+}
+
+const MOST_STEPS = 200;
+const LONGEST_REPLY = 20_000;
+/** A model may think for longer than a Dendrite waits by default, and the person can stop it. */
+const TASK_TIMEOUT_MS = 300_000;
+
+class FollowedTask {
+  readonly report: Omit<TaskReport, "questions">;
+  readonly questions = new Map<string | null, Question>();
+  readonly stopping = new AbortController();
+
+  constructor(neuron: string) {
+    this.report = { neuron, steps: [] };
+  }
+
+  async follow(dendrite: Dendrite, input: Fields): Promise<void> {
+    const task = { neuron: this.report.neuron, input, timeoutMs: TASK_TIMEOUT_MS, abortSignal: this.stopping.signal };
+    try {
+      const run = await dendrite.dispatchAndSubscribe(task);
+      for await (const signal of run) this.#take(signal);
+      this.report.reply = clipped(replyText(await run.reply), LONGEST_REPLY);
+    } catch (error) {
+      const { message, hint } = asCosmError(error);
+      this.report.failure = { message, hint };
+    }
+    this.questions.clear();
+  }
+
+  #take(signal: Signal): void {
+    const { id, type, directed, parent_id } = signal;
+    if (type === "CLARIFICATION" || type === "PERMISSION") this.questions.set(id, signal as Question);
+    if (type === "CLARIFICATION_ANSWER" || type === "PERMISSION_DECISION") this.questions.delete(parent_id);
+    const step = { id, type, who: directed?.id ?? undefined, text: describe(signal), is_failure: isFailure(signal) };
+    if (this.report.steps.push(step) > MOST_STEPS) this.report.steps.shift();
+  }
+}
+
+export class Trial {
+  readonly #start: () => Child;
+  readonly #bus: Bus;
+  #state: TrialReport["state"] = "stopped";
+  #version = "";
+  #child: Child | undefined;
+  #life: Promise<void> = Promise.resolve();
+  #dendrite: Dendrite | undefined;
+  #task: FollowedTask | undefined;
+  #trouble = "";
+
+  constructor(root: string, cwd: string, bus: Bus) {
+    this.#start = () => startChild(root, cwd, bus);
+    this.#bus = bus;
+  }
+
+  report(): TrialReport {
+    const questions = [...(this.#task?.questions.values() ?? [])].map((question) => ({
+      id: question.id,
+      is_permission: question.type === "PERMISSION",
+      text: clipped(questionText(question), LONGEST_REPLY),
+    }));
+    const output = (this.#child?.output() ?? "") + this.#trouble;
+    const task = this.#task && { ...this.#task.report, questions };
+    return { state: this.#state, version: this.#version, output, task };
+  }
+
+  /** Starts it afresh. Does not wait for it to be ready. */
+  async run(version: string): Promise<void> {
+    while (this.#state !== "stopped" && this.#state !== "failed") await this.stop();
+    this.#child = this.#start();
+    [this.#state, this.#version, this.#trouble, this.#task] = ["starting", version, "", undefined];
+    this.#life = this.#attend(this.#child);
+  }
+
+  async stop(): Promise<void> {
+    if (this.#state === "starting" || this.#state === "running") this.#state = "stopping";
+    await Promise.all([this.#leave(), this.#child?.stop(), this.#life]);
+  }
+
+  /** Stops the task before it, if that is still going. */
+  send(neuron: string, input: Fields): void {
+    const dendrite = this.#connected();
+    this.#task?.stopping.abort();
+    this.#task = new FollowedTask(neuron);
+    void this.#task.follow(dendrite, input);
+  }
+
+  async answer(questionId: string, words: string): Promise<void> {
+    const question = this.#task?.questions.get(questionId);
+    if (!question) throw new CosmError("not_found", "That question is no longer open", "Send another task.");
+    const answer = answerIn(words, question);
+    if (!answer) throw new CosmError("usage", "That neither grants nor denies it", "Answer yes or no.");
+    // While trying things out, the next task should ask again.
+    await this.#connected().answer(question, { ...answer, ttlMs: 0 });
+    this.#task?.questions.delete(questionId);
+  }
+
+  #connected(): Dendrite {
+    if (this.#dendrite && this.#state === "running") return this.#dendrite;
+    throw new CosmError("unreachable", "The system is not running", "Run it first.");
+  }
+
+  async #leave(): Promise<void> {
+    this.#task?.stopping.abort();
+    await this.#dendrite?.close({ graceMs: 0 });
+  }
+
+  async #attend(child: Child): Promise<void> {
+    const url = await child.ready;
+    const { namespace, url: given = url } = this.#bus;
+    try {
+      // The child is on the same bus, and tells of its troubles in its output.
+      if (url) this.#dendrite = await connectDendrite({ url: given, namespace, onTrouble: () => {} });
+      if (url && this.#state === "starting") this.#state = "running";
+    } catch (error) {
+      this.#trouble = `${asCosmError(error).message}\n`;
+      await child.stop();
+    }
+    const isWell = await child.ended;
+    await this.#leave();
+    this.#state = isWell && !this.#trouble ? "stopped" : "failed";
+  }
+}

@@ -1,0 +1,83 @@
+// Where things are on the canvas. Tasks flow from left to right.
+import type { Part } from "../../src/brain/design/design.ts";
+import type { Point } from "../../src/brain/design/positions.ts";
+import type { Board } from "../../src/brain/design/studio.ts";
+import type { Role } from "../../src/brain/project/modules.ts";
+
+export const CARD = { width: 184, height: 48 };
+export const GRID = 8;
+
+const COLUMNS: Record<Role, number> = { receptor: 16, neuron: 288, effector: 560, engram: 560 };
+/** The first of each role is near the middle of an empty canvas. */
+const FIRST_ROWS: Record<Role, number> = { receptor: 144, neuron: 144, effector: 96, engram: 192 };
+const ROW = 96;
+const SMALLEST = { width: 760, height: 400 };
+
+/** With no `part`, it is only named by a wire: another process may host it. */
+export interface Spot {
+  key: string;
+  id: string;
+  role: Role;
+  part?: Part;
+  point: Point;
+}
+
+export interface Wire {
+  from: Spot;
+  to: Spot;
+}
+
+export const snapped = (point: Point): Point =>
+  point.map((value) => Math.max(0, Math.round(value / GRID) * GRID)) as Point;
+
+export function freePoint(role: Role, taken: readonly Point[]): Point {
+  const x = COLUMNS[role];
+  const isTaken = (y: number): boolean =>
+    taken.some(([left, top]) => Math.abs(left - x) < CARD.width + GRID && Math.abs(top - y) < CARD.height + GRID);
+  let y = FIRST_ROWS[role];
+  while (isTaken(y)) y += ROW;
+  return [x, y];
+}
+
+export function spotsOf({ parts, positions }: Board): Spot[] {
+  const ids = new Set(parts.map(({ id }) => id));
+  const outsiders = new Map(parts.flatMap(({ wires }) => wires.map(({ to, role }) => [to, role] as const)));
+  const all = [
+    ...parts.map((part) => ({ key: part.key, id: part.id, role: part.role, part })),
+    ...[...outsiders].flatMap(([id, role]) => (ids.has(id) ? [] : { key: `#${id}`, id, role })),
+  ];
+  const saved = new Map(positions);
+  const taken = all.map(({ key }) => saved.get(key)).filter((point) => point !== undefined);
+  return all.map((spot) => {
+    const point = saved.get(spot.key) ?? freePoint(spot.role, taken);
+    taken.push(point);
+    return { ...spot, point };
+  });
+}
+
+export function wiresOf(spots: readonly Spot[]): Wire[] {
+  return spots.flatMap((from) =>
+    spots.filter(({ id }) => from.part?.wires.some(({ to }) => to === id)).map((to) => ({ from, to })),
+  );
+}
+
+export function sizeOf(spots: readonly Spot[]): { width: number; height: number } {
+  return {
+    width: Math.max(SMALLEST.width, ...spots.map(({ point }) => point[0] + CARD.width + GRID)),
+    height: Math.max(SMALLEST.height, ...spots.map(({ point }) => point[1] + CARD.height + GRID)),
+  };
+}
+
+export const outletOf = ({ point: [x, y] }: Spot): Point => [x + CARD.width, y + CARD.height / 2];
+export const inletOf = ({ point: [x, y] }: Spot): Point => [x, y + CARD.height / 2];
+
+export function curve([x1, y1]: Point, [x2, y2]: Point): string {
+  const reach = x2 > x1 ? Math.max(40, (x2 - x1) / 2) : 110;
+  return `M${x1} ${y1}C${x1 + reach} ${y1} ${x2 - reach} ${y2} ${x2} ${y2}`;
+}
+
+export function spotAt(spots: readonly Spot[], [x, y]: Point): Spot | undefined {
+  return spots.findLast(
+    ({ point: [left, top] }) => x >= left - GRID && x <= left + CARD.width && y >= top && y <= top + CARD.height,
+  );
+}

@@ -1,0 +1,112 @@
+// The palette, the canvas, the trial under it and the inspector beside it.
+import { type ReactNode, useState } from "react";
+import type { Part } from "../../src/brain/design/design.ts";
+import { KINDS, type KindName } from "../../src/brain/design/kinds.ts";
+import type { Point } from "../../src/brain/design/positions.ts";
+import type { Board, Edited } from "../../src/brain/design/studio.ts";
+import type { TrialReport } from "../../src/brain/project/trial.ts";
+import { Drawing } from "./drawing.tsx";
+import { FunctionEditor } from "./function-editor.tsx";
+import { Guide, Inspector } from "./inspector.tsx";
+import { cardOf, focusSoon, useKeys } from "./keys.ts";
+import { freePoint, spotsOf } from "./layout.ts";
+import { KIND_NAMES, Naming, Palette } from "./palette.tsx";
+import type { Act, Change } from "./project.ts";
+import { TrialPanel } from "./trial.tsx";
+
+interface WorkbenchProps {
+  board: Board;
+  trial: TrialReport | undefined;
+  /** Like `act`, but it throws a refusal, for a dialog to show. */
+  change(wanted: Change): Promise<Partial<Edited>>;
+  act: Act;
+  onRun(): void;
+  /** Laid over the canvas. */
+  children: ReactNode;
+}
+
+export function Workbench({ board, trial, change, act, onRun, children }: WorkbenchProps): ReactNode {
+  const [selected, setSelected] = useState<string>();
+  const [placing, setPlacing] = useState<{ kind: KindName; point?: Point }>();
+  const [editing, setEditing] = useState<{ part: Part; was: string }>();
+  const [unsaved, setUnsaved] = useState<Board["positions"]>();
+  const spots = spotsOf({ ...board, positions: unsaved ?? board.positions });
+  const part = board.parts.find(({ key }) => key === selected);
+
+  // All are saved, so that those which were laid out for the person stay where they are.
+  const move = async (key: string, point: Point): Promise<void> => {
+    const positions = [...new Map(spots.map((spot) => [spot.key, spot.point])).set(key, point)];
+    setUnsaved(positions);
+    if (await act({ verb: "move", positions })) setUnsaved((now) => (now === positions ? undefined : now));
+  };
+
+  const place = async ({ kind, point }: NonNullable<typeof placing>, id: string): Promise<void> => {
+    const { placed = "" } = await change({ verb: "place", kind, id });
+    const taken = spots.map((spot) => spot.point);
+    void move(placed, point ?? freePoint(KINDS[kind].role, taken));
+    setPlacing(undefined);
+    setSelected(placed);
+    focusSoon(cardOf(placed));
+  };
+
+  const select = (key: string, isByKeyboard: boolean): void => {
+    setSelected(key);
+    if (isByKeyboard) focusSoon(".inspector input");
+  };
+
+  const stepBack = (): void => {
+    if (document.activeElement?.matches(".node, body")) setSelected(undefined);
+    else focusSoon(cardOf(part?.key));
+  };
+
+  useKeys(
+    new Map([
+      ...KIND_NAMES.map((kind, at) => [`${at + 1}`, () => setPlacing({ kind })] as const),
+      ["u", () => void act({ verb: "undo" })],
+      ["r", onRun],
+      ["t", () => focusSoon("#task")],
+      ["escape", stepBack],
+    ]),
+  );
+
+  return (
+    <div className="workbench">
+      <Palette onPlace={(kind) => setPlacing({ kind })} />
+      <div className="stage">
+        <Drawing
+          spots={spots}
+          selected={selected}
+          act={act}
+          onSelect={select}
+          onMove={move}
+          onPlace={(kind, point) => setPlacing({ kind, point })}
+        />
+        {children}
+      </div>
+      <aside className="inspector" aria-label="Inspector">
+        {part ? (
+          <Inspector
+            key={part.key}
+            part={part}
+            parts={board.parts}
+            act={act}
+            onEditFunction={(was) => setEditing({ part, was })}
+          />
+        ) : (
+          <Guide />
+        )}
+      </aside>
+      {trial && <TrialPanel trial={trial} parts={board.parts} chosen={part} />}
+      {placing && (
+        <Naming kind={placing.kind} onName={(id) => place(placing, id)} onClose={() => setPlacing(undefined)} />
+      )}
+      {editing && (
+        <FunctionEditor
+          {...editing}
+          onSave={(code) => change({ verb: "rewrite", key: editing.part.key, was: editing.was, code })}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </div>
+  );
+}
