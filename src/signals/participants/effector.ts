@@ -13,8 +13,8 @@ export const LIST_TOOLS = "__list_tools__";
 export interface Tool<Args = Fields> {
   description: string;
   input?: ZodType<Args>;
-  /** What it throws is reported to the caller, whose task goes on. */
-  run(args: Args, context: SignalContext): unknown;
+  /** With no `input`, it is given the fields as sent. What it throws is told to the caller, whose task goes on. */
+  run(args: unknown extends Args ? Fields : Args, context: SignalContext): unknown;
 }
 
 export type ToolInfo = { name: string; description: string; input_schema: Fields };
@@ -48,19 +48,18 @@ export function effectorOver(settings: EffectorSettings, open: Effector["open"])
   return { ...settings, role: "effector", open };
 }
 
-async function describe([name, { description, input }]: [string, Tool<unknown>]): Promise<ToolInfo> {
+async function describe([name, { description, input }]: [string, Tool]): Promise<ToolInfo> {
   const schema = input && (await import("zod")).toJSONSchema(input, { io: "input", unrepresentable: "any" });
   return { name, description, input_schema: { type: "object", ...schema } };
 }
 
-/** A tool with no `input` is given whatever fields its caller sent. */
 type Tools<Args> = { [Name in keyof Args]: Tool<Args[Name]> };
 
 export function effector<Args>(spec: EffectorSettings & { tools: Tools<Args> }): Effector {
-  const tools = new Map(Object.entries<Tool<unknown>>(spec.tools));
+  const tools = new Map(Object.entries(spec.tools as Record<string, Tool>));
   const call: Toolbox["call"] = (name, args, context) => {
     const tool = tools.get(name);
-    if (tool) return tool.run(checked(tool.input, args), context);
+    if (tool) return tool.run(checked(tool.input, args) as Fields, context);
     throw new CosmError("not_found", `${spec.id} has no tool ${name}`, `It has ${someOf([...tools.keys()], 20)}.`);
   };
   return effectorOver(spec, async () => ({ tools: await Promise.all([...tools].map(describe)), call }));
