@@ -56,7 +56,7 @@ async function describe([name, { description, input }]: [string, Tool]): Promise
 type Tools<Args> = { [Name in keyof Args]: Tool<Args[Name]> };
 
 export function effector<Args>(spec: EffectorSettings & { tools: Tools<Args> }): Effector {
-  const tools = new Map(Object.entries(spec.tools as Record<string, Tool>));
+  const tools = new Map(Object.entries(spec.tools as Fields) as [string, Tool][]);
   const call: Toolbox["call"] = (name, args, context) => {
     const tool = tools.get(name);
     if (tool) return tool.run(checked(tool.input, args) as Fields, context);
