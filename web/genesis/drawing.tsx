@@ -16,9 +16,9 @@ import { Canvas } from "../shared/canvas.tsx";
 import { ParticipantCard, ROLES } from "../shared/participant.tsx";
 import {
   CARD,
-  curve,
+  curveOf,
+  curveTo,
   GRID,
-  inletOf,
   outletOf,
   type Spot,
   sizeOf,
@@ -60,6 +60,9 @@ const movedPoint = ({ spot: { point }, from, to }: Drag): Point =>
 const canWire = (from: Spot, to: Spot): boolean =>
   from.key !== to.key && to.part !== undefined && socketBetween(from.role, to.role) !== undefined;
 
+const looseCurve = ({ spot, to }: Drag, target: Spot | undefined): { path: string } =>
+  target && canWire(spot, target) ? curveOf({ from: spot, to: target }) : curveTo(spot, to);
+
 function canUnwire({ from: { part, role }, to }: Wire): boolean {
   return !part?.read_only && !part?.settings[socketBetween(role, to.role)?.name ?? ""]?.computed;
 }
@@ -75,8 +78,7 @@ function noteOf({ part, role }: Spot): string {
 
 function WireLine({ wire, isLit, act }: { wire: Wire; isLit: boolean; act: Act }): ReactNode {
   const { from, to } = wire;
-  const [start, end] = [outletOf(from), inletOf(to)];
-  const path = curve(start, end);
+  const { path, middle } = curveOf(wire);
   return (
     <div className="wire" data-tone={ROLES[to.role].tone} data-lit={isLit || undefined}>
       <svg role="img" aria-label={`${from.id} to ${to.id}`}>
@@ -88,7 +90,7 @@ function WireLine({ wire, isLit, act }: { wire: Wire; isLit: boolean; act: Act }
           type="button"
           tabIndex={-1}
           title={`Unwire ${from.id} from ${to.id}`}
-          style={{ left: (start[0] + end[0]) / 2, top: (start[1] + end[1]) / 2 }}
+          style={{ left: middle[0], top: middle[1] }}
           onClick={() => act({ verb: "unwire", key: from.key, to: to.id })}
         >
           <X />
@@ -197,9 +199,7 @@ export function Drawing({ spots: still, selected, act, onSelect, onMove, onPlace
           {drag?.verb === "wire" && (
             <div className="wire loose" data-tone="accent" data-lit>
               <svg aria-hidden="true">
-                <path
-                  d={curve(outletOf(drag.spot), aimedAt && canWire(drag.spot, aimedAt) ? inletOf(aimedAt) : drag.to)}
-                />
+                <path d={looseCurve(drag, aimedAt).path} />
               </svg>
             </div>
           )}

@@ -69,11 +69,34 @@ export function sizeOf(spots: readonly Spot[]): { width: number; height: number 
 }
 
 export const outletOf = ({ point: [x, y] }: Spot): Point => [x + CARD.width, y + CARD.height / 2];
-export const inletOf = ({ point: [x, y] }: Spot): Point => [x, y + CARD.height / 2];
+const inletOf = ({ point: [x, y] }: Spot): Point => [x, y + CARD.height / 2];
 
-export function curve([x1, y1]: Point, [x2, y2]: Point): string {
-  const reach = x2 > x1 ? Math.max(40, (x2 - x1) / 2) : 110;
-  return `M${x1} ${y1}C${x1 + reach} ${y1} ${x2 - reach} ${y2} ${x2} ${y2}`;
+interface Curve {
+  path: string;
+  middle: Point;
+}
+
+/** `out` and `back` are how far it goes sideways as it leaves, and as it arrives. */
+function curve([x1, y1]: Point, [x2, y2]: Point, out: number, back: number): Curve {
+  return {
+    path: `M${x1} ${y1}C${x1 + out} ${y1} ${x2 - back} ${y2} ${x2} ${y2}`,
+    middle: [(x1 + x2) / 2 + (3 * (out - back)) / 8, (y1 + y2) / 2],
+  };
+}
+
+export function curveTo(from: Spot, end: Point): Curve {
+  const start = outletOf(from);
+  const reach = end[0] > start[0] ? Math.max(40, (end[0] - start[0]) / 2) : 110;
+  return curve(start, end, reach, reach);
+}
+
+/** Between cards in one column it goes round their left side, and so crosses none of them. */
+export function curveOf({ from, to }: Wire): Curve {
+  const [start, end] = [inletOf(from), inletOf(to)];
+  const drop = end[1] - start[1];
+  if (Math.abs(end[0] - start[0]) >= CARD.width) return curveTo(from, end);
+  const reach = Math.min(90, 36 + Math.abs(drop) / 6);
+  return curve([start[0], start[1] + Math.sign(drop) * 12], end, -reach, reach);
 }
 
 export function spotAt(spots: readonly Spot[], [x, y]: Point): Spot | undefined {

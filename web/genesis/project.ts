@@ -10,7 +10,7 @@ const TRIAL_MS = 350;
 
 const ask = <Answer>(name: string, body?: object): Promise<Answer> => request(`/api/genesis/${name}`, { body });
 
-/** An editor may be covering the page, and a refused token is not tried again and again. */
+/** A refused token is not tried again and again, which would lock the address out. */
 function usePolled<Answer>(name: string, everyMs: number): UseQueryResult<Answer> {
   return useQuery({
     queryKey: [name],

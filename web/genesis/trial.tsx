@@ -48,9 +48,12 @@ export function RunButtons({
   );
 }
 
-const takeFocus = (element: HTMLElement | null): void => element?.focus();
+/** A question may come at any moment, and must not take the keys from someone who is at work elsewhere. */
+function takeFocus(element: HTMLElement | null): void {
+  if (document.activeElement?.matches("body, .tasks *")) element?.focus();
+}
 
-function Question({ question, order }: { question: TaskReport["questions"][number]; order: Order }): ReactNode {
+function Question({ question, order }: { question: TrialReport["questions"][number]; order: Order }): ReactNode {
   const [typed, setTyped] = useState("");
   const answer = (words: string): void => order.send("answer", { question: question.id, words });
   const submit = (event: FormEvent): void => {
@@ -89,12 +92,9 @@ function Question({ question, order }: { question: TaskReport["questions"][numbe
   );
 }
 
-function Task({ task: { steps, questions, reply, failure }, order }: { task: TaskReport; order: Order }): ReactNode {
+function Task({ task: { steps, reply, failure } }: { task: TaskReport }): ReactNode {
   return (
     <>
-      {questions.map((question) => (
-        <Question key={question.id} question={question} order={order} />
-      ))}
       {reply !== undefined && (
         <output className="reply prose" aria-label="Reply">
           {reply}
@@ -144,6 +144,7 @@ export function TrialPanel({ trial, parts, chosen }: { trial: TrialReport; parts
             value={neuron}
             onChange={({ target }) => setPicked({ id: target.value, beside: chosen?.key })}
           >
+            {neurons.length === 0 && <option value="">No neuron</option>}
             {neurons.map((id) => (
               <option key={id}>{id}</option>
             ))}
@@ -163,8 +164,11 @@ export function TrialPanel({ trial, parts, chosen }: { trial: TrialReport; parts
         </form>
         <div className="told stack">
           <Refusal error={order.error} />
+          {trial.questions.map((question) => (
+            <Question key={question.id} question={question} order={order} />
+          ))}
           {trial.task ? (
-            <Task task={trial.task} order={order} />
+            <Task task={trial.task} />
           ) : (
             <p className="muted small">
               {isRunning ? "Send a task to see its Signals and its reply." : "Run the system, and then send it a task."}

@@ -166,6 +166,17 @@ test("removal sets the module aside and takes out its wires", async () => {
   await refusal(edit("diary", "remove"), "in_use");
 });
 
+test("the example is read as it is hosted", () => {
+  const { parts } = new Studio(join(import.meta.dirname, "../../../examples/reviewer")).board();
+  expect(parts.map(({ role, id, wires }) => [role, id, ...wires.map(({ to }) => to)].join(" "))).toEqual([
+    "receptor universe",
+    "neuron fixer cosm",
+    "neuron reviewer fixer cosm decisions",
+    "effector cosm",
+    "engram decisions",
+  ]);
+});
+
 test("positions are kept, and a file that holds something else is left alone", () => {
   const { root, studio, read } = open({});
   studio.move([["b", [1, 2]]]);

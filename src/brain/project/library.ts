@@ -1,5 +1,5 @@
 // A project needs no install: its imports of `cosm` and `zod` lead to the copy of cosm that is running.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { CosmError } from "../../model/errors.ts";
@@ -36,12 +36,18 @@ function typeSettings(): object {
 
 const textAt = (file: string): string => (existsSync(file) ? readFileSync(file, "utf8") : "");
 
-/** Tells editors where the types are now, if the project asks for that. */
+/** Tells editors where the types are now, if the project asks for that. It writes through no link. */
 export function linkTypes(root: string): void {
   const file = join(root, TYPES_FILE);
+  const folder = dirname(file);
   const text = `${JSON.stringify({ compilerOptions: typeSettings() }, null, 2)}\n`;
-  if (!textAt(join(root, "tsconfig.json")).includes(TYPES_FILE) || textAt(file) === text) return;
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(join(dirname(file), ".gitignore"), "*\n");
-  writeFileSync(file, text);
+  try {
+    if (!textAt(join(root, "tsconfig.json")).includes(TYPES_FILE) || textAt(file) === text) return;
+    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, ".gitignore"), "*\n");
+    if (lstatSync(folder).isSymbolicLink()) return;
+    rmSync(file, { force: true });
+    writeFileSync(file, text, { flag: "wx" });
+  } catch {
+    // Only editors need it, and a project may be in a folder that cannot be written.
+  }
 }

@@ -1,10 +1,11 @@
 // Projects are given the library as built.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connectDendrite, outputOf } from "../../signals/index.ts";
 import { cosm } from "../../testing/cli.ts";
 import { refusal, scratch, writeFiles } from "../../testing/repository.ts";
+import { linkTypes, TYPES_FILE } from "./library.ts";
 import { loadProject } from "./load.ts";
 import { openBrain } from "./run.ts";
 import { initProject } from "./starter.ts";
@@ -20,6 +21,16 @@ test("a new project runs at once, and init overwrites nothing", () => {
     stderr: "",
     status: 0,
   });
+});
+
+test("the types are found again after a move, but never written through a link", () => {
+  const root = scratch({ "mine.txt": "Mine" });
+  initProject(root);
+  rmSync(join(root, TYPES_FILE));
+  symlinkSync("../mine.txt", join(root, TYPES_FILE));
+  linkTypes(root);
+  expect(readFileSync(join(root, TYPES_FILE), "utf8")).toContain("signals.d.ts");
+  expect(readFileSync(join(root, "mine.txt"), "utf8")).toBe("Mine");
 });
 
 test("with no bus it starts a broker that others join, and a task that was only sent is finished", async () => {

@@ -77,11 +77,7 @@ export async function runBrain(invocation: Invocation): Promise<Outcome> {
   useOptimiser();
   endWithParent();
   process.chdir(cwd);
-  try {
-    linkTypes(root);
-  } catch {
-    // Only editors need it, and a project may be run from a folder that cannot be written.
-  }
+  linkTypes(root);
   let brain: Brain | undefined;
   try {
     brain = await openBrain(root, { ...busOf(given), onTrouble: troublePrinter() });
