@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CosmError } from "../model/errors.ts";
-import { changeSchema, loggedOperationSchema, revisionSchema } from "../model/shapes.ts";
+import { changeSchema, loggedOperationSchema, type Revision, revisionSchema } from "../model/shapes.ts";
 import {
   countInput,
   filterInput,
@@ -13,7 +13,7 @@ import {
   writeOutput,
   written,
 } from "./common.ts";
-import { defineOperation } from "./operation.ts";
+import { type Contexts, defineOperation } from "./operation.ts";
 
 const targetInput = z.string().min(1).describe("A symbol or a file");
 const revisionsOutput = z.array(revisionSchema.extend({ changes: z.array(changeSchema).optional() }));
@@ -39,12 +39,26 @@ export const log = defineOperation({
   }),
 });
 
+/** For `FILE:LINE`, the revision that last wrote that line; outside any symbol, the file's history. */
+async function revisionsOf(context: Contexts["universe"], target: string): Promise<Revision[]> {
+  const { universe } = context;
+  const query = await queryOf(context);
+  const [, file, number] = /^([^#]+):(\d+)$/.exec(target) ?? [];
+  const outline = file && (await universe.outline({ ...query, path: rooted(context, file) }).catch(() => undefined));
+  if (!outline) return universe.log({ ...query, target: rooted(context, target) });
+  const line = Number(number);
+  const around = outline.symbols.findLast(({ start_line, end_line }) => start_line <= line && line <= end_line);
+  if (!around) return universe.log({ ...query, target: outline.path });
+  const lines = await universe.blame({ ...query, target: around.address });
+  return lines.flatMap((entry) => (entry.line === line && entry.revision) || []);
+}
+
 export const why = defineOperation({
   name: "why",
   description: "Who changed a symbol, what for, with which prompt and model, and at what cost.",
   needs: "universe",
   readOnly: true,
-  input: z.object({ symbol: targetInput }),
+  input: z.object({ symbol: targetInput.describe("A symbol, a file, or FILE:LINE") }),
   output: z.object({
     revisions: revisionsOutput,
     agents: z.array(z.string()),
@@ -52,7 +66,7 @@ export const why = defineOperation({
     cost_usd: z.number().nullable(),
   }),
   handler: async ({ symbol }, context) => {
-    const revisions = await context.universe.log({ ...(await queryOf(context)), target: rooted(context, symbol) });
+    const revisions = await revisionsOf(context, symbol);
     const total = (field: "tokens" | "cost_usd"): number | null => {
       const known = revisions.flatMap((revision) => revision[field] ?? []);
       return known.length === 0 ? null : Number(known.reduce((sum, value) => sum + value).toFixed(9));

@@ -29,8 +29,8 @@ export const historyCommands: CommandSpec[] = [
   operationCommand({
     usage: "why <symbol>",
     group,
-    summary: "Tell who changed a symbol, what for, and at what cost",
-    examples: ["cosm why Router.Dispatch"],
+    summary: "Tell who changed a symbol or a line, what for, and at what cost",
+    examples: ["cosm why Router.Dispatch", "cosm why route/router.go:42"],
     operation: async () => (await history()).why,
     render: whyLines,
   }),
