@@ -6,6 +6,7 @@ import { crowd } from "./crowd.mjs";
 import { dashboard } from "./dashboard.mjs";
 import { editor } from "./editor.mjs";
 import { effectCommands } from "./effect-commands.mjs";
+import { ensemble } from "./ensemble.mjs";
 import { fairness } from "./fairness.mjs";
 import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
@@ -14,12 +15,14 @@ import { hooks } from "./hooks.mjs";
 import { initAgainstPeer, smallInitAgainstPeer } from "./init.mjs";
 import { mcp } from "./mcp.mjs";
 import { memory } from "./memory.mjs";
+import { prism } from "./prism.mjs";
 import { queue } from "./queue.mjs";
 import { remote } from "./remote.mjs";
 import { retrieval } from "./retrieval.mjs";
 import { scaling } from "./scaling.mjs";
 import { server } from "./server.mjs";
 import { serverFaults } from "./server-faults.mjs";
+import { signals } from "./signals.mjs";
 import { startup } from "./startup.mjs";
 import { clearScratch } from "./support/folders.mjs";
 import { PROJECTS } from "./support/projects.mjs";
@@ -41,7 +44,6 @@ const BENCHMARKS = {
   warm,
   editor,
   mcp,
-
   scaling,
   "effect-commands": effectCommands,
   startup,
@@ -59,7 +61,9 @@ const BENCHMARKS = {
   server,
   "server-faults": serverFaults,
   dashboard,
-
+  signals,
+  prism,
+  ensemble,
   ...onEachProject("accuracy", accuracyOn),
   ...onEachProject("tokens", tokensOn),
 };

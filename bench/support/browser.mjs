@@ -1,4 +1,4 @@
-// The dashboard of a local universe, in headless Chromium.
+// The dashboard, or another of our pages, in headless Chromium.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -18,15 +18,17 @@ function chromiumPath() {
 }
 
 /** Runs `cosm serve` in `folder`, and gives `work` the browser and the address, token included. */
-export async function withDashboard(folder, agent, work) {
-  const [program, ...args] = cosm(folder, "serve").argv;
+export const withDashboard = (folder, agent, work) => withPage(cosm(folder, "serve").argv, { folder, agent }, work);
+
+/** The same for any command that serves a page. `work` is also given its process. */
+export async function withPage([program, ...args], { folder, agent }, work) {
   const env = { ...process.env, COSM_AGENT: agent };
   const browser = await chromium.launch({ executablePath: chromiumPath(), args: NO_NETWORK_OF_ITS_OWN.split(" ") });
   const server = spawn(program, args, { cwd: folder, env, stdio: ["ignore", "pipe", "inherit"] });
   const ended = once(server, "exit");
   try {
     const [said] = await Promise.race([once(server.stdout, "data"), ended]);
-    return await work(browser, JSON.parse(said).url);
+    return await work(browser, JSON.parse(said).url, server);
   } finally {
     await browser.close();
     server.kill();

@@ -8,15 +8,11 @@ import { basename } from "node:path";
 import type { Worker } from "../model/molecules/shapes.ts";
 import { programsOnPath } from "../model/search-path.ts";
 import { statOf } from "../workspace/disk.ts";
+import type { Budget } from "./budget.ts";
 import { startOf, WORKER_MARK } from "./processes.ts";
 
 /** The variable that carries a ticket to its worker. */
 export const TICKET = "COSM_FLEET_TICKET";
-
-export interface Budget {
-  tokens?: number;
-  cost_usd?: number;
-}
 
 /** All that a worker is told. */
 export interface Ticket {
@@ -26,7 +22,7 @@ export interface Ticket {
   path: string;
   /** The process that is about to claim the molecule for it. */
   claimer: Pick<Worker, "machine" | "pid" | "started">;
-  /** What this worker may spend. */
+  /** The worker keeps to it by itself, so it holds though its runner is gone. */
   budget?: Budget;
 }
 

@@ -31,7 +31,7 @@ async function wholeNeed(fleet: Fleet, need: string): Promise<string> {
   return splitNeed(need).universe === undefined ? (await load(fleet, need)).molecule.molecule : need;
 }
 
-async function specOf(fleet: Fleet, options: NucleateOptions): Promise<Spec> {
+export async function specOf(fleet: Fleet, options: NucleateOptions): Promise<Spec> {
   const { origin, universe, cwd, post } = fleet;
   const { formula, symbols = [] } = options;
   const filled = fillFormula(
@@ -53,11 +53,19 @@ async function specOf(fleet: Fleet, options: NucleateOptions): Promise<Spec> {
   };
 }
 
-export async function nucleate(fleet: Fleet, options: NucleateOptions): Promise<Molecule> {
-  const { agent, universe } = fleet;
-  const moves: Move[] = [{ event: "nucleated", spec: await specOf(fleet, options) }];
-  if (options.queue) moves.push({ event: "queued" });
-  const id = newMoleculeId();
-  await universe.appendMoves({ agent, molecule: id, moves, allowSecrets: options.allowSecrets });
+/** It is refused as `exists` if the id is taken. */
+export async function nucleateAs(
+  fleet: Fleet,
+  id: string,
+  spec: Spec,
+  { queue, allowSecrets }: Pick<NucleateOptions, "queue" | "allowSecrets">,
+): Promise<Molecule> {
+  const moves: Move[] = [{ event: "nucleated", spec }];
+  if (queue) moves.push({ event: "queued" });
+  await fleet.universe.appendMoves({ agent: fleet.agent, molecule: id, moves, allowSecrets });
   return (await writeThrough(fleet, id)).molecule;
+}
+
+export async function nucleate(fleet: Fleet, options: NucleateOptions): Promise<Molecule> {
+  return nucleateAs(fleet, newMoleculeId(), await specOf(fleet, options), options);
 }

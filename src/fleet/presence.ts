@@ -6,10 +6,13 @@ import { postAt } from "./folder.ts";
 import { removeTerminal } from "./launch.ts";
 import { endWorker, livenessOf, thisMachine } from "./processes.ts";
 
+/** Starts the reason of a `worker_lost` that was no mishap, and so does not count against the molecule. */
+export const LET_GO = "Its worker was let go";
+
 export type Presence = "alive" | "stopped" | "dead" | "by_hand";
 
 /** A copy of a molecule's folder names the original's worker, which is not this fleet's to end. */
-const isOwn = (fleet: Fleet, { molecule, epoch, worker }: MoleculeSummary): boolean =>
+export const isOwn = (fleet: Fleet, { molecule, epoch, worker }: MoleculeSummary): boolean =>
   worker?.machine === thisMachine() && worker.path === workspacePath(fleet, molecule, epoch);
 
 /** Undefined unless it is running. */

@@ -4,10 +4,11 @@ import { waitText, workerName } from "../model/molecules/names.ts";
 import { illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move, Worker } from "../model/molecules/shapes.ts";
 import { someOf } from "../model/text.ts";
+import type { Budget } from "./budget.ts";
 import { load } from "./events.ts";
 import { type Known, writeThrough } from "./files/write-through.ts";
 import { type Fleet, workspacePath } from "./fleet.ts";
-import { type Budget, type Launched, launchWorker, removeTerminal, type Ticket } from "./launch.ts";
+import { type Launched, launchWorker, removeTerminal, type Ticket } from "./launch.ts";
 import { dismiss, type Presence, presenceOf } from "./presence.ts";
 import { killProcess, startOf, thisMachine } from "./processes.ts";
 

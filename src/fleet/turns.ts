@@ -42,3 +42,11 @@ export async function inTurn<Result>(
     lock.close();
   }
 }
+
+/** Whether some command on this machine has that turn now. */
+export function isTaken(fleet: Fleet, name: string): Promise<boolean> {
+  const signal = AbortSignal.abort();
+  return inTurn(fleet, name, { signal }, async () => false).catch((error) =>
+    systemCode(error) === "ABORT_ERR" ? true : Promise.reject(error),
+  );
+}

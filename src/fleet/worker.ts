@@ -5,22 +5,24 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { asCosmError, type CosmError } from "../model/errors.ts";
 import { workerName } from "../model/molecules/names.ts";
 import { assertWorker } from "../model/molecules/refusals.ts";
-import type { Molecule, Move, StepState, Usage } from "../model/molecules/shapes.ts";
+import type { Molecule, Move, StepState } from "../model/molecules/shapes.ts";
 import { HEARTBEAT_MS } from "../model/molecules/states.ts";
-import { addUsage, NO_USAGE } from "../model/molecules/usage.ts";
+import { NO_USAGE } from "../model/molecules/usage.ts";
 import { PathGuard } from "../workspace/disk.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { StepOutcome } from "./adapters/adapter.ts";
 import { runStep } from "./adapters/index.ts";
 import { isRemedy, sendingBack, stepToDo } from "./added-steps.ts";
 import { briefingOf, stepTitle } from "./briefing.ts";
+import { type Allowance, type Amounts, allowanceOf, type Budget } from "./budget.ts";
 import { claimsIn, withClaimsAsProse } from "./claims.ts";
 import { append, hasCode } from "./events.ts";
 import { openLog } from "./files/plain-files.ts";
 import { writeThrough } from "./files/write-through.ts";
 import { type Fleet, withFleet } from "./fleet.ts";
 import { readSummary } from "./folder.ts";
-import type { Budget, Ticket } from "./launch.ts";
+import type { Ticket } from "./launch.ts";
+import { LET_GO } from "./presence.ts";
 import { livenessOf } from "./processes.ts";
 import { type Bench, completeAt, environmentOf, held, recordRest, recordStep } from "./recording.ts";
 import { makeWorkspace } from "./workspaces.ts";
@@ -53,7 +55,6 @@ export interface WorkOptions {
 interface Shift extends Bench {
   scratch: string;
   budget?: Budget;
-  spent: Usage;
 }
 
 /** Undefined if the claim went to another process, or will never come. */
@@ -69,10 +70,10 @@ async function awaitClaim(
   }
 }
 
-function budgetLeft({ budget, spent }: Shift): Budget | undefined {
-  const less = (limit: number | undefined, used: number): number | undefined => limit && limit - used;
-  const tokens = (spent.input_tokens ?? 0) + (spent.output_tokens ?? 0);
-  return budget && { tokens: less(budget.tokens, tokens), cost_usd: less(budget.cost_usd, spent.cost_usd ?? 0) };
+async function allowance({ fleet, budget }: Shift): Promise<Partial<Allowance>> {
+  if (!budget) return {};
+  const begun = (await fleet.universe.molecules({ ids: budget.among })).filter(({ epoch }) => epoch > 0);
+  return allowanceOf(budget, await Promise.all(begun.map(({ molecule }) => fleet.universe.molecule({ molecule }))));
 }
 
 function saveAnswer(root: string, { output, kind }: StepState, answer: string): void {
@@ -92,12 +93,12 @@ async function discardAttempt({ workspace, fleet }: Shift): Promise<void> {
     await workspace.write({ agent: fleet.agent, operation: "restore", action: { type: "restore", targets } });
 }
 
-async function perform(shift: Shift, molecule: Molecule, step: StepState): Promise<StepOutcome> {
+async function perform(shift: Shift, molecule: Molecule, step: StepState, budget?: Amounts): Promise<StepOutcome> {
   const { fleet, post, workspace, scratch, signal, onOutput } = shift;
   const isResolving = isRemedy(step, "resolve");
   if ((isResolving && post.troubles.length === 0) || (step.kind === "command" && !step.command))
     return { isFinished: true, answer: "There was nothing left to do", usage: NO_USAGE };
-  const outcome = await runStep({
+  return runStep({
     step,
     briefing: briefingOf(molecule, step, isResolving ? post.troubles : []),
     cwd: workspace.location.root,
@@ -105,19 +106,16 @@ async function perform(shift: Shift, molecule: Molecule, step: StepState): Promi
     traceId: molecule.spec.trace_id,
     env: environmentOf(shift, molecule, step),
     egress: molecule.spec.egress,
-    budget: budgetLeft(shift),
-    ...{ scratch, signal, onOutput },
+    ...{ budget, scratch, signal, onOutput },
   });
-  shift.spent = addUsage(shift.spent, outcome.usage);
-  return outcome;
 }
 
-async function doStep(shift: Shift, step: StepState): Promise<void> {
+async function doStep(shift: Shift, step: StepState, budget?: Amounts): Promise<void> {
   const { fleet, workspace, onOutput } = shift;
   const { molecule: id, epoch } = shift.post;
   const started = await append(fleet, id, [{ event: "step_started", epoch, step: step.id }]);
   onOutput(`\n== Step ${stepTitle(step)}\n`);
-  const { isFinished, answer, usage, model } = await perform(shift, started, step);
+  const { isFinished, answer, usage, model } = await perform(shift, started, step, budget);
   const evidence = step.kind === "command" ? answer.slice(-MOST_COMMAND_EVIDENCE) : answer;
   const report = { evidence, claims: claimsIn(answer), usage, model };
   const hasEvolved = (await held(shift)).steps.some((one) => one.id === step.id && one.status === "recorded");
@@ -163,11 +161,11 @@ async function doSteps(shift: Shift): Promise<never> {
   for (;;) {
     shift.signal.throwIfAborted();
     const step = stepToDo(await held(shift));
-    const isSpent = Object.values(budgetLeft(shift) ?? {}).some((left) => left !== undefined && left <= 0);
-    if (step && step.kind !== "command" && isSpent) {
+    const { left, refusal } = step ? await allowance(shift) : {};
+    if (refusal) {
       const { molecule, epoch } = shift.post;
-      await append(shift.fleet, molecule, [{ event: "stuck", epoch, reason: "Its budget is spent" }]);
-    } else await (step ? doStep(shift, step) : finish(shift));
+      await append(shift.fleet, molecule, [{ event: "worker_lost", epoch, reason: `${LET_GO}. ${refusal}` }]);
+    } else await (step ? doStep(shift, step, left) : finish(shift));
   }
 }
 
@@ -221,7 +219,7 @@ async function workEpoch(fleet: Fleet, ticket: Ticket, claimed: Molecule, option
     const scratch = `${path}-scratch`;
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
     workspace = await Workspace.open(path);
-    await doSteps({ fleet, post, workspace, signal, onOutput, scratch, budget, spent: NO_USAGE });
+    await doSteps({ fleet, post, workspace, signal, onOutput, scratch, budget });
   } catch (error) {
     const { molecule } = await fleet.universe.molecule({ molecule: id }).catch(() => ({ molecule: claimed }));
     if (molecule.state === "running" && molecule.epoch === epoch) {

@@ -1,10 +1,8 @@
 // The fleet's verbs, from flags to what is printed. Each loads only its own work.
 import { join } from "node:path";
-import { type Fleet, withFleet } from "../../fleet/fleet.ts";
 import { FILES, findFleet, moleculeIdsIn } from "../../fleet/folder.ts";
 import type { SteerOptions } from "../../fleet/steer.ts";
 import type { Verified } from "../../fleet/verify.ts";
-import { unique } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import { summaryOf } from "../../model/molecules/fold.ts";
 import type { Molecule } from "../../model/molecules/shapes.ts";
@@ -12,28 +10,12 @@ import { findLocation } from "../../workspace/location.ts";
 import type { Invocation, Outcome } from "../command.ts";
 import { readText } from "../read-input.ts";
 import { stopSignal } from "../stop-signal.ts";
-import { errorColours, plain, progressLine, tamed } from "../terminal.ts";
+import { progressLine, tamed } from "../terminal.ts";
+import { givenIn, inFleet, told } from "./invoking.ts";
 import { formulaLines, shownLines, standingLines, verifiedLines, workerLines } from "./molecule-text.ts";
-
-function told<Value>(value: Value, lines: (value: Value) => string[], status = 0): Outcome {
-  return { value, status, text: () => `${lines(tamed(value)).join("\n")}\n` };
-}
 
 const standing = (molecule: Molecule): Outcome =>
   told(summaryOf(molecule), (one) => standingLines(one, ...workerLines(one)));
-
-/** What the fleet has to tell is told even if the verb then fails. */
-function inFleet({ cwd, agent }: Invocation, work: (fleet: Fleet) => Promise<Outcome>): Promise<Outcome> {
-  return withFleet(cwd, agent, (fleet) =>
-    work(fleet).finally(() => {
-      for (const notice of unique([...fleet.notices, ...fleet.origin.takeNotices().map(({ message }) => message)]))
-        process.stderr.write(`${errorColours.yellow("warning:")} ${plain(notice)}\n`);
-    }),
-  );
-}
-
-/** Commander has checked the flags' types. */
-const givenIn = <Given>({ given }: Invocation): Given => given as Given;
 
 function variablesOf(pairs: readonly string[] = []): Record<string, string> {
   const entries = pairs.map((pair) => {

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../../model/errors.ts";
 import type { Usage } from "../../model/molecules/shapes.ts";
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { wordsFor } from "./other-agent.ts";
 import { runConfined } from "./program.ts";
-import { UNKNOWN_USAGE, usageOf } from "./usage.ts";
+import { usageOf } from "./usage.ts";
 
 /** `--yes-always` would otherwise agree to upgrades, analytics, fetching pages and opening a browser. */
 const SWITCHED_OFF = [

@@ -1,8 +1,9 @@
 // Claude Code, headless.
 import * as z from "zod";
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { callLine, runStreaming, wordsFor } from "./other-agent.ts";
-import { UNKNOWN_USAGE, usageOf } from "./usage.ts";
+import { usageOf } from "./usage.ts";
 
 const count = z.number().default(0);
 const block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });

@@ -3,9 +3,10 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Usage } from "../../model/molecules/shapes.ts";
+import { NO_USAGE, UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { runConfined } from "./program.ts";
-import { NO_USAGE, UNKNOWN_USAGE, usageOf } from "./usage.ts";
+import { usageOf } from "./usage.ts";
 
 function reportedIn(file: string, { onOutput }: StepRequest): Usage {
   try {

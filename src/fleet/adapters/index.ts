@@ -1,9 +1,9 @@
 // Does one step with what its formula names. Each adapter is loaded only when a step needs it.
 import { asCosmError, CosmError } from "../../model/errors.ts";
+import { NO_USAGE, UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { runCommand } from "./command.ts";
 import { ADAPTER_NAMES, type AdapterName } from "./names.ts";
-import { NO_USAGE, UNKNOWN_USAGE } from "./usage.ts";
 
 type Adapter = (request: StepRequest) => Promise<StepOutcome>;
 

@@ -1,9 +1,10 @@
 // A step that is one call of a model, with no tools.
 import { generateText } from "ai";
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import { modelFor, spendOf } from "../../providers/index.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { modelNameFor } from "./local-model.ts";
-import { UNKNOWN_USAGE, usageOf } from "./usage.ts";
+import { usageOf } from "./usage.ts";
 
 const MOST_OUTPUT_TOKENS = 8000;
 

@@ -1,11 +1,11 @@
 // What the adapters of other makers' agents share: finding the program, the user's own flags, and lines of JSON.
 import * as z from "zod";
 import { CosmError } from "../../model/errors.ts";
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import { programsOnPath } from "../../model/search-path.ts";
 import { clipped } from "../../model/text.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { runConfined } from "./program.ts";
-import { UNKNOWN_USAGE } from "./usage.ts";
 
 /** What an agent may do unasked is the user's to widen, and no formula's. */
 function ownFlags(program: string): string[] {

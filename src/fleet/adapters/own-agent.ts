@@ -1,8 +1,9 @@
 // cosm's own agent, at work in the worker's workspace.
 import { type RunEvent, workInPlace } from "../../agent/index.ts";
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
 import { modelNameFor } from "./local-model.ts";
-import { UNKNOWN_USAGE, usageOf } from "./usage.ts";
+import { usageOf } from "./usage.ts";
 
 function textOf(event: RunEvent): string {
   switch (event.type) {

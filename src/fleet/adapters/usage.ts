@@ -1,7 +1,5 @@
 import type { Usage } from "../../model/molecules/shapes.ts";
-
-export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
-export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 
 const figure = (given: unknown): number | null =>
   typeof given === "number" && Number.isFinite(given) && given >= 0 ? given : null;

@@ -1,16 +1,20 @@
 // Reading a formula, and refusing with its line one that could not run.
 import { closest } from "fastest-levenshtein";
-import { parse, TomlError } from "smol-toml";
-import type * as z from "zod";
-import type { CosmError } from "../../model/errors.ts";
-import { type FormulaText, formulaError, type KeyPath, lineError } from "./lines.ts";
+import { type FormulaText, formulaError, type KeyPath } from "./lines.ts";
+import { inOrderOfNeeds } from "./order.ts";
 import { type FormulaData, type FormulaStep, formulaSchema, formulaStepSchema } from "./schema.ts";
 import { scriptsIn } from "./shell-text.ts";
+import { type Layout, readToml } from "./toml.ts";
 import { environmentName, filled, placeholdersIn } from "./variables.ts";
 
 export type Formula = FormulaData & FormulaText;
 
-const SEE_DOCS = "docs/formulas.md lists the keys.";
+const LAYOUT: Layout<FormulaData> = {
+  schema: formulaSchema,
+  keysAt: ([table]) =>
+    table === "variables" ? ["default", "description"] : Object.keys((table ? formulaStepSchema : formulaSchema).shape),
+  page: "docs/formulas.md",
+};
 
 export const kindOf = ({ kind, prompt }: FormulaStep): NonNullable<FormulaStep["kind"]> =>
   kind ?? (prompt === undefined ? "command" : "agent");
@@ -18,32 +22,6 @@ export const kindOf = ({ kind, prompt }: FormulaStep): NonNullable<FormulaStep["
 /** A step that does not say follows the one above it. */
 export function needsOf(steps: readonly FormulaStep[], at: number): string[] {
   return steps[at]?.needs ?? steps.slice(Math.max(0, at - 1), at).map(({ id }) => id);
-}
-
-function tomlOf({ file, text }: FormulaText): unknown {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw lineError(file, error.line, error.message.split("\n", 1)[0] ?? "", "A formula is written in TOML.");
-  }
-}
-
-function shapeError(source: FormulaText, issues: readonly z.core.$ZodIssue[]): CosmError {
-  // A misspelt key is also a missing one, and is the better thing to be told.
-  const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
-  if (unknown) {
-    const [key = ""] = unknown.keys;
-    const { shape } = unknown.path.length === 0 ? formulaSchema : formulaStepSchema;
-    const known = unknown.path[0] === "variables" ? ["default", "description"] : Object.keys(shape);
-    const hint = Object.hasOwn(formulaSchema.shape, key)
-      ? "Put it at the top, before the first table."
-      : `Did you mean ${closest(key, known)}? ${SEE_DOCS}`;
-    return formulaError(source, { path: [...unknown.path, key], needle: key }, `unknown key ${key}`, hint);
-  }
-  const { path = [], message = "" } = issues[0] ?? {};
-  const key = String(path.findLast((part) => typeof part === "string"));
-  return formulaError(source, { path, needle: key }, `${key} ${message.replace(/^(?=[A-Z])/, "is wrong. ")}`, SEE_DOCS);
 }
 
 function checkStep(formula: Formula, step: FormulaStep, at: number): void {
@@ -65,24 +43,17 @@ function checkStep(formula: Formula, step: FormulaStep, at: number): void {
 
 function checkOrder(formula: Formula): void {
   const { steps } = formula;
-  const sound = new Set<string>();
-  const visit = (id: string, trail: readonly string[]): void => {
-    if (sound.has(id)) return;
-    const at = steps.findIndex((step) => step.id === id);
-    for (const need of needsOf(steps, at)) {
-      const way = [...trail, id];
-      if (!way.includes(need)) visit(need, way);
-      else {
-        const cycle = [...way.slice(way.indexOf(need)), need];
-        // Some step in it names a later one, and that is the line to change.
-        const first = steps.findIndex((step) => cycle.includes(step.id));
-        const hint = "Take one of these needs out. A step with no needs key follows the one above it.";
-        throw formulaError(formula, { path: ["steps", first, "needs"] }, `a cycle: ${cycle.join(" needs ")}`, hint);
-      }
-    }
-    sound.add(id);
-  };
-  for (const { id } of steps) visit(id, []);
+  const ids = steps.map(({ id }) => id);
+  inOrderOfNeeds(
+    ids,
+    (id) => needsOf(steps, ids.indexOf(id)),
+    (cycle) => {
+      // Some step in it names a later one, and that is the line to change.
+      const first = ids.findIndex((id) => cycle.includes(id));
+      const hint = "Take one of these needs out. A step with no needs key follows the one above it.";
+      throw formulaError(formula, { path: ["steps", first, "needs"] }, `a cycle: ${cycle.join(" needs ")}`, hint);
+    },
+  );
 }
 
 function* textsIn(value: unknown, path: KeyPath): Generator<[string, KeyPath]> {
@@ -125,12 +96,7 @@ export function assertNoShellText(formula: Formula, values?: ReadonlyMap<string,
 }
 
 export function readFormula(file: string, bytes: Uint8Array): Formula {
-  const source = { file, text: new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n") };
-  const shaped = formulaSchema.safeParse(tomlOf(source), {
-    error: ({ input }) => (input === undefined ? "is missing" : undefined),
-  });
-  if (!shaped.success) throw shapeError(source, shaped.error.issues);
-  const formula = { ...shaped.data, ...source };
+  const formula = readToml(file, bytes, LAYOUT);
   for (const [at, step] of formula.steps.entries()) checkStep(formula, step, at);
   checkOrder(formula);
   checkVariables(formula);

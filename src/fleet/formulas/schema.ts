@@ -4,8 +4,10 @@ import * as z from "zod";
 const WORDS = 'must be a list of words, such as ["make", "test"]: no shell reads it';
 const command = z.array(z.string(), WORDS).min(1, "must name a program");
 const gates = z.array(command, 'must be a list of commands, such as [["make", "test"]]').default([]);
-const names = z.array(z.string()).default([]);
-const scalar = z.union([z.string(), z.number(), z.boolean()], "must be text, a number or a boolean").transform(String);
+export const names = z.array(z.string()).default([]);
+export const scalar = z
+  .union([z.string(), z.number(), z.boolean()], "must be text, a number or a boolean")
+  .transform(String);
 
 export const nameSchema = z.string().regex(/^[A-Za-z0-9][\w-]{0,39}$/, "must be up to 40 letters, digits, - and _");
 const variableName = z.string().regex(/^[A-Za-z]\w*$/);
