@@ -46,7 +46,7 @@ export default effector({
     now: {
       description: "The time of day in a time zone",
       input: z.object({ zone: z.string() }),
-      run: ({ zone }) => new Date().toLocaleTimeString("en-GB", { timeZone: zone, timeZoneName: "short" }),
+      run: ({ zone }) => new Date().toLocaleTimeString("en-GB", { timeZone: zone, timeStyle: "long" }),
     },
   },
 });
