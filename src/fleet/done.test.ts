@@ -6,7 +6,7 @@ import { pushed, useToken } from "../testing/remote.ts";
 import { member, PRICES, refusal, taxOf, writeFiles } from "../testing/repository.ts";
 import { done as landMolecule } from "./done.ts";
 import { complete, evolve } from "./evolve.ts";
-import { refuse, thaw } from "./steer.ts";
+import { collapse, refuse, thaw } from "./steer.ts";
 import { tackle } from "./tackle.ts";
 
 withPlainGit();
@@ -36,6 +36,41 @@ test("a landing that was never noted is found, even after it has been undone", a
   await seat.run("undo", { revision });
   expect((await done(id)).molecule.landed?.revision).toBe(revision);
   expect(seat.read("shop/prices.py")).toBe(PRICES);
+});
+
+test("work that has landed unnoted cannot be collapsed", async () => {
+  const { fleet, completed, done, read } = await newFleet();
+  const molecule = await completed([shell("do", setTax(5))]);
+  vi.spyOn(fleet.universe, "appendMoves").mockRejectedValueOnce(new Error("Killed"));
+  await expect(done(molecule)).rejects.toThrow("Killed");
+  await expect(collapse(fleet, { molecule })).rejects.toThrow("landed");
+  expect(await read(molecule)).toMatchObject({ state: "completed", landed: { revision: expect.any(String) } });
+});
+
+test("a worker's leases go when another takes its place, and when its work lands", async () => {
+  const { fleet, seat, make, run, done } = await newFleet();
+  const molecule = await make([shell("do", setTax(5))]);
+  const lease = (epoch: number, symbol: string) =>
+    seat.as(`${molecule}/${epoch}`).run("lease.acquire", { symbols: [symbol], ttl: 600 });
+  await tackle(fleet, { molecule, byHand: true });
+  await lease(1, "tax");
+  await seat.run("lease.acquire", { symbols: ["pay"], ttl: 600 });
+  expect((await run(molecule, { force: true })).state).toBe("completed");
+  await lease(2, "discount");
+  await done(molecule);
+  expect((await seat.run("lease.list")).leases.map(({ agent_id }) => agent_id)).toEqual(["alice"]);
+});
+
+test.for([
+  ["weakens a test", "echo > parts.test.js", "parts.test.js"],
+  ["ends the tests early", "echo 'process.exit(0);' >> parts.js", "ends the process as a success"],
+  ["leans on a new test", `echo > new.test.js; echo 'import "./new.test.js";' >> parts.js`, "pass only with"],
+])("work that %s waits for a person's word", async ([, script, concern]) => {
+  const { fleet, completed, done, read } = await newFleet(GATED);
+  const molecule = await completed([scriptedAgent("do", script)]);
+  expect((await refusal(done(molecule), "unverified")).message).toContain(concern);
+  expect(await read(molecule)).toMatchObject({ state: "completed", landed: null });
+  expect((await landMolecule(fleet, { molecule, allowTestChanges: true })).molecule.landed?.verified).toBe(true);
 });
 
 test("a claim that is refused after the landing leads to a second one", async () => {

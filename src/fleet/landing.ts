@@ -1,13 +1,15 @@
 // Bringing a completed molecule's work onto its target, if the project's gates pass on the merged tree.
 import { randomBytes, randomUUID } from "node:crypto";
+import { once } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
 import type { GateRun } from "../model/gates.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import type { QueueEntry } from "../universe/verification/answers.ts";
 import type { Remedy } from "./added-steps.ts";
-import { hasCode } from "./events.ts";
+import { append, hasCode } from "./events.ts";
 import type { Fleet } from "./fleet.ts";
-import { lineageOf, type Restored, restoreBranch } from "./restore.ts";
+import { FILES, FLEET_FOLDER } from "./folder.ts";
+import { lineageOf, type Restored, restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
 
 /** Each time the target moves under the gates, they run again. */
@@ -18,10 +20,12 @@ export interface LandingOptions extends Patience {
   allowUnverified?: boolean;
   /** Refuse even where the project has no gates. */
   requireVerified?: boolean;
+  /** Land though it removes or changes tests, or adds code that could hide a failing one. */
+  allowTestChanges?: boolean;
 }
 
-export type Landing =
-  { revision: string | null; verified: boolean } | { remedy: Remedy; error: CosmError; needsPerson?: boolean };
+type Landed = NonNullable<Molecule["landed"]>;
+export type Landing = Landed | { remedy: Remedy; error: CosmError; needsPerson?: boolean };
 
 interface Errand extends LandingOptions {
   fleet: Fleet;
@@ -32,10 +36,20 @@ interface Errand extends LandingOptions {
 /** Its last line tells a later try that this work has landed, though a kill kept that from being noted. */
 const intentOf = ({ title, molecule, epoch }: Molecule): string => `${title}\n\nLands ${molecule}, epoch ${epoch}`;
 
-async function earlierLanding({ fleet, molecule, target }: Errand, isGated: boolean): Promise<Landing | undefined> {
+async function earlierLanding({ fleet, molecule, target }: Errand, isGated: boolean): Promise<Landed | undefined> {
   const query = { agent: fleet.agent, at: { branch: target }, filter: { run: molecule.molecule }, limit: 20 };
   const found = (await fleet.universe.log(query)).find(({ intent }) => intent === intentOf(molecule));
   return found && { revision: found.revision, verified: isGated || found.state === "verified" };
+}
+
+/** Notes a landing that a kill kept from being noted. Gives the molecule as it then is. */
+export async function noteLanding(fleet: Fleet, molecule: Molecule): Promise<Molecule> {
+  const { molecule: id, epoch, state, landed } = molecule;
+  if (state !== "completed" || landed) return molecule;
+  const landing = await earlierLanding({ fleet, molecule, target: await targetOf(fleet, molecule) }, false);
+  if (!landing) return molecule;
+  fleet.notices.push(`The work of ${id} had landed already. To clear up after it: cosm fleet done ${id}`);
+  return append(fleet, id, [{ event: "landed", epoch, ...landing }]);
 }
 
 const hasFailedGate = ({ gates = [] }: Partial<GateRun>): boolean =>
@@ -76,6 +90,26 @@ async function verifyMerged(errand: Errand, branch: string, revision: string): P
     ? "See what the gates need: cosm gates. To land it all the same, add --allow-unverified."
     : `Once you have read the change: cosm gates approve ${branch}. Then run this again.`;
   throw new CosmError("unverified", message, hint, details);
+}
+
+/** `verify` runs the gates on the work as it is, and throws if they fail. */
+async function assertTestsKept(errand: Errand, work: Restored, verify: () => Promise<unknown>): Promise<void> {
+  const { fleet, molecule, signal } = errand;
+  const { plainConcerns, withOldTests } = await import("./concerns.ts");
+  const concerns = await plainConcerns(fleet, work);
+  // A second run of the gates is spent only on what a model wrote.
+  const isModels = molecule.steps.some(({ kind }) => kind !== "command");
+  const old = isModels && concerns.length === 0 ? await withOldTests(fleet, work, signal) : undefined;
+  if (old && hasFailedGate(old.run)) {
+    // Work that fails either way is for its agent to mend.
+    await verify();
+    concerns.push(old.concern);
+  }
+  if (concerns.length === 0) return;
+  const id = molecule.molecule;
+  const message = [`${id} changes what the tests check, so it needs a person's review`, ...concerns].join("\n");
+  const hint = `Read its patch in ${FLEET_FOLDER}/${id}/${FILES.work}. Then land it: cosm fleet run ${id} --allow-test-changes`;
+  throw new CosmError("unverified", message, hint, { molecule: id, state: molecule.state, concerns });
 }
 
 async function awaitQueue({ fleet, signal, onActivity }: Errand, { ticket }: QueueEntry): Promise<Landing> {
@@ -125,7 +159,9 @@ async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   }
   if ((await universe.changedFiles({ from: base, to: head })).length === 0)
     return (await earlierLanding(errand, isGated)) ?? { revision: null, verified: false };
-  const verified = isGated || (await verifyMerged(errand, branch, head));
+  const verify = once(() => verifyMerged(errand, branch, head));
+  if (!errand.allowTestChanges) await assertTestsKept(errand, restored, verify);
+  const verified = isGated || (await verify());
   const [now] = await universe.molecules({ ids: [molecule.molecule] });
   if (now?.hash !== molecule.hash)
     throw new CosmError("in_use", `${molecule.molecule} has moved on, and is ${now?.state}`, "Run this again.");

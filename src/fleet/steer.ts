@@ -5,6 +5,7 @@ import type { Molecule, Move } from "../model/molecules/shapes.ts";
 import { clearAway } from "./done.ts";
 import { append, idOf, load } from "./events.ts";
 import type { Fleet } from "./fleet.ts";
+import { noteLanding } from "./landing.ts";
 import { dismiss, presenceOf } from "./presence.ts";
 import { restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
@@ -25,6 +26,7 @@ async function halt(fleet: Fleet, options: SteerOptions, move: Move): Promise<Mo
     if (inside && inside.epoch !== before.epoch) assertWorker(before, inside.epoch);
     // One that is suspended may hold the universe's lock.
     if (presenceOf(fleet, before, silent_ms) === "stopped") dismiss(fleet, before);
+    await noteLanding(fleet, before);
     const molecule = await append(fleet, id, [move]);
     if (before.state === "completed") await dropLandingBranches(fleet, id);
     // From inside a step this would end the caller. The worker finds out by itself.

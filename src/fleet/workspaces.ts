@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSy
 import { dirname, join } from "node:path";
 import { unique } from "../model/collections.ts";
 import { asCosmError } from "../model/errors.ts";
+import { workerName } from "../model/molecules/names.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
 import { readDiskFile, statOf } from "../workspace/disk.ts";
@@ -72,12 +73,23 @@ export async function dropLandingBranches({ universe, agent }: Fleet, id: string
       await universe.deleteBranch({ agent, requestId: randomUUID(), name, force: true }).catch(unlessMissing);
 }
 
-/** Removes the workspaces and branches of the epochs up to `last`. It can be run again at any point. */
+/** A worker that has gone cannot release its leases, which would keep out its successor, or the landing of others. */
+async function releaseLeases({ universe }: Fleet, id: string, last: number): Promise<void> {
+  const holders = (await universe.listLeases()).map(({ agent_id }) => agent_id);
+  for (let epoch = 1; epoch <= last; epoch++) {
+    const agent = workerName(id, epoch);
+    // On a server the name follows its token's.
+    if (holders.some((holder) => holder.endsWith(agent))) await universe.releaseLeases({ agent, targets: [] });
+  }
+}
+
+/** Removes the leases, workspaces and branches of the epochs up to `last`. It can be run again at any point. */
 export async function clearEpochs(fleet: Fleet, molecule: Molecule, last: number): Promise<void> {
   if (last < 1) return;
   const { universe, agent } = fleet;
   const id = molecule.molecule;
   const home = privateFolder(fleet, id);
+  await releaseLeases(fleet, id, last);
   for (const name of existsSync(home) ? readdirSync(home) : [])
     if (Number.parseInt(name, 10) <= last) await clearFolder(fleet, molecule, join(home, name));
   const names = new Set(Array.from({ length: last }, (_, at) => branchOf(id, at + 1)));
@@ -98,6 +110,7 @@ export async function makeWorkspace(fleet: Fleet, molecule: Molecule): Promise<{
   const { origin, agent } = fleet;
   const { molecule: id, epoch } = molecule;
   const name = branchOf(id, epoch);
+  if (epoch > 1) await releaseLeases(fleet, id, epoch - 1);
   const restored = await restoreBranch(fleet, molecule, name, await targetOf(fleet, molecule));
   const { target, base, head: start, troubles, marked, isUnmarked } = restored;
   await clearEpochs(fleet, molecule, epoch - 1);

@@ -9,6 +9,7 @@ const RUNNING: Flag[] = [
   { flags: "--dry-run", help: "show the order and the reasons, and change nothing" },
   { flags: "--allow-unverified", help: "land though the gates cannot run, or do not cover the change" },
   { flags: "--require-verified", help: "land nothing where the project has no gates" },
+  { flags: "--allow-test-changes", help: "land work that removes or changes tests, with no review" },
   { flags: "--no-tmux", help: "run the workers outside tmux, as COSM_FLEET_TMUX=0 does" },
   { flags: "--max-tokens <count>", help: "tokens in all, earlier runs included", type: "number", group: budget },
   {

@@ -16,7 +16,17 @@ import { accountLines, forecastLines } from "./run-text.ts";
 
 type Counts = Partial<Record<"parallel" | "depth" | "maxRestarts" | "maxTokens" | "maxCost" | "maxMinutes", number>>;
 type Switches = Partial<
-  Record<"dryRun" | "queue" | "follow" | "tmux" | "allowSecrets" | "allowUnverified" | "requireVerified", boolean>
+  Record<
+    | "dryRun"
+    | "queue"
+    | "follow"
+    | "tmux"
+    | "allowSecrets"
+    | "allowUnverified"
+    | "requireVerified"
+    | "allowTestChanges",
+    boolean
+  >
 >;
 type Given = Counts & Switches & { molecules?: string[] };
 type Chosen = Pick<RunOptions, "scope" | "names"> & { mission?: Mission; drafts?: Molecule[] };
@@ -45,10 +55,10 @@ function checkCounts(given: Given): void {
 
 /** A flag beats the mission's own figure. */
 function optionsOf(given: Given, { scope, names, mission }: Chosen): RunOptions {
-  const { follow, depth, allowUnverified, requireVerified } = given;
+  const { follow, depth, allowUnverified, requireVerified, allowTestChanges } = given;
   const minutes = given.maxMinutes ?? mission?.max_minutes;
   return {
-    ...{ scope, names, follow, depth, allowUnverified, requireVerified },
+    ...{ scope, names, follow, depth, allowUnverified, requireVerified, allowTestChanges },
     parallel: given.parallel ?? mission?.parallel,
     restarts: given.maxRestarts,
     limits: { tokens: given.maxTokens ?? mission?.max_tokens, cost_usd: given.maxCost ?? mission?.max_cost },

@@ -155,8 +155,14 @@ class Run {
   }
 
   private land(molecule: Molecule): void {
-    const { allowUnverified, requireVerified } = this.options;
-    const options = { molecule: molecule.molecule, allowUnverified, requireVerified, signal: this.ending.signal };
+    const { allowUnverified, requireVerified, allowTestChanges } = this.options;
+    const options = {
+      molecule: molecule.molecule,
+      allowUnverified,
+      requireVerified,
+      allowTestChanges,
+      signal: this.ending.signal,
+    };
     this.errands.begin(molecule, async () => {
       // Work that is sent back is queued, and comes round again like any other.
       const result = await done(this.fleet, options).catch((error) => {
