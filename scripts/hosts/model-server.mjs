@@ -63,7 +63,22 @@ const google = {
   news: ({ contents }) => after(contents, ({ role }) => role === "model"),
   reply({ name, input, text }) {
     const parts = [name ? { functionCall: { name, args: input } } : { text }];
-    return `data: ${JSON.stringify({ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] })}\n\n`;
+    const candidates = [{ content: { role: "model", parts }, finishReason: "STOP" }];
+    const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
+    return `data: ${JSON.stringify({ candidates, usageMetadata })}\n\n`;
+  },
+};
+
+/** Chat completions as Aider asks for them: whole, and with no tools. */
+const chat = {
+  path: /\/chat\/completions$/,
+  isPlain: true,
+  said: anthropic.said,
+  news: anthropic.news,
+  reply({ text }, id, { model }) {
+    const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: text } }];
+    const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
+    return JSON.stringify({ id, object: "chat.completion", created: 0, model, choices, usage });
   },
 };
 
@@ -75,7 +90,7 @@ export async function startModelServer(scripts, onRequest = () => {}) {
 
   async function nextStep(api, body) {
     const name = [...JSON.stringify(api.said(body)).matchAll(/\[script:(\w+)\]/g)].at(-1)?.[1];
-    if (!scripts[name] || !JSON.stringify(body).includes('"tools":[{')) return { text: "Done." };
+    if (!scripts[name] || !(api.isPlain || JSON.stringify(body).includes('"tools":[{'))) return { text: "Done." };
     if (!playing.has(name)) playing.set(name, scripts[name]());
     try {
       const { value, done } = await playing.get(name).next(JSON.stringify(api.news(body)));
@@ -91,12 +106,12 @@ export async function startModelServer(scripts, onRequest = () => {}) {
   const server = createServer(async (request, response) => {
     const text = Buffer.concat(await request.toArray()).toString();
     onRequest(request.url, text);
-    const api = [anthropic, openai, google].find(({ path }) => path.test(request.url));
+    const api = [anthropic, openai, google, chat].find(({ path }) => path.test(request.url));
     if (!api || request.method !== "POST") return response.writeHead(404).end("{}");
     const body = JSON.parse(text);
     const step = await nextStep(api, body);
     response
-      .writeHead(200, { "content-type": "text/event-stream" })
+      .writeHead(200, { "content-type": api.isPlain ? "application/json" : "text/event-stream" })
       .end(api.reply(step, randomBytes(8).toString("hex"), body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

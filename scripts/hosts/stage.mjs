@@ -6,7 +6,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { startModelServer } from "./model-server.mjs";
 
-const PRICES = `def tax(amount):
+export const PRICES = `def tax(amount):
     return amount // 10
 
 
@@ -18,7 +18,7 @@ def total(items):
     return sum(items) + tax(sum(items))
 `;
 
-function writeFiles(folder, files) {
+export function writeFiles(folder, files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
