@@ -10,7 +10,7 @@ import { kindNamed } from "./kinds.ts";
 import { bare, keyOf, propertyOf, textOfNode } from "./literals.ts";
 
 export interface Declaration {
-  /** Its variable, or "default". */
+  /** Its variable or "default", with its index if it is in an array. */
   name: string;
   /** The function that is called to make it. */
   kind: string;
@@ -32,7 +32,7 @@ export interface Module {
   problem?: { line: number; message: string };
 }
 
-/** The top-level values that are exported, by the name that they have in the module. */
+/** The top-level values that are exported, alone or in an array, by the name that they have in the module. */
 function exportedValues({ body }: Program): Map<string, Node> {
   const values = new Map<string, Node>();
   const exported = new Set(["default"]);
@@ -50,6 +50,18 @@ function exportedValues({ body }: Program): Map<string, Node> {
       if (id.type !== "Identifier" || !init) continue;
       values.set(id.name, init);
       if (isExport) exported.add(id.name);
+    }
+  }
+  for (const [name, value] of [...values]) {
+    const list = bare(value);
+    if (!exported.has(name) || list.type !== "ArrayExpression") continue;
+    exported.delete(name);
+    for (const [at, item] of list.elements.entries()) {
+      if (item?.type === "Identifier") exported.add(item.name);
+      else if (item) {
+        exported.add(`${name}[${at}]`);
+        values.set(`${name}[${at}]`, item);
+      }
     }
   }
   return new Map([...values].filter(([name]) => exported.has(name)));
@@ -80,7 +92,8 @@ function declarationsIn(program: Program, path: string): Declaration[] {
     const spec = first?.type === "ObjectExpression" ? first : undefined;
     const id = spec && propertyOf(spec, "id");
     const kind = calleeName(bare(call.callee), program);
-    const role = roleOf(kind, path, id !== undefined);
+    // `z.object({ id: … })` has an id too.
+    const role = roleOf(kind, path, id !== undefined && call.callee.type === "Identifier");
     return role ? [{ name, kind, role, id: textOfNode(id?.value), start: call.start, spec }] : [];
   });
 }
@@ -97,6 +110,15 @@ export function parseModule(path: string, text: string): Module {
     declarations: result ? declarationsIn(result.program, path) : [],
     problem: first && { line: lineFinder(text)(first.offset), message: first.message },
   };
+}
+
+/** Whether the module may export another participant, even one that is not drawn. */
+export function hasCompany({ program }: Module, { name }: Declaration): boolean {
+  if (!program) return true;
+  const isInert = (node: Node): boolean => /Literal|Function|Class|^TS/.test(bare(node).type);
+  const passesOn = (node: Node): boolean => node.type.startsWith("Export") && "source" in node && node.source !== null;
+  const others = [...exportedValues(program)].filter(([other]) => other !== name);
+  return program.body.some(passesOn) || others.some(([, value]) => !isInert(value));
 }
 
 /** Why no edit to the declaration could be sure of its effect, if that is so. */

@@ -29,6 +29,7 @@ export interface Part {
   version: string;
   /** Why nothing of it can be changed here. */
   read_only?: string;
+  /** With one for each socket that it has. */
   settings: Record<string, Reading>;
   wires: { to: string; role: Role }[];
   tools: string[];
@@ -71,10 +72,16 @@ function toolsOf({ spec }: Declaration): string[] {
   return tools?.type === "ObjectExpression" ? tools.properties.flatMap((tool) => keyOf(tool) ?? []) : [];
 }
 
+/** A receptor such as `universeEvents` sends no tasks, so one of an unknown kind must show that it takes a neuron. */
+function socketsIn({ role, kind, spec }: Declaration): Socket[] {
+  const takes = (name: string): unknown => role !== "receptor" || kindNamed(kind) || (spec && propertyOf(spec, name));
+  return SOCKETS.filter(({ from, name }) => from === role && takes(name));
+}
+
 function partOf(source: Source, declaration: Declaration): Part {
   const { path, text, version } = source;
   const { name, kind, role, id, spec } = declaration;
-  const sockets = SOCKETS.filter(({ from }) => from === role);
+  const sockets = socketsIn(declaration);
   const settings = [...(kindNamed(kind)?.settings ?? []), ...sockets.map(propertyFor)].map(({ name, type }) => {
     const { value, computed } = spec ? readProperty(spec, name, type) : {};
     return [name, { value, computed: computed && (source.program ? clipped(textIn(text, computed), 80) : "…") }];

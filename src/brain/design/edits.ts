@@ -3,15 +3,13 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ObjectExpression } from "oxc-parser";
 import { CosmError } from "../../model/errors.ts";
-import { engram } from "../../signals/participants/engram.ts";
-import { checkName } from "../../signals/participants/names.ts";
 import { openDocument, symbolNamed } from "../../syntax/document.ts";
 import { removeSymbol } from "../../syntax/editing/index.ts";
 import { splice } from "../../syntax/editing/splice.ts";
 import { lineFinder } from "../../syntax/parsing/lines.ts";
 import { FOLDERS } from "../project/modules.ts";
-import { type Declaration, type Module, parseModule } from "./declarations.ts";
-import { type Found, findParts, propertyFor } from "./design.ts";
+import { type Declaration, hasCompany, type Module, parseModule } from "./declarations.ts";
+import { type Found, findParts, type Part, propertyFor } from "./design.ts";
 import type { Rewrite } from "./files.ts";
 import {
   KINDS,
@@ -27,27 +25,15 @@ import { bare, propertyOf, written } from "./literals.ts";
 import { countUses, imports, mentionsOf } from "./mentions.ts";
 import { withNeuronCode } from "./neuron-code.ts";
 import { checkNewId, newModule } from "./new-module.ts";
-import { fits, quoteOf, readProperty, withProperty } from "./properties.ts";
+import { quoteOf, readProperty, withProperty } from "./properties.ts";
 import type { Source } from "./sources.ts";
+import { checkValue } from "./values.ts";
 
 const REMOVED_FOLDER = "removed";
 const FIRST_PORT = 8080;
 
 const byHand = (path: string): string => `Change it by hand in ${path}.`;
-
-function checkValue({ name, label, type, isRequired }: Setting, value: Value | undefined): void {
-  const refuse = (hint: string): never => {
-    throw new CosmError("invalid", `${label} cannot be ${JSON.stringify(value) ?? "empty"}`, hint);
-  };
-  if (value === undefined && isRequired) refuse("Give it a value.");
-  if (value === undefined) return;
-  if (!fits(type, value)) refuse(type === "count" ? "Give a whole number." : `Give it as ${type}.`);
-  const [least, most] = name === "port" ? [0, 65_535] : [1, 2 ** 31 - 1];
-  if (typeof value === "number" && !(Number.isInteger(value) && value >= least && value <= most))
-    refuse(`Give a whole number from ${least} to ${most}.`);
-  if (type === "names" || type === "trigger") for (const one of [value].flat()) checkName("a name", one);
-  if (name === "store") engram({ id: "here", store: String(value) });
-}
+const isAlike = (left: string, right: string): boolean => left.toLowerCase() === right.toLowerCase();
 
 /** One gesture. Each step reads the texts as the steps before it left them. */
 export class Draft {
@@ -80,6 +66,7 @@ export class Draft {
     while (ports.has(port)) port++;
     const path = this.#freePath(`${FOLDERS[KINDS[kind].role]}/${id}.ts`);
     this.#rewrites.set(path, { path, after: newModule(kind, id, port) });
+    if (kind === "mcpEffector") this.notes.push("It serves cosm mcp until you give it another command.");
     return `${path}#default`;
   }
 
@@ -96,7 +83,7 @@ export class Draft {
     const target = this.#all().find((one) => one.part.id === to);
     if (!target) throw new CosmError("not_found", `There is no participant ${to}`, "Place it first.");
     const socket = socketBetween(part.role, target.part.role);
-    if (!socket || part.id === to) {
+    if (!socket || !part.settings[socket.name] || part.id === to) {
       const hint = "Wire a receptor to a neuron, and a neuron to an effector, an engram or another neuron.";
       throw new CosmError("invalid", `${part.id} cannot be wired to ${to}`, hint);
     }
@@ -119,11 +106,11 @@ export class Draft {
   rename(key: string, id: string): void {
     const { part, spec } = this.#editable(key);
     if (id === part.id) return;
-    this.#checkFree(id);
+    this.#checkFree(id, key);
     const own = bare(propertyOf(spec, "id")?.value ?? spec);
     const isShared = this.#all().filter((one) => one.part.id === part.id).length > 1;
     for (const source of [...this.#sources.values()]) {
-      const sure = isShared || source.readOnly ? [] : mentionsOf(source, part.id).sure;
+      const sure = isShared || source.readOnly ? [] : mentionsOf(source, part).sure;
       const edits = [...sure, ...(source.path === part.path ? [own] : [])].map((node) => ({
         start: node.start,
         end: node.end,
@@ -131,7 +118,7 @@ export class Draft {
       }));
       if (edits.length > 0) this.#write(source, splice(source.text, edits));
     }
-    if (!isShared) this.#noteMentions(part.id);
+    if (!isShared) this.#noteMentions(part);
   }
 
   async rewriteNeuron(key: string, change: { was: string; code: string }): Promise<void> {
@@ -147,7 +134,7 @@ export class Draft {
     if (importer) throw new CosmError("in_use", `${importer.path} imports ${path}`, "Take that import out first.");
     const aside = this.#freePath(`${REMOVED_FOLDER}/${posix.basename(path)}`);
     this.#rewrites.set(aside, { path: aside, after: source.text });
-    if (source.declarations.length > 1) this.#write(source, await withoutDeclaration(source, declaration));
+    if (hasCompany(source, declaration)) this.#write(source, await withoutDeclaration(source, declaration));
     else {
       this.#rewrites.set(path, { path, before: source.text });
       this.#sources.delete(path);
@@ -158,7 +145,7 @@ export class Draft {
       const socket = socketBetween(other.role, part.role);
       if (socket && !other.read_only && !other.settings[socket.name]?.computed) this.unwire(other.key, part.id);
     }
-    this.#noteMentions(part.id);
+    this.#noteMentions(part);
   }
 
   #all(): Found[] {
@@ -176,15 +163,18 @@ export class Draft {
     return this.find(key).part.wires.flatMap(({ to, role }) => (role === socket.to ? to : []));
   }
 
-  #checkFree(id: string): void {
+  /** Letter case does not set two names or files apart, since it does not on every disk. */
+  #checkFree(id: string, ownKey?: string): void {
     checkNewId(id);
-    const taken = this.#all().find(({ part }) => part.id === id);
-    if (taken) throw new CosmError("exists", `${taken.part.path} has ${id} already`, "Choose another name.");
+    const taken = this.#all().find(({ part }) => part.key !== ownKey && isAlike(part.id, id))?.part;
+    if (taken) throw new CosmError("exists", `${taken.path} has ${taken.id} already`, "Choose another name.");
   }
 
   #freePath(wanted: string): string {
+    const isTaken = (path: string): boolean =>
+      this.#exists(path) || [...this.#sources.keys()].some((other) => isAlike(other, path));
     let path = wanted;
-    for (let count = 2; this.#exists(path); count++) path = wanted.replace(/\.\w+$/, `-${count}$&`);
+    for (let count = 2; isTaken(path); count++) path = wanted.replace(/\.\w+$/, `-${count}$&`);
     return path;
   }
 
@@ -213,9 +203,10 @@ export class Draft {
       throw new CosmError("invalid", `The ${name} of ${part.id} cannot be changed safely`, byHand(part.path));
   }
 
-  #noteMentions(id: string): void {
+  #noteMentions(part: Part): void {
+    const { id } = part;
     for (const source of this.#sources.values()) {
-      const { sure, others } = mentionsOf(source, id);
+      const { sure, others } = mentionsOf(source, part);
       const lines = new Set([...sure, ...others].map(({ start }) => lineFinder(source.text)(start)));
       for (const line of lines) this.notes.push(`${source.path}:${line} still says "${id}".`);
       if (!source.program && source.text.includes(id)) this.notes.push(`${source.path} may still say "${id}".`);
@@ -227,5 +218,5 @@ async function withoutDeclaration(source: Source, { name }: Declaration): Promis
   const doc = await openDocument(source.path, source.text);
   const symbol = doc && symbolNamed(doc, name);
   if (doc && symbol && countUses(source, name) <= 1) return removeSymbol(doc, symbol);
-  throw new CosmError("in_use", `Other code in ${source.path} uses ${name}`, byHand(source.path));
+  throw new CosmError("in_use", `Other code in ${source.path} holds or uses ${name}`, byHand(source.path));
 }

@@ -108,3 +108,6 @@ export const SOCKETS: readonly Socket[] = [
 
 export const socketBetween = (from: Role, to: Role): Socket | undefined =>
   SOCKETS.find((socket) => socket.from === from && socket.to === to);
+
+export const socketsOf = ({ role, settings }: { role: Role; settings: object }): Socket[] =>
+  SOCKETS.filter(({ from, name }) => from === role && name in settings);

@@ -1,33 +1,50 @@
 // Where a project's code names a participant, or imports a module.
 import { posix } from "node:path";
 import type { Node } from "oxc-parser";
-import type { Module } from "./declarations.ts";
+import type { Role } from "../project/modules.ts";
+import type { Declaration, Module } from "./declarations.ts";
 import { SOCKETS } from "./kinds.ts";
-import { bare, keyOf, nodesIn, textOfNode } from "./literals.ts";
+import { bare, keyOf, nodesIn, propertyOf, textOfNode } from "./literals.ts";
 
-const NAMING_KEYS = new Set([...SOCKETS.map(({ name }) => name), "answers"]);
-const NAMING_CALLS = new Set(["recall", "imprint", "callTool", "call"]);
+const NAMING_CALLS: Record<Role, string[]> = {
+  receptor: [],
+  neuron: ["call"],
+  effector: ["callTool"],
+  engram: ["recall", "imprint"],
+};
 
 const nodesOf = ({ program }: Module): Node[] => (program ? [...nodesIn(program)] : []);
 
-/** The parts of a node that stand for a participant if they are text. */
-function namingParts(node: Node): (Node | null)[] {
-  if (node.type === "CallExpression") {
-    const called = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
-    return called.type === "Identifier" && NAMING_CALLS.has(called.name) ? node.arguments.slice(0, 1) : [];
-  }
-  if (node.type !== "Property") return [];
-  const [key = "", value] = [keyOf(node), bare(node.value)];
-  if (key === "on")
-    return [...nodesIn(value)].flatMap((one) => (one.type === "Property" && keyOf(one) === "from" ? one.value : []));
-  if (!NAMING_KEYS.has(key)) return [];
-  return value.type === "ArrayExpression" ? value.elements : [value];
+/** Only in a declaration: elsewhere, `answers` or `calls` is the person's own data. */
+function namesInSettings({ spec }: Declaration, role: Role): (Node | null)[] {
+  if (!spec) return [];
+  const keys = [...SOCKETS.filter(({ to }) => to === role).map(({ name }) => name), role === "engram" ? "answers" : []];
+  const values = keys.flat().flatMap((key) => propertyOf(spec, key)?.value ?? []);
+  const trigger = propertyOf(spec, "on");
+  const senders = trigger ? [...nodesIn(trigger)].flatMap((node) => valueUnder(node, "from")) : [];
+  return [...values, ...senders]
+    .map(bare)
+    .flatMap<Node | null>((node) => (node.type === "ArrayExpression" ? node.elements : node));
+}
+
+const valueUnder = (node: Node, key: string): Node[] =>
+  node.type === "Property" && keyOf(node) === key ? [node.value] : [];
+
+/** A task's `neuron`, and the first argument of a context's methods. */
+function namesInCode(node: Node, role: Role): Node[] {
+  if (node.type !== "CallExpression") return role === "neuron" ? valueUnder(node, "neuron") : [];
+  const called = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
+  return called.type === "Identifier" && NAMING_CALLS[role].includes(called.name) ? node.arguments.slice(0, 1) : [];
 }
 
 /** The texts that equal an id: those that `sure`ly mean the participant, and the `others`. */
-export function mentionsOf(module: Module, id: string): { sure: Node[]; others: Node[] } {
+export function mentionsOf(module: Module, { id, role }: { id: string; role: Role }): { sure: Node[]; others: Node[] } {
   const nodes = nodesOf(module);
-  const naming = new Set(nodes.flatMap(namingParts).map((part) => part && bare(part)));
+  const names = [
+    ...module.declarations.flatMap((declaration) => namesInSettings(declaration, role)),
+    ...nodes.flatMap((node) => namesInCode(node, role)),
+  ];
+  const naming = new Set(names.map((node) => node && bare(node)));
   const all = nodes.filter((node) => node === bare(node) && textOfNode(node) === id);
   return { sure: all.filter((node) => naming.has(node)), others: all.filter((node) => !naming.has(node)) };
 }

@@ -45,6 +45,11 @@ export async function withNeuronCode(
     ? await replaceSymbol(named.doc, named.symbol, code)
     : splice(module.text, [{ start: span.start, end: span.end, text: withLineFeeds(code).trim() }]);
   const after = parseModule(module.path, text);
+  const end = text.length - (module.text.length - span.end);
+  if (after.comments.some((comment) => comment.start < end && end < comment.end)) {
+    const hint = "Move the last comment inside the function.";
+    throw new CosmError("invalid", "A comment would swallow the code that follows the function", hint);
+  }
   const same = after.declarations.find(({ name }) => name === declaration.name);
   if (after.problem || (same && (await placeOf(after, same)))) return text;
   const hint = named ? `Keep the name ${named.symbol.name}, which its axon uses.` : "Give one function.";

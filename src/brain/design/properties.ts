@@ -10,6 +10,7 @@ import { holds, spanAt, type TextEdit } from "../../syntax/parsing/spans.ts";
 import type { Module } from "./declarations.ts";
 import type { SettingType, Value } from "./kinds.ts";
 import { bare, propertyOf, textOfNode, valueOfNode, type Written, written } from "./literals.ts";
+import { fits } from "./values.ts";
 
 const isSignalType = (text: string): boolean => SIGNAL_TYPES.some((type) => type === text);
 
@@ -18,17 +19,6 @@ function triggerIn(given: Node): string | undefined {
   if (node.type !== "ObjectExpression") return textOfNode(node);
   return node.properties.length === 1 ? textOfNode(propertyOf(node, "event")?.value) : undefined;
 }
-
-const FITS: Record<SettingType, (value: unknown) => boolean> = {
-  text: (value) => typeof value === "string",
-  trigger: (value) => typeof value === "string",
-  count: (value) => typeof value === "number",
-  flag: (value) => typeof value === "boolean",
-  names: Array.isArray,
-  words: Array.isArray,
-};
-
-export const fits = (type: SettingType, value: unknown): boolean => FITS[type](value);
 
 /** `computed` is the code of a value that is not written out. With neither, the property is absent. */
 export function readProperty(

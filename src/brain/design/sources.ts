@@ -14,10 +14,11 @@ export interface Source extends Module {
 }
 
 const OWNER_WRITES = 0o200;
+const NOT_UTF_8 = { line: 1, message: "It is not saved as UTF-8." };
 
 function obstacleToWriting(file: string, bytes: Buffer, { path, problem }: Module): string | undefined {
-  if (problem) return `${path} has a syntax error on line ${problem.line}: ${problem.message}`;
   if (textOf(bytes) === undefined) return `${path} is not saved as UTF-8.`;
+  if (problem) return `${path} has a syntax error on line ${problem.line}: ${problem.message}`;
   const stat = lstatSync(file, { throwIfNoEntry: false });
   if (stat?.isSymbolicLink()) return `${path} is a link to another file.`;
   return stat && !(stat.mode & OWNER_WRITES) ? `${path} is a read-only file.` : undefined;
@@ -39,7 +40,8 @@ export function sourceReader(root: string): () => Source[] {
       const bytes = bytesAt(file);
       if (!bytes) return [];
       const module = reread(path, bytes.toString(), known.get(path));
-      return { ...module, isHosted: at < hosted.length, readOnly: obstacleToWriting(file, bytes, module) };
+      const problem = module.problem && (textOf(bytes) === undefined ? NOT_UTF_8 : module.problem);
+      return { ...module, problem, isHosted: at < hosted.length, readOnly: obstacleToWriting(file, bytes, module) };
     });
     known = new Map(sources.map((source) => [source.path, source]));
     return sources;

@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Files, refusal, scratch, writeFiles } from "../../testing/repository.ts";
+import { rewriteAll } from "./files.ts";
 import { KINDS } from "./kinds.ts";
 import { Studio } from "./studio.ts";
 
@@ -123,7 +124,7 @@ test("bad names, values and functions are refused", async () => {
   const { studio, part, edit, read } = open({ ...OTHERS, [DESK]: BY_HAND });
   for (const id of ["../up", 'a"b', "", "__proto__", "nul", "a b"])
     await refusal(studio.edit({ verb: "place", kind: "axon", id }), "invalid");
-  await refusal(edit("desk", "rename", { id: "notes" }), "exists");
+  for (const id of ["notes", "Notes"]) await refusal(edit("desk", "rename", { id }), "exists");
   await refusal(edit("notes", "wire", { to: "desk" }), "invalid");
   await refusal(edit("notes", "set", { name: "store", value: "disk" }), "invalid");
   await refusal(edit("desk", "set", { name: "concurrency", value: 0.5 }), "invalid");
@@ -136,12 +137,12 @@ test("bad names, values and functions are refused", async () => {
 
 test("every kind is placed beside what is there, and any text stays text", async () => {
   const { studio, part, edit, read } = open({
-    "neurons/axon.ts": "// mine",
+    "neurons/Axon.ts": "// mine",
     "effectors/q.ts": "export default mcpEffector({ id: 'q' })",
   });
   for (const kind of Object.keys(KINDS)) await studio.edit({ verb: "place", kind, id: kind });
   expect(studio.board().parts.filter(({ id, kind, read_only }) => id === kind && !read_only)).toHaveLength(7);
-  expect([part("axon").path, read("neurons/axon.ts")]).toEqual(["neurons/axon-2.ts", "// mine"]);
+  expect([part("axon").path, read("neurons/Axon.ts")]).toEqual(["neurons/axon-2.ts", "// mine"]);
   expect(["httpReceptor", "chatReceptor"].map((id) => part(id).settings.port.value)).toEqual([8080, 8081]);
   const words = fc.string({ unit: fc.constantFrom(..."\"'`\\\n\r\u2028${}*/🏕x ", "\ud800") });
   const staysText = fc.asyncProperty(fc.array(words, { minLength: 1, maxLength: 2 }), async (value) => {
@@ -166,6 +167,36 @@ test("removal sets the module aside and takes out its wires", async () => {
   await refusal(edit("diary", "remove"), "in_use");
 });
 
+test("removal leaves a participant that is not drawn, and arrays are drawn but schemas are not", async () => {
+  const rest = `export const many = ["x"].map((id) => axon({ id }));
+    export const row = z.object({ id: z.string() });
+    const b = axon({ id: "b" });
+    export default [b, axon({ id: "c" })];`;
+  const { studio, edit, read } = open({ ...OTHERS, [DESK]: `export const a = axon({ id: "a" });\n${rest}` });
+  await edit("a", "remove");
+  await refusal(edit("c", "remove"), "in_use");
+  await edit("c", "wire", { to: "notes" });
+  expect(read()).toBe(rest.replace('"c"', '"c", engrams: ["notes"]'));
+  expect(studio.board().parts.map(({ id }) => id)).toEqual(["b", "c", "diary", "notes"]);
+});
+
+test("neither a new name nor a new function changes the code beside it", async () => {
+  const spec = (id: string) =>
+    `{ id: "desk", neuron: () => ({ answers: [f.call("notes"), "notes"] }), answers: "${id}",\n}`;
+  const { studio, part, edit, read } = withDesk(spec("notes"));
+  await edit("notes", "rename", { id: "log" });
+  const { neuron: was } = await studio.code(part("desk").key);
+  await refusal(edit("desk", "rewrite", { was, code: `${was} // why` }), "invalid");
+  expect(read()).toBe(`export default axon(${spec("log")});\n`);
+});
+
+test("a write that fails takes back those before it", () => {
+  const { root, read } = open({ [DESK]: "old" });
+  const tooLong = { path: `new/${"x".repeat(300)}.ts`, after: "" };
+  expect(() => rewriteAll(root, [{ path: DESK, before: "old", after: "new" }, tooLong])).toThrow("ENAMETOOLONG");
+  expect([read(), readdirSync(join(root, "new"))]).toEqual(["old", []]);
+});
+
 test("the example is read as it is hosted", () => {
   const { parts } = new Studio(join(import.meta.dirname, "../../../examples/reviewer")).board();
   expect(parts.map(({ role, id, wires }) => [role, id, ...wires.map(({ to }) => to)].join(" "))).toEqual([
@@ -175,6 +206,7 @@ test("the example is read as it is hosted", () => {
     "effector cosm",
     "engram decisions",
   ]);
+  expect(parts[0].settings).toEqual({});
 });
 
 test("positions are kept, and a file that holds something else is left alone", () => {

@@ -97,7 +97,12 @@ export class Studio {
   undo(): Edited {
     const last = this.#done.pop();
     if (!last) throw new CosmError("not_found", "There is nothing to undo", "Genesis undoes only its own edits.");
-    rewriteAll(this.#root, reversed(last));
+    try {
+      rewriteAll(this.#root, reversed(last));
+    } catch (error) {
+      if (!(error instanceof CosmError && error.code === "stale")) this.#done.push(last);
+      throw error;
+    }
     return { paths: last.map(({ path }) => path), notes: [] };
   }
 

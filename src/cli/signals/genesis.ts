@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { Studio } from "../../brain/design/studio.ts";
 import { linkTypes } from "../../brain/project/library.ts";
 import { Trial } from "../../brain/project/trial.ts";
@@ -16,6 +17,8 @@ const PORT = 7072;
 export async function serveGenesis(invocation: Invocation): Promise<Outcome> {
   useOptimiser();
   const root = projectFolder(invocation);
+  if (statSync(root, { throwIfNoEntry: false })?.isFile())
+    throw new CosmError("usage", `${root} is a file`, "Name the project's folder.");
   const bus = busOf(invocation.given);
   if (bus.url && parseAddress(bus.url).scheme === "memory")
     throw new CosmError("usage", "Genesis runs a project in another process", "Name a bus that is not in memory.");
