@@ -1,5 +1,5 @@
 import { Sprout, Undo2, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Board, Edited } from "../../src/brain/design/studio.ts";
 import { IconButton } from "../shared/basics.tsx";
 import { Empty, Loaded, Notice, Refusal } from "../shared/states.tsx";
@@ -10,13 +10,26 @@ import { Workbench } from "./workbench.tsx";
 
 type News = { error: Error } | { done: string; notes: string[] };
 
+const [DONE_MS, REFUSAL_MS] = [4000, 15_000];
+
 function newsOf({ verb }: Change, { paths = [], notes = [] }: Partial<Edited>): News | undefined {
   if (paths.length === 0) return undefined;
   const done = { init: "Started a project", undo: `Undid the edit of ${paths.join(", ")}`, remove: "Removed" };
   return { done: `${done[verb as keyof typeof done] ?? `Wrote ${paths.join(", ")}`}.`, notes };
 }
 
-function Tidings({ news, board, onClose }: { news?: News; board: Board; onClose(): void }): ReactNode {
+/** It lies over the canvas, so it goes by itself, unless it lists something to see to. */
+function useNews(): [News | undefined, (news: News | undefined) => void] {
+  const [news, setNews] = useState<News>();
+  useEffect(() => {
+    if (!news || ("notes" in news && news.notes.length > 0)) return;
+    const timer = setTimeout(() => setNews(undefined), "error" in news ? REFUSAL_MS : DONE_MS);
+    return () => clearTimeout(timer);
+  }, [news]);
+  return [news, setNews];
+}
+
+function Tidings({ news, board, onClose }: { news?: News; board: Board; onClose?(): void }): ReactNode {
   return (
     <div className="tidings">
       {board.problems.map(({ path, line, message }) => (
@@ -30,7 +43,7 @@ function Tidings({ news, board, onClose }: { news?: News; board: Board; onClose(
       {news && (
         <div className="news">
           {"error" in news ? <Refusal error={news.error} /> : <Notice>{[news.done, ...news.notes].join(" ")}</Notice>}
-          <IconButton icon={X} label="Dismiss" onClick={onClose} />
+          {onClose && <IconButton icon={X} label="Dismiss" onClick={onClose} />}
         </div>
       )}
     </div>
@@ -54,7 +67,7 @@ function Start({ name, act }: { name: string; act: Act }): ReactNode {
 
 export function App(): ReactNode {
   const [query, { data: trial }, order, send] = [useBoard(), useTrial(), useOrder(), useChange()];
-  const [news, setNews] = useState<News>();
+  const [news, setNews] = useNews();
   const change = async (wanted: Change): Promise<Partial<Edited>> => {
     const edited = await send(wanted);
     if (wanted.verb !== "move") setNews(newsOf(wanted, edited));
@@ -79,7 +92,11 @@ export function App(): ReactNode {
         {(board) => (
           <Workbench board={board} trial={trial} change={change} act={act} onRun={() => order.send("run")}>
             {board.parts.length === 0 && board.problems.length === 0 && <Start name={board.name} act={act} />}
-            <Tidings news={failure ? { error: failure } : news} board={board} onClose={() => setNews(undefined)} />
+            <Tidings
+              news={failure ? { error: failure } : news}
+              board={board}
+              onClose={failure ? undefined : () => setNews(undefined)}
+            />
           </Workbench>
         )}
       </Loaded>

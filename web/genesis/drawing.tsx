@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { type KindName, kindNamed, SOCKETS, socketBetween } from "../../src/brain/design/kinds.ts";
+import { type KindName, kindNamed, socketBetween, socketsOf } from "../../src/brain/design/kinds.ts";
 import type { Point } from "../../src/brain/design/positions.ts";
 import { Canvas } from "../shared/canvas.tsx";
 import { ParticipantCard, ROLES } from "../shared/participant.tsx";
@@ -46,6 +46,9 @@ interface Drag {
   from: Point;
   to: Point;
 }
+
+/** With more, those of other cards fade while one is chosen. */
+const FEW_WIRES = 12;
 
 const STEPS = new Map<string, Point>([
   ["ArrowLeft", [-1, 0]],
@@ -107,6 +110,7 @@ export function Drawing({ spots: still, selected, act, onSelect, onMove, onPlace
   const spots = still.map((spot) =>
     drag?.verb === "move" && drag.spot.key === spot.key ? { ...spot, point: movedPoint(drag) } : spot,
   );
+  const wires = wiresOf(spots);
   const aimedAt = drag?.verb === "wire" ? spotAt(spots, drag.to) : undefined;
 
   const pointOf = ({ clientX, clientY }: PointerEvent | DragEvent): Point => {
@@ -154,8 +158,8 @@ export function Drawing({ spots: still, selected, act, onSelect, onMove, onPlace
   return (
     <section className="drawing" aria-label="Design" onDragOver={(event) => event.preventDefault()} onDrop={place}>
       <Canvas label="Participants" {...size}>
-        <div ref={world} className="world">
-          {wiresOf(spots).map((wire) => (
+        <div ref={world} className="world" data-crowded={(selected && wires.length > FEW_WIRES) || undefined}>
+          {wires.map((wire) => (
             <WireLine
               key={`${wire.from.key} ${wire.to.key}`}
               wire={wire}
@@ -183,7 +187,7 @@ export function Drawing({ spots: still, selected, act, onSelect, onMove, onPlace
             </button>
           ))}
           {spots
-            .filter(({ part, role }) => part && !part.read_only && SOCKETS.some(({ from }) => from === role))
+            .filter(({ part }) => part && !part.read_only && socketsOf(part).length > 0)
             .map((spot) => (
               <button
                 key={spot.key}

@@ -2,7 +2,7 @@
 import { MousePointerClick, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Part } from "../../src/brain/design/design.ts";
-import { kindNamed, SOCKETS, type Socket } from "../../src/brain/design/kinds.ts";
+import { kindNamed, type Socket, socketsOf } from "../../src/brain/design/kinds.ts";
 import { Badge, Facts, IconButton } from "../shared/basics.tsx";
 import { Source } from "../shared/code.tsx";
 import { ROLES, Shape } from "../shared/participant.tsx";
@@ -44,7 +44,7 @@ function Wires({ part, parts, act, socket }: Omit<InspectorProps, "onEditFunctio
 export function Inspector(props: InspectorProps): ReactNode {
   const { part, act, onEditFunction } = props;
   const { key, id, role, kind, path, line, read_only, settings, tools } = part;
-  const sockets = SOCKETS.filter(({ from }) => from === role);
+  const sockets = socketsOf(part);
   const code = useCode(part);
   const neuron = read_only ? undefined : code.data?.neuron;
   return (

@@ -1,16 +1,11 @@
-// Where things are on the canvas. Tasks flow from left to right.
+// The geometry of the canvas: cards, and the curves between them.
 import type { Part } from "../../src/brain/design/design.ts";
 import type { Point } from "../../src/brain/design/positions.ts";
-import type { Board } from "../../src/brain/design/studio.ts";
 import type { Role } from "../../src/brain/project/modules.ts";
 
 export const CARD = { width: 184, height: 48 };
 export const GRID = 8;
 
-const COLUMNS: Record<Role, number> = { receptor: 16, neuron: 288, effector: 560, engram: 560 };
-/** The first of each role is near the middle of an empty canvas. */
-const FIRST_ROWS: Record<Role, number> = { receptor: 144, neuron: 144, effector: 96, engram: 192 };
-const ROW = 96;
 const SMALLEST = { width: 760, height: 400 };
 
 /** With no `part`, it is only named by a wire: another process may host it. */
@@ -29,31 +24,6 @@ export interface Wire {
 
 export const snapped = (point: Point): Point =>
   point.map((value) => Math.max(0, Math.round(value / GRID) * GRID)) as Point;
-
-export function freePoint(role: Role, taken: readonly Point[]): Point {
-  const x = COLUMNS[role];
-  const isTaken = (y: number): boolean =>
-    taken.some(([left, top]) => Math.abs(left - x) < CARD.width + GRID && Math.abs(top - y) < CARD.height + GRID);
-  let y = FIRST_ROWS[role];
-  while (isTaken(y)) y += ROW;
-  return [x, y];
-}
-
-export function spotsOf({ parts, positions }: Board): Spot[] {
-  const ids = new Set(parts.map(({ id }) => id));
-  const outsiders = new Map(parts.flatMap(({ wires }) => wires.map(({ to, role }) => [to, role] as const)));
-  const all = [
-    ...parts.map((part) => ({ key: part.key, id: part.id, role: part.role, part })),
-    ...[...outsiders].flatMap(([id, role]) => (ids.has(id) ? [] : { key: `#${id}`, id, role })),
-  ];
-  const saved = new Map(positions);
-  const taken = all.map(({ key }) => saved.get(key)).filter((point) => point !== undefined);
-  return all.map((spot) => {
-    const point = saved.get(spot.key) ?? freePoint(spot.role, taken);
-    taken.push(point);
-    return { ...spot, point };
-  });
-}
 
 export function wiresOf(spots: readonly Spot[]): Wire[] {
   return spots.flatMap((from) =>

@@ -9,8 +9,8 @@ import { Drawing } from "./drawing.tsx";
 import { FunctionEditor } from "./function-editor.tsx";
 import { Guide, Inspector } from "./inspector.tsx";
 import { cardOf, focusSoon, useKeys } from "./keys.ts";
-import { freePoint, spotsOf } from "./layout.ts";
 import { KIND_NAMES, Naming, Palette } from "./palette.tsx";
+import { freePoint, useSpots } from "./placement.ts";
 import type { Act, Change } from "./project.ts";
 import { TrialPanel } from "./trial.tsx";
 
@@ -30,7 +30,7 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
   const [placing, setPlacing] = useState<{ kind: KindName; point?: Point }>();
   const [editing, setEditing] = useState<{ part: Part; was: string }>();
   const [unsaved, setUnsaved] = useState<Board["positions"]>();
-  const spots = spotsOf({ ...board, positions: unsaved ?? board.positions });
+  const spots = useSpots(board.parts, unsaved ?? board.positions);
   const part = board.parts.find(({ key }) => key === selected);
 
   // All are saved, so that those which were laid out for the person stay where they are.
@@ -42,8 +42,7 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
 
   const place = async ({ kind, point }: NonNullable<typeof placing>, id: string): Promise<void> => {
     const { placed = "" } = await change({ verb: "place", kind, id });
-    const taken = spots.map((spot) => spot.point);
-    void move(placed, point ?? freePoint(KINDS[kind].role, taken));
+    void move(placed, point ?? freePoint(KINDS[kind].role, spots));
     setPlacing(undefined);
     setSelected(placed);
     focusSoon(cardOf(placed));
@@ -70,7 +69,7 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
   );
 
   return (
-    <div className="workbench">
+    <div className="workbench" data-tried={(trial && (trial.state !== "stopped" || trial.output !== "")) || undefined}>
       <Palette onPlace={(kind) => setPlacing({ kind })} />
       <div className="stage">
         <Drawing

@@ -56,6 +56,9 @@ test("an empty folder becomes a system that is placed, wired, edited by hand, ru
   await drag(page, button(page, "Drag a wire from critic"), button(page, "Engram notes"));
   await file("neurons/critic.ts").toContain('  neuron: handle,\n  engrams: ["notes"],\n');
   await file("genesis.json").toContain("neurons/critic.ts");
+  await page.getByRole("img", { name: "greeter to clock" }).locator(".wire-reach").hover({ force: true });
+  await button(page, "Unwire greeter from clock").click();
+  await file("neurons/greeter.ts").toContain('  engrams: ["notes"],\n});');
 
   const byHand = `// <img src=x onerror=alert(1)>\n${read("neurons/critic.ts").replace("engrams", 'calls: ["greeter"], $&')}`;
   writeFiles(root, { "neurons/critic.ts": byHand });
@@ -120,6 +123,10 @@ test("only the holder of the token is served, and what was run ends even if Gene
     fetch(`${origin}/api/genesis/${name}`, { headers: { authorization: `Bearer ${token}` }, ...init });
   expect((await call("board", { headers: {} })).status).toBe(401);
   expect((await call("run", { method: "POST", headers: {} })).status).toBe(401);
+  const elsewhere = { authorization: `Bearer ${token}`, origin: "http://example.test" };
+  expect((await call("run", { method: "POST", headers: elsewhere })).status).toBe(403);
+  expect((await call("code?key=../genesis.json")).status).toBe(404);
+  expect((await fetch(`${origin}/`)).headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
   await call("run", { method: "POST" });
   await expect.poll(async () => (await (await call("trial")).json()).state, PATIENT).toBe("running");
   child.kill("SIGKILL");
