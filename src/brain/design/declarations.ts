@@ -6,6 +6,7 @@ import { attemptParse } from "../../syntax/languages/typescript/oxc.ts";
 import type { Span } from "../../syntax/outline.ts";
 import { lineFinder } from "../../syntax/parsing/lines.ts";
 import { FOLDERS, type Role } from "../project/modules.ts";
+import { importedPaths } from "./imports.ts";
 import { kindNamed } from "./kinds.ts";
 import { bare, keyOf, propertyOf, textOfNode } from "./literals.ts";
 
@@ -29,6 +30,7 @@ export interface Module {
   program: Program | undefined;
   comments: readonly Span[];
   declarations: Declaration[];
+  imports: string[];
   problem?: { line: number; message: string };
 }
 
@@ -108,6 +110,7 @@ export function parseModule(path: string, text: string): Module {
     program: result?.program,
     comments: result?.comments ?? [],
     declarations: result ? declarationsIn(result.program, path) : [],
+    imports: result ? importedPaths(path, result.program) : [],
     problem: first && { line: lineFinder(text)(first.offset), message: first.message },
   };
 }

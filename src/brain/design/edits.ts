@@ -22,7 +22,7 @@ import {
   type Value,
 } from "./kinds.ts";
 import { bare, propertyOf, written } from "./literals.ts";
-import { countUses, imports, mentionsOf } from "./mentions.ts";
+import { countUses, mentionsOf } from "./mentions.ts";
 import { withNeuronCode } from "./neuron-code.ts";
 import { checkNewId, newModule } from "./new-module.ts";
 import { quoteOf, readProperty, withProperty } from "./properties.ts";
@@ -130,7 +130,7 @@ export class Draft {
   async remove(key: string): Promise<void> {
     const { source, declaration, part } = this.#editable(key);
     const { path } = source;
-    const importer = [...this.#sources.values()].find((other) => other !== source && imports(other, path));
+    const importer = [...this.#sources.values()].find((other) => other !== source && other.imports.includes(path));
     if (importer) throw new CosmError("in_use", `${importer.path} imports ${path}`, "Take that import out first.");
     const aside = this.#freePath(`${REMOVED_FOLDER}/${posix.basename(path)}`);
     this.#rewrites.set(aside, { path: aside, after: source.text });

@@ -1,8 +1,8 @@
-// Where a project's code names a participant, or imports a module.
-import { posix } from "node:path";
+// Where a project's code names a participant.
 import type { Node } from "oxc-parser";
 import type { Role } from "../project/modules.ts";
 import type { Declaration, Module } from "./declarations.ts";
+import { specifierOf } from "./imports.ts";
 import { SOCKETS } from "./kinds.ts";
 import { bare, keyOf, nodesIn, propertyOf, textOfNode } from "./literals.ts";
 
@@ -45,17 +45,9 @@ export function mentionsOf(module: Module, { id, role }: { id: string; role: Rol
     ...nodes.flatMap((node) => namesInCode(node, role)),
   ];
   const naming = new Set(names.map((node) => node && bare(node)));
-  const all = nodes.filter((node) => node === bare(node) && textOfNode(node) === id);
+  const specifiers = new Set(nodes.map(specifierOf));
+  const all = nodes.filter((node) => node === bare(node) && textOfNode(node) === id && !specifiers.has(node));
   return { sure: all.filter((node) => naming.has(node)), others: all.filter((node) => !naming.has(node)) };
-}
-
-const stemOf = (path: string): string => path.replace(/(\/index)?\.m?[jt]s$/, "");
-
-export function imports(importer: Module, path: string): boolean {
-  return nodesOf(importer).some((node) => {
-    const source = "source" in node ? textOfNode(node.source) : undefined;
-    return source?.startsWith(".") && stemOf(posix.join(posix.dirname(importer.path), source)) === stemOf(path);
-  });
 }
 
 export function countUses(module: Module, name: string): number {

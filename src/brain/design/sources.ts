@@ -1,13 +1,13 @@
 // A project's modules as they are on disk now. Each is parsed again only when its text has changed.
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { join, sep } from "node:path";
 import { textOf } from "../../model/text.ts";
 import { hostedModules, modulesIn, ONCE_FOLDER } from "../project/modules.ts";
 import { type Module, parseModule } from "./declarations.ts";
 import { bytesAt } from "./files.ts";
 
 export interface Source extends Module {
-  /** A script in `once/` is not, but it may name participants. */
+  /** A script in `once/` is not, nor a module that is only imported, but they may name participants. */
   isHosted: boolean;
   /** Why the file may not be written. */
   readOnly?: string;
@@ -31,18 +31,32 @@ function reread(path: string, text: string, last: Module | undefined): Module {
   return module.program || !last ? module : { ...module, declarations: last.declarations };
 }
 
+/** Code that is shared with other projects, even by way of a link, is not this one's to change. */
+function isOwn(root: string, path: string): boolean {
+  if (/^\.\.\/|(^|\/)node_modules\//.test(path) || !existsSync(join(root, path))) return false;
+  return realpathSync(join(root, path)).startsWith(realpathSync(root) + sep);
+}
+
 export function sourceReader(root: string): () => Source[] {
   let known = new Map<string, Source>();
   return () => {
-    const hosted = hostedModules(root);
-    const sources = [...hosted, ...modulesIn(root, ONCE_FOLDER)].flatMap((path, at) => {
+    const hosted = new Set(hostedModules(root));
+    const paths = new Set([...hosted, ...modulesIn(root, ONCE_FOLDER)]);
+    const sources: Source[] = [];
+    for (const path of paths) {
       const file = join(root, path);
       const bytes = bytesAt(file);
-      if (!bytes) return [];
+      if (!bytes) continue;
       const module = reread(path, bytes.toString(), known.get(path));
       const problem = module.problem && (textOf(bytes) === undefined ? NOT_UTF_8 : module.problem);
-      return { ...module, problem, isHosted: at < hosted.length, readOnly: obstacleToWriting(file, bytes, module) };
-    });
+      sources.push({
+        ...module,
+        problem,
+        isHosted: hosted.has(path),
+        readOnly: obstacleToWriting(file, bytes, module),
+      });
+      for (const other of module.imports) if (!paths.has(other) && isOwn(root, other)) paths.add(other);
+    }
     known = new Map(sources.map((source) => [source.path, source]));
     return sources;
   };

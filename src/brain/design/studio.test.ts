@@ -190,6 +190,16 @@ test("neither a new name nor a new function changes the code beside it", async (
   expect(read()).toBe(`export default axon(${spec("log")});\n`);
 });
 
+test("a rename follows imports to the project's own helpers, and no further", async () => {
+  const helper = 'import "notes";\nexport const look = ({ recall }) => recall("notes");';
+  const shared = scratch({ "far.ts": helper });
+  const desk = 'import "../lib/look.js";\nimport "../shared/far.ts";';
+  const { root, edit, read } = open({ ...OTHERS, [DESK]: desk, "lib/look.ts": helper });
+  symlinkSync(shared, join(root, "shared"));
+  expect((await edit("notes", "rename", { id: "log" })).notes).toEqual([]);
+  expect([read("lib/look.ts"), read("shared/far.ts")]).toEqual([helper.replace('("notes")', '("log")'), helper]);
+});
+
 test("a write that fails takes back those before it", () => {
   const { root, read } = open({ [DESK]: "old" });
   const tooLong = { path: `new/${"x".repeat(300)}.ts`, after: "" };
