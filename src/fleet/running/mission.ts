@@ -8,6 +8,7 @@ import { fold } from "../../model/molecules/fold.ts";
 import { splitNeed } from "../../model/molecules/names.ts";
 import type { Molecule, Spec } from "../../model/molecules/shapes.ts";
 import { isAway } from "../../model/molecules/states.ts";
+import { vetMove } from "../../universe/molecules/vetting.ts";
 import { append, hasCode, load, look, unlessMissing } from "../events.ts";
 import type { Fleet } from "../fleet.ts";
 import { findFormula } from "../formulas/find.ts";
@@ -35,7 +36,7 @@ async function atLine<Result>(
   try {
     return await work();
   } catch (error) {
-    if (!hasCode(error, "not_found", "usage", "invalid", "unsafe_path")) throw error;
+    if (!hasCode(error, "not_found", "usage", "invalid", "unsafe_path", "secret")) throw error;
     const path = ["molecules", mission.molecules.indexOf(entry), key];
     const hint = error.hint.replace(/--var (\w+)=VALUE/, 'variables.$1 = "…"');
     throw formulaError(mission, { path }, `molecule ${entry.id}: ${error.message}`, hint);
@@ -83,11 +84,27 @@ async function memberFor(fleet: Fleet, mission: Mission, name: string, spec: Spe
   return { name, molecule: fold([made]), isNew: true, replaces: latest?.state === "collapsed" ? undefined : latest };
 }
 
+/** What the universe would refuse. A server judges linked needs for itself. */
+async function vet(fleet: Fleet, mission: Mission, entry: Entry, spec: Spec, allowSecrets: boolean): Promise<void> {
+  const check = (needs: string[]): Promise<unknown> =>
+    vetMove({ event: "nucleated", spec: { ...spec, needs } }, allowSecrets);
+  await atLine(mission, entry, "variables", () => check([]));
+  if (spec.needs.length > 0 && !fleet.origin.attachment) await atLine(mission, entry, "needs", () => check(spec.needs));
+}
+
 /** It makes nothing, so a mission with a fault in any line leaves no molecule behind. */
-export async function membersOf(fleet: Fleet, mission: Mission): Promise<Member[]> {
+export async function membersOf(fleet: Fleet, mission: Mission, allowSecrets = false): Promise<Member[]> {
+  if (mission.on !== undefined)
+    await fleet.universe.revisionOf({ revision: "HEAD", branch: mission.on }).catch((error) => {
+      throw hasCode(error, "not_found") ? formulaError(mission, { path: ["on"] }, error.message, error.hint) : error;
+    });
   const members: Member[] = [];
-  for (const entry of entriesInOrder(mission))
-    members.push(await memberFor(fleet, mission, entry.id, await specFor(fleet, mission, entry, members)));
+  for (const entry of entriesInOrder(mission)) {
+    const spec = await specFor(fleet, mission, entry, members);
+    const member = await memberFor(fleet, mission, entry.id, spec);
+    if (member.isNew) await vet(fleet, mission, entry, spec, allowSecrets);
+    members.push(member);
+  }
   return members;
 }
 
