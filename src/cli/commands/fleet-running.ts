@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { CommandSpec, Flag } from "../command.ts";
 
 const group = "The fleet";
@@ -56,5 +57,16 @@ export const fleetRunningCommands: CommandSpec[] = [
     flags: [{ flags: "--follow", help: "then wait for more" }, ...RUNNING],
     examples: ["cosm fleet work --follow --parallel 2"],
     run: async (invocation) => (await import("../fleet/running.ts")).workMolecules(invocation),
+  },
+  {
+    usage: "fleet demo [dir]",
+    group,
+    summary: "Watch a mission on an example app be killed half-way and finish; needs no model or key",
+    examples: ["cosm fleet demo", "cosm fleet demo ./camping"],
+    run: async ({ given, cwd, json }) => {
+      const folder = typeof given.dir === "string" ? resolve(cwd, given.dir) : undefined;
+      const print = (text: string): void => void (json || process.stdout.write(text));
+      return { value: await (await import("../fleet/demo.ts")).runFleetDemo({ folder, print }), text: () => "" };
+    },
   },
 ];

@@ -86,7 +86,7 @@ async function runChosen(invocation: Invocation, fleet: Fleet, chosen: Chosen): 
 
 async function runMission(invocation: Invocation, fleet: Fleet, mission: Mission): Promise<Outcome> {
   const given = givenIn<Given>(invocation);
-  const members = await membersOf(fleet, mission);
+  const members = await membersOf(fleet, mission, given.allowSecrets);
   const names = new Map(members.map(({ molecule, name }) => [molecule.molecule, name]));
   if (given.dryRun) {
     const made = new Set((await fleet.universe.molecules({ ids: [...names.keys()] })).map(({ molecule }) => molecule));
