@@ -8,6 +8,7 @@ import { editor } from "./editor.mjs";
 import { effectCommands } from "./effect-commands.mjs";
 import { ensemble } from "./ensemble.mjs";
 import { fairness } from "./fairness.mjs";
+import { fleetKills, fleetParallel } from "./fleet.mjs";
 import { gitImport } from "./git-import.mjs";
 import { history } from "./history.mjs";
 import { agentKills, honesty } from "./honesty.mjs";
@@ -64,6 +65,8 @@ const BENCHMARKS = {
   signals,
   prism,
   ensemble,
+  "fleet:kills": fleetKills,
+  "fleet:parallel": fleetParallel,
   ...onEachProject("accuracy", accuracyOn),
   ...onEachProject("tokens", tokensOn),
 };
