@@ -92,17 +92,33 @@ function checkMainJob(cosm, project) {
   if (goIsExpected()) run("go", ["test", "./..."], { cwd: app });
 }
 
-/** Compiles the manual's example against the installed types, and runs it. */
+const exampleIn = (page) => /```ts\n(.*?)```/s.exec(readFileSync(join(checkout, "docs", page), "utf8"))[1];
+
+/** Compiles the manual's examples against the installed types, and runs them. */
 function checkLibrary(project) {
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(checkout, "docs", "library.md"), "utf8"));
   const mistake = '// @ts-expect-error\nexport const wrong = () => cosm.run("show", { name: "x" });\n';
-  writeFileSync(join(project, "library.mts"), example + mistake);
+  writeFileSync(join(project, "library.mts"), exampleIn("library.md") + mistake);
+  writeFileSync(join(project, "signals.mts"), exampleIn("signals.md"));
   const modules = join(checkout, "node_modules");
   const options = ["--strict", "--module", "nodenext", "--types", "node", "--typeRoots", join(modules, "@types")];
-  run(process.execPath, [join(modules, "typescript", "bin", "tsc"), ...options, "library.mts"], { cwd: project });
+  const tsc = join(modules, "typescript", "bin", "tsc");
+  run(process.execPath, [tsc, ...options, "library.mts", "signals.mts"], { cwd: project });
+  assert.match(run(process.execPath, ["signals.mjs"], { cwd: project }), /Hello, Ada/);
   const app = join(project, "camping");
   assert.match(run(process.execPath, ["../library.mjs"], { cwd: app }), /^[0-9a-f]{64}\n$/);
   assert.doesNotMatch(readFileSync(join(app, "route", "router.go"), "utf8"), /StatusNotFound/);
+}
+
+/** A brain project finds the installed library with no install of its own, and a worker starts the installed program. */
+function checkBrainAndFleet(cosm, project) {
+  cosm(["brain", "init", "brain"]);
+  assert.match(cosm(["brain", "run", "brain", "--url", "memory://", "--once", "wait"]), /Hello/);
+
+  const fleet = (...args) => JSON.parse(cosm(["-C", join(project, "camping"), "--json", "fleet", ...args]));
+  assert.match(JSON.stringify(fleet("formulas")), /bugfix/);
+  const formula = join(project, "version.toml");
+  writeFileSync(formula, 'name = "version"\n[[steps]]\nid = "ask"\ncommand = ["git", "--version"]\n');
+  assert.equal(fleet("run", fleet("nucleate", formula).molecule).ok, true);
 }
 
 /** The servers load libraries and built pages that no short command does. */
@@ -143,16 +159,18 @@ async function checkInstallation(name, env) {
 
   checkMainJob(cosm, project);
   checkLibrary(project);
+  checkBrainAndFleet(cosm, project);
   await checkServers(project);
   const { tests } = JSON.parse(cosm(["demo", "demo", "--json"]));
   const skipped = tests.filter(({ state }) => state !== "passed");
   if (process.env.CI) assert.deepEqual(skipped, []);
-  console.log(`${name}: the main job, the library, the servers and the demo work`);
+  console.log(`${name}: the main job, the libraries, the fleet, the servers and the demo work`);
 }
 
 try {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES);
   for (const name of names) assert.ok(Object.hasOwn(SOURCES, name), `${name} is not "tarball" or "git"`);
+  process.env.XDG_STATE_HOME = join(scratch, "state");
   const env = offerSqliteBinary();
   for (const name of names) await checkInstallation(name, env);
 } finally {

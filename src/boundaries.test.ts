@@ -22,8 +22,8 @@ test("only the write path, the first recording, the mirror of git and a push sto
 
 test("only the command line prints, or ends the process", () => {
   const talking = sourcesMatching(/\bconsole\.\w+\(|\bprocess\.(stdout|stderr|exit)/);
-  // One holds the text of another program, and the other is a prompt that its user has asked for.
-  const excused = ["fleet/adapters/no-network.ts", "signals/receptors/prompt.ts"];
+  // Two hold the text of other programs, and the last is a prompt that its user has asked for.
+  const excused = ["brain/project/starter.ts", "fleet/adapters/no-network.ts", "signals/receptors/prompt.ts"];
   const others = talking.filter((path) => !excused.includes(path));
   expect([...new Set(others.map((path) => path.split("/")[0]))]).toEqual(["cli"]);
 });

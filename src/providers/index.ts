@@ -8,8 +8,7 @@ import { redactorOf } from "./redaction.ts";
 import { ResponseCache } from "./response-cache.ts";
 import type { Retrying } from "./retries.ts";
 
-export type { Environment, Role } from "./config.ts";
-export type { FailureReason } from "./failures.ts";
+export type { Environment } from "./config.ts";
 export { keyRedactor, type Redactor } from "./redaction.ts";
 export { type Spend, spendOf, totalOf } from "./spend.ts";
 

@@ -1,5 +1,5 @@
 // `cosm fleet peek`: the fleet on the whole screen.
-import { spawnSync } from "node:child_process";
+import { type StdioOptions, spawnSync } from "node:child_process";
 import { emitKeypressEvents, type Key } from "node:readline";
 import { findFleet, pickId, readSummary } from "../../fleet/folder.ts";
 import { livenessOf } from "../../fleet/processes.ts";
@@ -35,7 +35,9 @@ function enterTerminal({ worker, state }: Member): string | undefined {
     ["attach-session", "-r"],
   ];
   takeScreen(false);
-  const { status } = spawnSync("tmux", ["-S", worker.terminal, ...commands.flat()], { stdio: "inherit", env });
+  // It draws on the terminal of its input. All that it prints is that it has detached, which would outlast peek.
+  const stdio: StdioOptions = ["inherit", "ignore", "inherit"];
+  const { status } = spawnSync("tmux", ["-S", worker.terminal, ...commands.flat()], { stdio, env });
   takeScreen(true);
   return status === 0 ? undefined : "Its terminal has closed.";
 }

@@ -1,3 +1,3 @@
 export { moveSymbol } from "./move.ts";
 export { renameSymbol } from "./rename.ts";
-export type { LeftReference, Refactoring } from "./workbench.ts";
+export type { Refactoring } from "./workbench.ts";
