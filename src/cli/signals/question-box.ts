@@ -2,16 +2,11 @@
 import type { Dendrite } from "../../signals/dendrite/dendrite.ts";
 import { Seen } from "../../signals/dendrite/seen.ts";
 import type { Signal, SignalType } from "../../signals/envelope.ts";
+import { keepNewest } from "../../signals/newest.ts";
 import type { Answer, Question } from "../../signals/participants/context.ts";
 
 const MOST_QUESTIONS = 10_000;
 const MOST_TASKS = 1000;
-
-function putBounded<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
-  map.set(key, value);
-  const [oldest] = map.keys();
-  if (oldest && map.size > most) map.delete(oldest);
-}
 
 export class QuestionBox {
   onArrival = (): void => {};
@@ -40,7 +35,7 @@ export class QuestionBox {
       on(["CLARIFICATION", "PERMISSION"], (question) => this.#add(question as Question)),
       on(["CLARIFICATION_ANSWER", "PERMISSION_DECISION", "TASK"], ({ parent_id }) => this.#close(parent_id)),
       on(["FINAL", "ERROR", "STOP"], ({ trace_id }) => this.#close(trace_id)),
-      on(["TASK", "TASK_AWARDED"], (task) => putBounded(this.#tasks, task.trace_id, task, MOST_TASKS)),
+      on(["TASK", "TASK_AWARDED"], (task) => keepNewest(this.#tasks, task.trace_id, task, MOST_TASKS)),
     ]);
     for (const question of await this.#dendrite.openQuestions()) this.#add(question);
   }
@@ -54,7 +49,7 @@ export class QuestionBox {
 
   #add(question: Question): void {
     if (this.#over.has(question.id) || this.#over.has(question.trace_id) || !this.#isWanted(question)) return;
-    putBounded(this.#open, question.id, question, MOST_QUESTIONS);
+    keepNewest(this.#open, question.id, question, MOST_QUESTIONS);
     this.onArrival();
   }
 

@@ -10,6 +10,7 @@ import { silenceError } from "./endings.ts";
 import type { Lists } from "./lists.ts";
 import type { Questions } from "./questions.ts";
 import type { Requests } from "./requests.ts";
+import type { Stops } from "./stops.ts";
 import { outputOf, waitingTracesOf } from "./tasks.ts";
 import { briefReason, type Wire } from "./wire.ts";
 
@@ -21,6 +22,8 @@ export interface Hub {
   dispatcher: Dispatcher;
   /** By trace. */
   activities: Lists<Activity>;
+  /** Only on a bus that can reorder. */
+  stops?: Stops;
 }
 
 export const TOOL_TIMEOUT_MS = 60_000;

@@ -25,6 +25,7 @@ import { Registry } from "./registry.ts";
 import { Requests } from "./requests.ts";
 import { startRun } from "./run.ts";
 import { Slots } from "./slots.ts";
+import { Stops } from "./stops.ts";
 import { type Channel, replyTo, Wire } from "./wire.ts";
 
 const DISCOVERY_MS = 300;
@@ -32,10 +33,11 @@ const GRACE_MS = 5000;
 const GRACE_POLL_MS = 5;
 const ROLES: readonly unknown[] = ["neuron", "engram", "effector", "receptor"];
 
-function hubOver(wire: Wire): Hub {
+function hubOver(wire: Wire, { canReplay }: Synapse): Hub {
   const requests = new Requests(wire);
   const questions = new Questions(wire, requests);
-  return { wire, requests, questions, dispatcher: new Dispatcher(wire, requests, questions), activities: new Lists() };
+  const dispatcher = new Dispatcher(wire, requests, questions);
+  return { wire, requests, questions, dispatcher, activities: new Lists(), stops: canReplay ? new Stops() : undefined };
 }
 
 class ConnectedDendrite extends Actor implements Dendrite {
@@ -161,7 +163,8 @@ class ConnectedDendrite extends Actor implements Dendrite {
   }
 
   readonly #onStop = (stop: Signal): void => {
-    const { wire, activities } = this.#hub;
+    const { wire, activities, stops } = this.#hub;
+    stops?.add(stop);
     const stopped = activities.get(stop.trace_id);
     for (const activity of stopped) activity.abort(endedError(stop));
     void this.#engrams.stop(stop).then((compensated) => {
@@ -201,6 +204,7 @@ export async function connectDendrite(options: DendriteOptions = {}): Promise<De
     report(trouble);
   };
   const synapse = options.synapse ?? (await connectSynapse(options.url, { ...options, onTrouble }));
-  dendrite = new ConnectedDendrite(hubOver(new Wire(synapse, namespace, id, report)), synapse, namespace, options);
+  const hub = hubOver(new Wire(synapse, namespace, id, report), synapse);
+  dendrite = new ConnectedDendrite(hub, synapse, namespace, options);
   return dendrite;
 }

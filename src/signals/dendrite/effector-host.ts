@@ -10,6 +10,7 @@ import { isEndOf } from "./endings.ts";
 import { groupName } from "./neuron-host.ts";
 import { addressed, firstPage, responder } from "./serving.ts";
 import { Slots } from "./slots.ts";
+import { WORK } from "./wire.ts";
 
 interface Hosted {
   effector: Effector;
@@ -35,7 +36,7 @@ export class EffectorHost {
     const { id, kind = "tools" } = effector;
     const toolbox = await effector.open();
     this.#hosted.set(id, { effector, kind, toolbox, slots: new Slots(effector) });
-    await this.#hub.wire.share("work", "TOOL_CALL", groupName("effectors", this.#hosted.keys()), this.#onCall);
+    await this.#hub.wire.share(WORK, "TOOL_CALL", groupName("effectors", this.#hosted.keys()), this.#onCall);
     return { kind, capabilities: toolbox.tools.map(({ name }) => name) };
   }
 
@@ -44,6 +45,7 @@ export class EffectorHost {
   }
 
   readonly #onCall = (call: Signal): void => {
+    if (this.#hub.stops?.hasOvertaken(call)) return;
     const tool = textIn(call.payload.tool) ?? "";
     const all = addressed(this.#hosted, call);
     // Among all of a kind, one that lacks the tool must not answer before one that has it.

@@ -7,7 +7,7 @@ import type { Hub } from "./actions.ts";
 import { NeuronTask } from "./neuron-task.ts";
 import { Slots } from "./slots.ts";
 import { openingOf } from "./tasks.ts";
-import { type Channel, replyTo } from "./wire.ts";
+import { type Channel, replyTo, WORK } from "./wire.ts";
 
 interface Hosted {
   axon: Axon;
@@ -50,10 +50,10 @@ export class NeuronHost {
     const replicas = groupName("neurons", this.#hosted.keys());
     const capabilities = [...this.#hosted.values()].flatMap(({ axon }) => axon.capabilities);
     await Promise.all([
-      wire.share("work", "TASK", replicas, this.#onTask),
-      wire.share("work", "TASK_AWARDED", replicas, this.#onAward),
-      wire.share("work", "TASK_OFFER", replicas, this.#onOffer),
-      capabilities.length > 0 && wire.share("work", "routed", groupName("caps", capabilities), this.#onTask),
+      wire.share(WORK, "TASK", replicas, this.#onTask),
+      wire.share(WORK, "TASK_AWARDED", replicas, this.#onAward),
+      wire.share(WORK, "TASK_OFFER", replicas, this.#onOffer),
+      capabilities.length > 0 && wire.share(WORK, "routed", groupName("caps", capabilities), this.#onTask),
       ...added.flatMap((hosted) => this.#arm(hosted)),
     ]);
   }
@@ -97,7 +97,8 @@ export class NeuronHost {
 
   readonly #onTask = (task: Signal): void => {
     const taker = this.#takerOf(task);
-    if (!taker || task.meta.woken === true || this.#hub.questions.absorbs(task)) return;
+    if (!taker || task.meta.woken === true || this.#hub.stops?.hasOvertaken(task)) return;
+    if (this.#hub.questions.absorbs(task)) return;
     new NeuronTask(this.#hub, taker.axon, task).start(taker.slots);
   };
 

@@ -1,6 +1,7 @@
 // Who is on the bus, as told by their REGISTER, HEARTBEAT and DEREGISTER.
 import { compareText, groupBy } from "../../model/collections.ts";
 import type { Signal } from "../envelope.ts";
+import { keepNewest } from "../newest.ts";
 import { hasAll, numberIn, textIn, textsIn } from "../participants/payloads.ts";
 import { HEARTBEAT_MS } from "./presence.ts";
 
@@ -52,11 +53,9 @@ export class Registry {
     if (!directed?.id || (type !== "REGISTER" && type !== "HEARTBEAT" && type !== "DEREGISTER")) return;
     const key = JSON.stringify([directed.id, textIn(meta.node)]);
     const known = this.#replicas.get(key);
-    this.#replicas.delete(key);
-    if (type === "REGISTER") this.#replicas.set(key, replicaOf(directed.id, signal, now));
-    else if (type === "HEARTBEAT" && known) this.#replicas.set(key, { ...known, seenAt: now });
-    const [oldest] = this.#replicas.keys();
-    if (oldest && this.#replicas.size > MOST_REPLICAS) this.#replicas.delete(oldest);
+    if (type === "DEREGISTER") this.#replicas.delete(key);
+    else if (type === "REGISTER") keepNewest(this.#replicas, key, replicaOf(directed.id, signal, now), MOST_REPLICAS);
+    else if (known) keepNewest(this.#replicas, key, { ...known, seenAt: now }, MOST_REPLICAS);
   };
 
   /** Those that have not missed three heartbeats, by id. */

@@ -16,8 +16,15 @@ interface Lane {
   seen: Seen;
   listeners: readonly Listener[];
   group?: string;
+  skipBacklog?: boolean;
   subscription?: Promise<Subscription>;
 }
+
+/**
+ * The purpose of the queue groups that take tasks and tool calls. Their names change with what is hosted, so one that
+ * resumed where it had stopped would do again all that its successor has done since.
+ */
+export const WORK = "work";
 
 /** What an ERROR or a failed call says is cut to this, so that it always fits on the bus. */
 const LONGEST_REASON = 4000;
@@ -88,6 +95,7 @@ export class Wire {
     lane.listeners = [listener];
     if (old && lane.group === group) return;
     lane.group = group;
+    lane.skipBacklog = purpose === WORK;
     await this.#subscribe(lane);
     await (await old)?.unsubscribe();
   }
@@ -124,7 +132,8 @@ export class Wire {
       }
     };
     const subject = this.#subjectOf(lane.channel);
-    lane.subscription = this.#synapse.subscribe(subject, deliver, { queueGroup: lane.group }).catch((error) => {
+    const { group: queueGroup, skipBacklog } = lane;
+    lane.subscription = this.#synapse.subscribe(subject, deliver, { queueGroup, skipBacklog }).catch((error) => {
       lane.subscription = undefined;
       throw error;
     });

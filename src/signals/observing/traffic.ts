@@ -1,5 +1,6 @@
 // Who is on the bus, who asks whom, and how fast each answers.
 import type { Signal } from "../envelope.ts";
+import { keepNewest } from "../newest.ts";
 import { nameIn } from "./describe.ts";
 import { QUESTIONS, REPLIES, type Seen, TASKS } from "./record.ts";
 
@@ -49,14 +50,6 @@ const SERVED_BY: Partial<Record<Seen["type"], Role>> = {
   IMPRINT: "engram",
 };
 
-/** Keeps `value` as the newest, and forgets what has been unused for longest. */
-function touch<Value>(map: Map<string, Value>, key: string, value: Value, most: number): Value {
-  map.delete(key);
-  map.set(key, value);
-  if (map.size > most) map.delete(map.keys().next().value as string);
-  return value;
-}
-
 export class Traffic {
   private readonly known = new Map<string, Known>();
   private readonly wires = new Map<string, Omit<Wire, "idle_ms"> & { activeAt: number }>();
@@ -72,7 +65,8 @@ export class Traffic {
       hasLeft: false,
       latencies: [],
     });
-    const one = touch(this.known, id, this.known.get(id) ?? fresh(), MOST_PARTICIPANTS);
+    const one = this.known.get(id) ?? fresh();
+    keepNewest(this.known, id, one, MOST_PARTICIPANTS);
     if (one.role === "outsider") one.role = role;
     return one;
   }
@@ -94,7 +88,8 @@ export class Traffic {
     server.requests++;
     server.activeAt = now;
     const key = `${from}\n${to}`;
-    const wire = touch(this.wires, key, this.wires.get(key) ?? { from, to, requests: 0, activeAt: now }, MOST_WIRES);
+    const wire = this.wires.get(key) ?? { from, to, requests: 0, activeAt: now };
+    keepNewest(this.wires, key, wire, MOST_WIRES);
     wire.requests++;
     wire.activeAt = now;
   }

@@ -1,6 +1,7 @@
 // A conversation as a Receptor: each turn is a task that carries the turns before it.
 import { CosmError } from "../../model/errors.ts";
 import type { Dendrite } from "../dendrite/dendrite.ts";
+import { keepNewest } from "../newest.ts";
 import { Errand } from "./errand.ts";
 import type { ListeningReceptor } from "./http.ts";
 import type { Place } from "./port.ts";
@@ -35,13 +36,7 @@ class Conversations {
 
   private sessionOf(name: string): Session {
     const session = this.sessions.get(name) ?? { history: [], isBusy: false };
-    this.sessions.delete(name);
-    this.sessions.set(name, session);
-    const [oldest] = this.sessions;
-    if (oldest && this.sessions.size > MOST_SESSIONS) {
-      oldest[1].turn?.errand.stop();
-      this.sessions.delete(oldest[0]);
-    }
+    keepNewest(this.sessions, name, session, MOST_SESSIONS)?.turn?.errand.stop();
     return session;
   }
 

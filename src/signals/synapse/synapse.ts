@@ -30,6 +30,8 @@ export interface SubscribeOptions {
   queueGroup?: string;
   /** Begin with what the bus has kept. Refused unless it `canReplay`. */
   replay?: boolean;
+  /** On Kafka, leaves out what was sent while the queue group had no member. The other buses always do. */
+  skipBacklog?: boolean;
 }
 
 export interface Subscription {

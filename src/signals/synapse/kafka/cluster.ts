@@ -89,6 +89,13 @@ export class Cluster {
     this.#topics = undefined;
   }
 
+  /** Whether a member of the group has been given any of these topics. If that cannot be learnt, none has. */
+  async isBeingRead(group: string, topics: readonly string[]): Promise<boolean> {
+    const groups = await this.#admin.describeGroups({ groups: [group] }).catch(() => undefined);
+    const members = [...(groups?.get(group)?.members.values() ?? [])];
+    return members.some(({ assignments }) => topics.some((topic) => assignments?.has(topic)));
+  }
+
   failed(part: object, error: unknown): void {
     const since = this.#failing.get(part) ?? Date.now();
     this.#failing.set(part, since);

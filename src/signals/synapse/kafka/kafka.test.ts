@@ -1,6 +1,7 @@
 import { Admin, Producer } from "@platformatic/kafka";
 import { afterAll, expect, onTestFinished, type TestContext, test } from "vitest";
 import { KAFKA_PASSWORD, type KafkaServer, startKafka } from "../../../testing/brokers.ts";
+import { testBus } from "../../../testing/dendrites.ts";
 import {
   eventually,
   hear,
@@ -12,7 +13,9 @@ import {
   uniqueName,
   upTo,
 } from "../../../testing/synapse-contract.ts";
-import { routedSubjectOf } from "../../subjects.ts";
+import { newSignal } from "../../envelope.ts";
+import { effector } from "../../participants/effector.ts";
+import { routedSubjectOf, subjectOf } from "../../subjects.ts";
 
 let server: KafkaServer | undefined;
 afterAll(() => server?.remove());
@@ -55,6 +58,22 @@ test("neither repeats nor loses a Signal while members join and leave", async (c
   isSending = false;
   await sending;
   await eventually(() => expect([...first, ...second].sort((left, right) => left - right)).toEqual(upTo(sent)));
+});
+
+test("a Dendrite that starts again repeats no tool call, and runs none that its STOP overtook", async (context) => {
+  const bus = await testBus((await open(context)).url, { namespace: uniqueName() });
+  const calls: unknown[] = [];
+  const tools = (id: string) => effector({ id, tools: { note: { description: "", run: ({ n }) => calls.push(n) } } });
+  const first = await bus.join(tools("a"), tools("b"));
+  await first.callTool("a", "note", { n: 1 });
+  await first.close();
+
+  const second = await bus.join(tools("a"));
+  const late = newSignal("TOOL_CALL", { tool: "note", args: { n: 2 } }, { directed: { id: "a" } });
+  await second.stop(late.trace_id, { waitMs: 300 });
+  await second.synapse.publish(subjectOf(bus.namespace, "TOOL_CALL"), late);
+  await second.callTool("a", "note", { n: 3 });
+  expect(calls).toEqual([1, 3]);
 });
 
 synapseContract({

@@ -52,8 +52,8 @@ export class Membership {
     return this.#failure === undefined && this.#taken === this.#consumer.generationId;
   }
 
-  /** This member's share of the cursors, each where the group has got to. */
-  async take(cursors: readonly Cursor[]): Promise<Cursor[]> {
+  /** This member's share of the cursors, each where the group has got to or, if it `skips`, no earlier than it is. */
+  async take(cursors: readonly Cursor[], skips: boolean): Promise<Cursor[]> {
     if (this.#failure !== undefined) throw this.#failure;
     const consumer = this.#consumer;
     const topics = [...new Set(cursors.map(({ topic }) => topic))];
@@ -69,7 +69,7 @@ export class Membership {
     const mine = cursors.flatMap((cursor) => {
       const offset = committed.get(cursor.topic)?.[cursor.partition];
       if (offset === undefined) return [];
-      return offset < 0n ? cursor : { ...cursor, offset };
+      return offset < (skips ? cursor.offset : 0n) ? cursor : { ...cursor, offset };
     });
     // Marks the start, for whoever is given these next.
     await this.claim(mine);

@@ -29,6 +29,8 @@ export class Reader implements Sibling {
   readonly #reached: bigint[] = [];
   #consumer: Kafka.Consumer;
   #membership: Membership | undefined;
+  /** Decided once, before it first joins: what a working group has yet to read is no backlog. */
+  #skips: boolean | undefined;
   #failures = 0;
   #goLive = (): void => undefined;
 
@@ -143,7 +145,9 @@ export class Reader implements Sibling {
     const partitions = await partitionsOf(this.#consumer, topics);
     this.#offsets ??= new Map(this.#options.replay ? [] : partitions.map((one) => [keyOf(one), one.end]));
     const all = partitions.map((one) => ({ ...one, offset: this.#offsets?.get(keyOf(one)) ?? one.first }));
-    const mine = this.#membership ? await this.#membership.take(all) : all;
+    const { queueGroup, skipBacklog = false } = this.#options;
+    this.#skips ??= skipBacklog && queueGroup !== undefined && !(await this.#cluster.isBeingRead(queueGroup, topics));
+    const mine = this.#membership ? await this.#membership.take(all, this.#skips) : all;
     // A group's offset is read after the ends were, and may be past them.
     const isGone = ({ offset, first, end }: Cursor): boolean => offset < first || (!this.#membership && offset > end);
     return mine.map((cursor) => (isGone(cursor) ? { ...cursor, offset: cursor.first } : cursor));
