@@ -30,6 +30,7 @@ test.for([
   [{ v: 1 }, "malformed"],
   [{ id: null }, "malformed"],
   [{ trace_id: "evt_1" }, "malformed"],
+  [{ id: `evt_${"1".repeat(200)}` }, "malformed"],
   [{ ts: "2026-13-45" }, "malformed"],
   [{ payload: null }, "malformed"],
   [{ meta: [] }, "malformed"],
@@ -42,6 +43,16 @@ test.for([
 
 test("refuses an oversized Signal unread", () => {
   expect(() => decodeSignal("é".repeat(500_001))).toThrow(expect.objectContaining({ code: "too_large" }));
+});
+
+test("neither sends nor takes what is nested too deeply, and brackets in text do not count", () => {
+  const nested = (depth: number) => {
+    const payload = { text: `\\"${"[".repeat(300)}\\`, lists: JSON.parse("[".repeat(depth) + "]".repeat(depth)) };
+    return newSignal("PLAN", payload);
+  };
+  expect(decodeSignal(encodeSignal(nested(198))).payload).toEqual(nested(198).payload);
+  expect(() => encodeSignal(nested(199))).toThrow("nested no more than 200 deep");
+  expect(() => decodeSignal(JSON.stringify(nested(199)))).toThrow("nested no more than 200 deep");
 });
 
 test("any JSON comes back as it went", () => {

@@ -6,6 +6,12 @@ import { isSignalType } from "./types.ts";
 /** A little under what NATS and Kafka take unless told otherwise. The TCP broker takes less. */
 export const MAX_SIGNAL_BYTES = 1_000_000;
 
+/** Python reads little deeper, and a few thousand levels overflow the stack of whoever writes them out again. */
+const MAX_DEPTH = 200;
+/** Receivers remember ids by the thousand. */
+const LONGEST_ID = 200;
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -27,9 +33,23 @@ function checkSize(frame: string): void {
   if (bytes > MAX_SIGNAL_BYTES) throw oversizedError("The Signal", bytes, MAX_SIGNAL_BYTES);
 }
 
+function checkDepth(frame: string): void {
+  if (frame.length <= 2 * MAX_DEPTH) return;
+  let [depth, isInText] = [0, false];
+  for (let at = 0; at < frame.length; at++) {
+    const code = frame.charCodeAt(at);
+    if (code === BACKSLASH) at++;
+    else if (code === QUOTE) isInText = !isInText;
+    else if (isInText) continue;
+    else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+    else if ((code === OPEN_LIST || code === OPEN_OBJECT) && ++depth > MAX_DEPTH)
+      throw malformed(`A Signal must be nested no more than ${MAX_DEPTH} deep`);
+  }
+}
+
 function idOf(value: unknown, field: string, prefix: string): string {
-  if (typeof value === "string" && value.startsWith(prefix)) return value;
-  throw malformed(`A Signal's ${field} must begin with ${prefix}`);
+  if (typeof value === "string" && value.startsWith(prefix) && value.length <= LONGEST_ID) return value;
+  throw malformed(`A Signal's ${field} must begin with ${prefix}, and have at most ${LONGEST_ID} characters`);
 }
 
 function fieldsOf(value: unknown, field: string): Fields {
@@ -104,6 +124,7 @@ function withWholeCharacters(json: string): string {
 export function encodeSignal(signal: Signal): string {
   const frame = withWholeCharacters(stringify(toSignal(signal)));
   checkSize(frame);
+  checkDepth(frame);
   return frame;
 }
 
@@ -116,5 +137,6 @@ export function decodeSignal(frame: string): Signal {
   } catch {
     throw malformed("A Signal must be JSON");
   }
+  checkDepth(frame);
   return toSignal(value);
 }
