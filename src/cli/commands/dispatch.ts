@@ -17,7 +17,7 @@ export const dispatchCommands: CommandSpec[] = [
       { flags: "--input <json>", help: "a JSON object, or a file that holds one; - is standard input" },
       { flags: "--subscribe", help: "print each Signal of the run as it comes" },
       { flags: "--send", help: "print the task, and wait for nothing" },
-      { flags: "--timeout <seconds>", help: "stop the task if it is silent this long; by default 30", type: "number" },
+      { flags: "--timeout <seconds>", help: "stop the task if it has no reply by then; by default 30", type: "number" },
       { flags: "--retries <n>", help: "further attempts after a time-out or a recoverable error", type: "number" },
       {
         flags: "--on-question <what>",

@@ -66,8 +66,11 @@ function lineOf({ ts, type, directed, payload }: Signal): string {
 function replyOutcome(signal: Signal, json: boolean, more = {}): Outcome {
   const value = { signal, ...more };
   if (signal.type === "CLARIFICATION" || signal.type === "PERMISSION") {
-    const text = (): string => `${questionText(signal as Question)}The task is paused. Answer with: cosm answer\n`;
-    return { value, text };
+    const next =
+      signal.meta.awaits_answer === true
+        ? "The task is paused. Answer with: cosm answer"
+        : "Its asker does not wait for an answer. Dispatch it again with --on-question ask, or wait.";
+    return { value, text: () => `${questionText(signal as Question)}${next}\n` };
   }
   if (signal.type === "ERROR" && json) return { value, text: () => "", status: 1 };
   const output = outputOf(signal);
