@@ -1,7 +1,7 @@
 // What peek shows of one molecule.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { clipped } from "../../model/text.ts";
+import { brief, clipped } from "../../model/text.ts";
 import { statOf } from "../../workspace/disk.ts";
 import { plainPath, readPlainText } from "../files/plain-files.ts";
 import { FILES } from "../folder.ts";
@@ -28,10 +28,9 @@ function endOfLog(folder: string, id: string): string {
 function eventLine(line: string): string {
   try {
     const { seq, time, agent_id, event, step, reason, evidence, revision } = JSON.parse(line);
-    const facts = [step?.id ?? step, reason, evidence, revision].filter(Boolean).join(": ").replace(/\s+/g, " ");
-    return clipped(
-      `${String(seq).padStart(3)}  ${new Date(time).toTimeString().slice(0, 8)}  ${event.padEnd(14)} ${agent_id}  ${facts}`,
-    );
+    const facts = [step?.id ?? step, reason, evidence, revision && brief(revision)].filter(Boolean).join(": ");
+    const stamp = `${String(seq).padStart(3)}  ${new Date(time).toTimeString().slice(0, 8)}`;
+    return `${stamp}  ${event.padEnd(14)} ${agent_id}  ${clipped(facts.replace(/\s+/g, " "))}`;
   } catch {
     return line;
   }
