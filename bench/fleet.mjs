@@ -99,7 +99,7 @@ function kill(pid) {
   }
 }
 
-/** Kills as `blows` say, taking each that it uses, until the mission ends. Gives the last runner's account. */
+/** Strikes with each of `blows` in turn, taking those that hit, until the mission ends. Gives the last runner's account. */
 async function runUnder({ project, runner }, blows, kills) {
   const again = () => start(runner("--max-restarts", "1000"));
   for (let now = again(); ; ) {
@@ -109,26 +109,24 @@ async function runUnder({ project, runner }, blows, kills) {
       if (end.status !== 0) throw new Error(`A mission did not finish: ${end.output}`);
       return JSON.parse(end.output);
     }
-    const workers = workersIn(project);
-    const doomed = {
-      runner: [],
-      worker: workers.length > 0 ? [workers[blow.pauseMs % workers.length]] : [],
-      all: workers,
-    };
-    const hit = doomed[blow.victim].filter(kill).length;
+    const { victim, pauseMs } = blow;
+    const workers = victim === "runner" ? [] : workersIn(project);
+    const doomed = workers.filter((_, at) => victim === "all" || at === pauseMs % workers.length);
+    const hit = doomed.filter(kill).length;
+    // One that is meant for a worker comes again, until there is one.
+    if (victim !== "runner" && hit === 0) continue;
     kills.workers += hit;
-    if (blow.victim !== "worker" || hit === 0) {
-      if (!now.child.kill("SIGKILL")) continue;
+    if (victim !== "worker" && now.child.kill("SIGKILL")) {
       await now.ended;
       kills.runners++;
       now = again();
-    }
+    } else if (hit === 0) continue;
     blows.shift();
   }
 }
 
 function faultsOf({ project, env, command }, { molecules }) {
-  const faults = { lost: 0, repeated: 0, unsound: 0 };
+  const faults = { lost: 0, repeated: 0, unsound: 0, left: 0 };
   const landed = readdirSync(project).flatMap((name) => (name.endsWith(".txt") ? linesOf(join(project, name)) : []));
   const { revisions } = JSON.parse(run(command("log")));
   for (const { name, molecule, landed: landing } of molecules) {
@@ -150,6 +148,8 @@ function faultsOf({ project, env, command }, { molecules }) {
     if (landings.length !== 1 || !landing.verified) faults.unsound++;
   }
   for (const check of [["fleet", "verify"], ["fsck"]]) run(command(...check));
+  const { branches } = JSON.parse(run(command("branch")));
+  faults.left = branches.length - 1 + readdirSync(join(env.XDG_STATE_HOME, "cosm", "fleet")).length;
   return faults;
 }
 
@@ -175,5 +175,6 @@ export async function fleetKills({ quick }) {
     { label: `steps lost, of ${all.length * MOLECULES.length * STEPS.length}`, value: sum("lost"), atMost: 0 },
     { label: "recorded steps run again", value: sum("repeated"), atMost: 0 },
     { label: "molecules not landed once and verified", value: sum("unsound"), atMost: 0 },
+    { label: "branches and workspaces left behind", value: sum("left"), atMost: 0 },
   ];
 }
