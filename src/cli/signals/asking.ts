@@ -1,11 +1,10 @@
 // Putting a neuron's question to the person at the terminal.
 import { createInterface } from "node:readline";
 import type { Answer, Question } from "../../signals/participants/context.ts";
+import { fieldText } from "../../signals/receptors/receptor.ts";
 import { plain } from "../terminal.ts";
 
-/** On one line, so that an asker cannot pass its text off as another field. */
-const shown = (value: unknown): string =>
-  plain(typeof value === "string" && !value.includes("\n") ? value : JSON.stringify(value ?? ""));
+const shown = (value: unknown): string => plain(fieldText(value));
 
 export function questionText({ type, id, directed, payload }: Question): string {
   const asks =

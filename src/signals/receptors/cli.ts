@@ -10,7 +10,7 @@ import { answerIn, checkReceptor, objectIn, questionText, type ReceptorSpec, rep
 const HELP = `WORDS or {JSON}   send a task, and wait for its reply
 :watch WORDS      send it, and show each Signal of its run
 :send WORDS       send it, and wait for nothing
-:stop             stop the task that is asking
+:stop             stop the task
 :quit             stop listening`;
 
 const inputIn = (text: string): Fields => (text.startsWith("{") ? objectIn(text) : { prompt: text });
@@ -41,13 +41,14 @@ function talkerFor(spec: ReceptorSpec, dendrite: Dendrite): Talker {
   const hear: Talker["hear"] = async (line, say) => {
     const [, verb, rest = line] = /^:(\S+)\s*(.*)$/s.exec(line) ?? [];
     if (verb === "stop") return say(interrupt() ? "It was stopped" : "No task is running.");
+    if (verb === "help") return say(HELP);
     // If somebody else answered meanwhile, these words were meant for that question, and are no new task.
     if (errand) {
       const answer = errand.question && answerIn(line, errand.question);
       if (answer) errand.answer(answer);
       return goOn(errand, say);
     }
-    if (verb !== undefined && verb !== "send" && verb !== "watch") return say(HELP);
+    if (verb !== undefined && !(["send", "watch"].includes(verb) && rest)) return say(HELP);
     const task = taskOf(spec, inputIn(rest));
     if (verb === "send") return say(`Sent as ${(await dendrite.dispatch(task)).trace_id}`);
     const run = (whole: Task): Promise<Signal> =>

@@ -5,6 +5,7 @@ import { outputOf } from "../dendrite/tasks.ts";
 import type { Fields, Signal } from "../envelope.ts";
 import type { Answer, Question, Task } from "../participants/context.ts";
 import { checkName } from "../participants/names.ts";
+import { textIn } from "../participants/payloads.ts";
 
 export interface ReceptorSpec {
   id: string;
@@ -41,10 +42,15 @@ export function replyText(reply: Signal): string {
   return text ?? JSON.stringify(output, null, 2);
 }
 
+/** A field of a question on one line, so that an asker cannot pass its text off as another field. */
+export const fieldText = (value: unknown): string =>
+  typeof value === "string" && !value.includes("\n") ? value : JSON.stringify(value ?? "");
+
 export function questionText({ type, directed, payload: { question, action, scope, reason } }: Question): string {
-  const who = directed?.id ?? "A neuron";
-  if (type === "CLARIFICATION") return `${who} asks: ${question}`;
-  return `${who} asks to ${action}${scope ? ` ${JSON.stringify(scope)}` : ""}.${reason ? ` ${reason}` : ""} Yes or no?`;
+  const who = fieldText(directed?.id ?? "A neuron");
+  if (type === "CLARIFICATION") return `${who} asks: ${textIn(question) ?? fieldText(question)}`;
+  const [within, why] = [scope, reason].map((field) => (field ? ` ${fieldText(field)}` : ""));
+  return `${who} asks to ${fieldText(action)}${within}.${why} Yes or no?`;
 }
 
 /** Undefined for words that neither grant nor deny a permission. */

@@ -43,6 +43,22 @@ test("the REPL takes lines in order, asks questions, and outlives a failure and 
   await vi.waitFor(() => expect(tasks.at(-1).input).toEqual({ prompt: "last" }), 10_000);
 });
 
+test("at a terminal, :stop stops a running task, and what is typed ahead answers nothing", async () => {
+  const { input, output, until } = terminal();
+  Object.assign(output, { isTTY: true });
+  const { tasks } = await hosting(cliReceptor({ id: "shell", neuron: "desk", input, output }));
+  input.write("hang\n");
+  await vi.waitFor(() => expect(tasks).toHaveLength(1));
+  input.write(":stop\n");
+  await until("It was stopped");
+  input.write("book\n");
+  await until("Which night?");
+  input.write("Monday\nyes\n");
+  expect(await until("Yes or no?")).toContain("That was not sent");
+  input.write("no\n");
+  await until("Monday: false");
+});
+
 test("words meant for a question that somebody else has answered start no task", async () => {
   const { input, output, until } = terminal();
   const { dendrite, tasks } = await hosting(cliReceptor({ id: "shell", neuron: "desk", input, output }));
