@@ -1,6 +1,6 @@
 // What Prism watches: a bus, the folder's universe, or a saved record.
 import { followEvents, newestCursor } from "../../brain/universe/events.ts";
-import { asCosmError, type CosmError } from "../../model/errors.ts";
+import { asCosmError, CosmError } from "../../model/errors.ts";
 import type { Watched } from "../../server/routes/prism.ts";
 import { decodeSignal } from "../../signals/codec.ts";
 import { watch } from "../../signals/doppler.ts";
@@ -28,13 +28,17 @@ type Close = () => Promise<void>;
 
 export async function readRecord({ given, cwd }: Invocation, { see, report, watched }: Viewer): Promise<void> {
   watched.url = String(given.file);
+  let count = 0;
   for (const { value, lineOf } of entriesOf((await readText(given.file, cwd)) ?? "")) {
     try {
-      await see(decodeSignal(JSON.stringify(value ?? null)));
+      await see(decodeSignal(JSON.stringify(value) ?? ""));
+      count++;
     } catch (error) {
       report({ kind: "malformed", message: `Line ${lineOf([])}: ${asCosmError(error).message}` });
     }
   }
+  if (count > 0) return;
+  throw new CosmError("invalid", `There are no Signals in ${given.file}`, "Save some with: cosm prism --tail --json");
 }
 
 async function watchBus({ given }: Invocation, { see, report, watched }: Viewer): Promise<Close> {

@@ -1,6 +1,7 @@
 // The built Prism in a real browser, and in the terminal.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
@@ -67,6 +68,14 @@ test("the five views follow one run as it happens, and what others send stays te
   await texts(page.locator(".servers tbody tr")).toContainEqual(expect.stringMatching(/^\s*weather\s+1\s+1\s/));
   await page.getByRole("button", { name: "Pause" }).click();
   await texts(page.locator(".connection")).toEqual(["Paused, and still recording"]);
+});
+
+test("each line of a record that cannot be read is named, and a record with no Signal is an error", () => {
+  const file = join(scratch(), "run.jsonl");
+  writeFileSync(file, "oops\n{}\n");
+  const { status, stderr } = cosm(".", ["prism", "--tail", "--file", file]);
+  expect(stderr).toMatch(/Line 1: A Signal must be JSON\n.*Line 2: .* have a type\n.*There are no Signals/);
+  expect(status).not.toBe(0);
 });
 
 test("it takes only its own secret, and no request from another site's page", async (context) => {

@@ -40,7 +40,7 @@ async function tail(invocation: Invocation, observatory: Observatory, watched: V
     const line = json ? JSON.stringify(signal) : lineOf(seen);
     if (!process.stdout.write(`${line}\n`)) await once(process.stdout, "drain").catch(() => {});
   };
-  const viewer = { watched, see, report: troublePrinter() };
+  const viewer = { watched, see, report: troublePrinter(given.file ? 0 : undefined) };
   if (given.file) return readRecord(invocation, viewer);
   // The reader of a pipe may leave first.
   const stopped = Promise.race([once(stopSignal(), "abort"), once(process.stdout, "error")]);

@@ -7,6 +7,9 @@ import { fieldsIn, numberIn, present, textIn } from "../participants/payloads.ts
 
 type Kind = Question["type"];
 
+/** Every Dendrite with an open question answers a RECALL for this kind of engram, so that latecomers can find it. */
+export const OPEN_QUESTIONS = "open-questions";
+
 export const answerTypeOf = (kind: Kind): SignalType =>
   kind === "PERMISSION" ? "PERMISSION_DECISION" : "CLARIFICATION_ANSWER";
 

@@ -4,15 +4,13 @@ import { decodeSignal } from "../codec.ts";
 import { newSignal, type Signal } from "../envelope.ts";
 import type { Answer, Question } from "../participants/context.ts";
 import { fieldsIn, listIn, present } from "../participants/payloads.ts";
-import { answerFrom, answerTypeOf, payloadOf, resumedInput } from "./answers.ts";
+import { answerFrom, answerTypeOf, OPEN_QUESTIONS, payloadOf, resumedInput } from "./answers.ts";
 import { after, endedError } from "./endings.ts";
 import { Lists } from "./lists.ts";
 import type { Requests } from "./requests.ts";
 import { Seen } from "./seen.ts";
 import { replyTo, type Wire } from "./wire.ts";
 
-/** Every Dendrite with an open question answers a RECALL for this kind of engram, so that latecomers can find it. */
-const OPEN_QUESTIONS = "open-questions";
 const GATHER_MS = 300;
 const MOST_ADOPTED = 1000;
 /** Some answer, and then resume the task themselves. */

@@ -1,5 +1,6 @@
 // A Signal in one line. Payloads are anyone's, so nothing is assumed of them.
 import { clipped } from "../../model/text.ts";
+import { OPEN_QUESTIONS } from "../dendrite/answers.ts";
 import type { Fields, Signal, SignalType } from "../envelope.ts";
 import { fieldsIn } from "../participants/payloads.ts";
 
@@ -7,7 +8,7 @@ const LONGEST = 160;
 
 /** Bounded, since it is kept after its Signal has gone. */
 export const nameIn = (value: unknown): string | undefined =>
-  typeof value === "string" && value !== "" ? clipped(value, 100) : undefined;
+  typeof value === "string" && value !== "" ? clipped(value, 200) : undefined;
 
 function words(...values: unknown[]): string {
   const given = values.filter((value) => value !== undefined && value !== null);
@@ -50,4 +51,9 @@ export function describe({ type, payload }: Signal): string {
 
 export function isFailure({ type, payload }: Signal): boolean {
   return type === "ERROR" || (["TOOL_RESULT", "RECALLED", "IMPRINTED"].includes(type) && Boolean(payload.error));
+}
+
+/** Looking for open questions is no run, and those who reply are no engram. */
+export function isAboutQuestions({ directed, payload }: Signal): boolean {
+  return directed?.type === OPEN_QUESTIONS || payload.engram_id === OPEN_QUESTIONS;
 }

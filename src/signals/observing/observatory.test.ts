@@ -100,3 +100,12 @@ test("it keeps the newest Signals within both of its limits, and goes on countin
   observatory.add(newSignal("TASK", { input: { text: "x".repeat(99_000) } }));
   expect(observatory.numbers().kept).toBeLessThan(5);
 });
+
+test("looking for open questions is neither a run nor an engram, and long names stay apart", () => {
+  const look = newSignal("RECALL", {}, { directed: { type: "open-questions" } });
+  const found = newSignal("RECALLED", { engram_id: "open-questions" }, { parent: look });
+  const ids = ["a", "b"].map((end) => end.padStart(200, "x"));
+  const observatory = observing([look, found, ...ids.map((id) => newSignal("REGISTER", {}, { directed: { id } }))]);
+  expect(observatory.runs()).toEqual([]);
+  expect(observatory.graph().participants.map(({ id }) => id)).toEqual(ids);
+});

@@ -1,6 +1,6 @@
 // The newest Signals, with who sent each and to whom. The wire tells only one of the two, so the other is inferred.
 import type { Signal, SignalType } from "../envelope.ts";
-import { describe, isFailure, nameIn } from "./describe.ts";
+import { describe, isAboutQuestions, isFailure, nameIn } from "./describe.ts";
 
 export interface Seen {
   /** Its place in the order of arrival, from 1. */
@@ -110,7 +110,8 @@ export class SignalRecord {
     this.entries.push({ seen, json });
     this.characters += json.length;
     this.byId.set(id, seen);
-    if (!PRESENCE.includes(type) && !this.byRun.get(seen.run)?.push(seen)) this.byRun.set(seen.run, [seen]);
+    const isOfRun = !PRESENCE.includes(type) && !isAboutQuestions(signal);
+    if (isOfRun && !this.byRun.get(seen.run)?.push(seen)) this.byRun.set(seen.run, [seen]);
     while (this.size > this.limits.signals || (this.characters > this.limits.characters && this.size > 1))
       this.forget();
     return seen;

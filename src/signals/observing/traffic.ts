@@ -1,7 +1,7 @@
 // Who is on the bus, who asks whom, and how fast each answers.
 import type { Signal } from "../envelope.ts";
 import { keepNewest } from "../newest.ts";
-import { nameIn } from "./describe.ts";
+import { isAboutQuestions, nameIn } from "./describe.ts";
 import { QUESTIONS, REPLIES, type Seen, TASKS } from "./record.ts";
 
 /** An `outsider` has not said what it is: a program that dispatches, a person, or a universe. */
@@ -109,6 +109,7 @@ export class Traffic {
       if (from) this.announce(signal, from, now);
       return;
     }
+    if (isAboutQuestions(signal)) return;
     if (from && signal.meta.receptor === from) this.meet(from, "receptor");
     if (type in SERVED_BY && to && !QUESTIONS.includes(cause?.type ?? type)) this.ask(seen, to, now);
     if (!cause || !(cause.type in SERVED_BY)) return;
