@@ -24,8 +24,10 @@ export function responder(
   return {
     send: (fields) => wire.send(replyTo(request, id, type, { ...always, ...fields })),
     fail: (error) => {
-      const hint = error instanceof Error && "hint" in error ? ` ${briefReason(error.hint)}` : "";
-      const reason = hint ? briefReason(error).replace(/\.?$/, ".") + hint : briefReason(error);
+      const hint = error instanceof Error && "hint" in error ? briefReason(error.hint) : "";
+      const message = briefReason(error);
+      const lead = message.includes("\n") ? `${message}\n` : message.replace(/\.?$/, ". ");
+      const reason = hint ? lead + hint : message;
       wire.post(replyTo(request, id, type, { ...always, error: reason }));
     },
   };
