@@ -45,13 +45,14 @@ function listing(questions: Question[]): Outcome {
   return { value: { questions }, text: () => questions.map(questionText).join("\n") || "No question is open.\n" };
 }
 
+function notOpenError(what: string): CosmError {
+  const hint = "See what is open with `cosm answer --list`, or wait for it with --wait 60.";
+  return new CosmError("not_found", `No such ${what} is open`, hint);
+}
+
 async function answerByFlags(box: QuestionBox, answer: Answer, isForAll: boolean): Promise<Outcome> {
   const { open } = box;
-  if (open.length === 0) {
-    const what = "granted" in answer ? "request for permission" : "question";
-    const hint = "See what is open with `cosm answer --list`, or wait for it with --wait 60.";
-    throw new CosmError("not_found", `No such ${what} is open`, hint);
-  }
+  if (open.length === 0) throw notOpenError("granted" in answer ? "request for permission" : "question");
   if (open.length > 1 && !isForAll) {
     const hint = "Name one by its id from `cosm answer --list`, or add --all.";
     throw new CosmError("ambiguous", `${open.length} questions match`, hint, { candidates: open.map(({ id }) => id) });
@@ -94,7 +95,8 @@ export function answerQuestions(invocation: Invocation): Promise<Outcome> {
     await waitForOne(box, waitMs);
     if (answer) return answerByFlags(box, answer, given.all === true);
     const isNamed = given.question !== undefined;
-    if (given.list || json || (isNamed && box.open.length === 0)) return listing(box.open);
+    if (isNamed && !given.list && box.open.length === 0) throw notOpenError("question");
+    if (given.list || json) return listing(box.open);
     return converse(box, ttlMs, isNamed ? 1 : Number.POSITIVE_INFINITY);
   });
 }

@@ -71,6 +71,8 @@ test("an ERROR, a time-out and Ctrl-C exit 1, and bad input exits 2", async () =
   expect([failed.status, failed.json().signal.type]).toEqual([1, "ERROR"]);
   expect((await run("dispatch --neuron nobody --timeout 0.01 --json")).json().error.code).toBe("timeout");
   expect((await run("dispatch --neuron echo --input [1]")).status).toBe(2);
+  expect((await run("dispatch --neuron echo --retries 0.5")).status).toBe(2);
+  expect((await run("answer NOSUCH --json")).json().error.code).toBe("not_found");
 });
 
 test("answers by flags what was asked before it started", async () => {

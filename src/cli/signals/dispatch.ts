@@ -20,7 +20,7 @@ const INPUT_HINT = `Give an object, such as --input '{"prompt":"Hello"}', or a f
 
 async function inputOf({ given, cwd }: Invocation): Promise<Fields> {
   const word = String(given.input ?? "{}");
-  const text = /^\s*[{["]/.test(word) ? word : await readText(word, cwd);
+  const text = /^\s*(?:[{["]|$)/.test(word) ? word : await readText(word, cwd);
   let input: unknown;
   try {
     input = JSON.parse(text ?? "");
@@ -37,12 +37,15 @@ function routeOf(given: Fields): Task {
   const select = choiceOf("select", given.select, ["first_bid", "lowest_cost", "highest_confidence"]);
   const deadlineMs = millisecondsOf("bidding", given.bidding);
   if (given.neuron === "") throw new CosmError("usage", "--neuron is empty", "See the ids with: cosm registry");
+  const retries = Number(given.retries ?? 0);
+  if (!Number.isInteger(retries) || retries < 0)
+    throw new CosmError("usage", `--retries cannot be ${retries}`, "Give a whole number, such as 2.");
   return {
     neuron: given.neuron as string | undefined,
     capabilities: given.capability as string[] | undefined,
     offer: Boolean(given.offer || select || deadlineMs) && { select, deadlineMs },
     timeoutMs: millisecondsOf("timeout", given.timeout),
-    retries: given.retries as number | undefined,
+    retries,
   };
 }
 

@@ -35,7 +35,7 @@ async function tail(invocation: Invocation, observatory: Observatory, watched: V
   const see: Viewer["see"] = async (signal) => {
     const seen = observatory.add(signal);
     if (!seen || (types.length > 0 && !types.includes(seen.type))) return;
-    if (given.trace && given.trace !== seen.run && given.trace !== seen.trace_id) return;
+    if (given.trace && ![seen.run, seen.trace_id].some((trace) => trace.endsWith(String(given.trace)))) return;
     // While a slow reader is waited for, Signals wait in the bus's bounded queue.
     const line = json ? JSON.stringify(signal) : lineOf(seen);
     if (!process.stdout.write(`${line}\n`)) await once(process.stdout, "drain").catch(() => {});
