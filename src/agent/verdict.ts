@@ -1,9 +1,8 @@
 // What the evidence says of a run's head. Nothing that the model has said or printed comes into it.
-import { TestConventions } from "../graph/tests.ts";
 import type { GateRun } from "../model/gates.ts";
-import { someOf } from "../model/text.ts";
-import { changesBetween, type FileTree, withPathsFrom } from "../verify/file-tree.ts";
-import { describeGates, runGates } from "../verify/gates/run.ts";
+import { changesBetween, type FileTree } from "../verify/file-tree.ts";
+import { runWithOldTests } from "../verify/gates/old-tests.ts";
+import { describeGates } from "../verify/gates/run.ts";
 import { inspect } from "../verify/inspection.ts";
 import { filesOfRevision } from "../verify/standpoint-files.ts";
 import { type Verifier, verifyInspected } from "../verify/verify.ts";
@@ -49,23 +48,10 @@ function verifierFor(sitting: Sitting): Verifier {
   };
 }
 
-/**
- * Even a new test can hide the failure of an old one, by ending the process or patching what they share. So the code
- * must also pass with the tests as they were. The price is a second run of the gates.
- */
-async function withOldTests(
-  sitting: Sitting,
-  reference: FileTree,
-  candidate: FileTree,
-): Promise<{ run: GateRun; paths: string[] } | undefined> {
-  const changes = changesBetween(reference, candidate);
-  const conventions = await TestConventions.of(changes);
-  const paths = changes.map(({ path }) => path).filter((path) => conventions.isTestFile(path));
-  if (paths.length === 0) return undefined;
+function withOldTests(sitting: Sitting, trunk: FileTree, candidate: FileTree): ReturnType<typeof runWithOldTests> {
   const { dependenciesFrom, signal, onActivity } = verifierFor(sitting);
-  onActivity?.("Running the gates with the tests as they were");
-  const restored = withPathsFrom(candidate, reference, new Set(paths));
-  return { run: await runGates({ candidate: restored, trunk: reference, dependenciesFrom, signal }), paths };
+  const onStart = (): void => onActivity?.("Running the gates with the tests as they were");
+  return runWithOldTests({ candidate, trunk, dependenciesFrom, signal }, onStart);
 }
 
 export async function verifyHead(sitting: Sitting): Promise<Verdict> {
@@ -84,7 +70,7 @@ export async function verifyHead(sitting: Sitting): Promise<Verdict> {
   const isVerified = outcome.state === "verified";
   const old = isVerified && concerns.length === 0 ? await withOldTests(sitting, reference, candidate) : undefined;
   if (old && hasFailed(old.run)) {
-    concerns.push(`${someOf(old.paths)}: the gates pass only with the changes to these tests`);
+    concerns.push(old.concern);
     ({ gates } = old.run);
   }
   const faults = run.kind === "fix" ? (await diagnose(sitting)).map(({ message }) => message) : [];

@@ -108,7 +108,7 @@ async function assertTestsKept(errand: Errand, work: Restored, verify: () => Pro
   if (concerns.length === 0) return;
   const id = molecule.molecule;
   const message = [`${id} changes what the tests check, so it needs a person's review`, ...concerns].join("\n");
-  const hint = `Read its patch in ${FLEET_FOLDER}/${id}/${FILES.work}. Then land it: cosm fleet run ${id} --allow-test-changes`;
+  const hint = `Read its patch in ${FLEET_FOLDER}/${id}/${FILES.work}. Then land it: cosm fleet done ${id} --allow-test-changes`;
   throw new CosmError("unverified", message, hint, { molecule: id, state: molecule.state, concerns });
 }
 

@@ -96,6 +96,7 @@ export const fleetCommands: CommandSpec[] = [
     flags: [
       { flags: "--allow-unverified", help: "land though the gates cannot run, or do not cover the change" },
       { flags: "--require-verified", help: "refuse where the project has no gates" },
+      { flags: "--allow-test-changes", help: "land though it removes or changes tests" },
     ],
     examples: ["cosm fleet done mol-3f9a"],
     run: verb("done"),

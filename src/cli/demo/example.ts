@@ -10,7 +10,7 @@ const LEFT_BEHIND = [".env", "__pycache__", ".pytest_cache", "node_modules", "bu
 /** Copies the example app to `folder`, or to a scratch folder, and gives the path of the copy. */
 export function copyExample(folder = join(mkdtempSync(join(tmpdir(), "cosm-demo-")), "camping")): string {
   if (existsSync(folder) && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0)) {
-    const hint = "Name a new folder, or none for a scratch one: cosm demo";
+    const hint = "Name a new folder, or none for a scratch one.";
     throw new CosmError("exists", `${folder} is not an empty folder`, hint);
   }
   const example = join(dirname(createRequire(import.meta.url).resolve("#package")), "examples", "camping");
