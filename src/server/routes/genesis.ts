@@ -4,7 +4,7 @@ import * as z from "zod";
 import { pointSchema } from "../../brain/design/positions.ts";
 import { editSchema, type Studio } from "../../brain/design/studio.ts";
 import type { Trial } from "../../brain/project/trial.ts";
-import { objectIn } from "../../signals/receptors/receptor.ts";
+import { inputIn } from "../../signals/receptors/receptor.ts";
 import { checked, readJson } from "../request.ts";
 import type { Route } from "../route.ts";
 import { pageRoutes } from "./pages.ts";
@@ -14,9 +14,6 @@ const task = z.object({ neuron: z.string(), words: z.string() });
 const answer = z.object({ question: z.string(), words: z.string() });
 
 /** As at a terminal Receptor: a JSON object is the input, and other words are its prompt. */
-const inputIn = (words: string): Record<string, unknown> =>
-  words.trimStart().startsWith("{") ? objectIn(words) : words.trim() ? { prompt: words } : {};
-
 function route(method: "get" | "post", name: string, work: (http: Context) => unknown): Route {
   return {
     method,

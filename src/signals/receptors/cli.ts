@@ -1,19 +1,17 @@
 // The command line as a Receptor: each line is a task.
 import type { Dendrite, Receptor } from "../dendrite/dendrite.ts";
-import type { Fields, Signal } from "../envelope.ts";
+import type { Signal } from "../envelope.ts";
 import { describe } from "../observing/describe.ts";
 import type { Task } from "../participants/context.ts";
 import { Errand } from "./errand.ts";
 import { type Streams, startPrompt, type Talker } from "./prompt.ts";
-import { answerIn, checkReceptor, objectIn, questionText, type ReceptorSpec, replyText, taskOf } from "./receptor.ts";
+import { answerIn, checkReceptor, inputIn, questionText, type ReceptorSpec, replyText, taskOf } from "./receptor.ts";
 
 const HELP = `WORDS or {JSON}   send a task, and wait for its reply
 :watch WORDS      send it, and show each Signal of its run
 :send WORDS       send it, and wait for nothing
 :stop             stop the task
 :quit             stop listening`;
-
-const inputIn = (text: string): Fields => (text.startsWith("{") ? objectIn(text) : { prompt: text });
 
 type Say = (text: string) => void;
 

@@ -34,6 +34,12 @@ export function objectIn(text: string): Fields {
   throw new CosmError("usage", "That is not a JSON object", 'Write it as {"prompt": "Hello"}.');
 }
 
+/** What a person typed: a JSON object as it is, and words as a prompt. */
+export function inputIn(words: string): Fields {
+  if (words.trimStart().startsWith("{")) return objectIn(words);
+  return words.trim() ? { prompt: words } : {};
+}
+
 /** An output that is one text is that text, and any other is JSON. An ERROR is thrown. */
 export function replyText(reply: Signal): string {
   const output = outputOf(reply);
