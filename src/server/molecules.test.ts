@@ -27,6 +27,21 @@ async function member(server: TestServer, name: string, grants: ReturnType<typeo
   return { universe, append, run, name };
 }
 
+test("a lost worker's leases end, though they were taken with another token", async () => {
+  const server = await testServer();
+  await server.seed("shop", { "a.txt": "a\n", "b.txt": "b\n" });
+  const [ann, bob] = [await member(server, "ann", grant("write")), await member(server, "bob", grant("write"))];
+  await ann.append(ID, nucleated(), tackled(1));
+  const lease = (agent: string, target: string) =>
+    ann.universe.acquireLeases({ agent, at: { branch: "main" }, targets: [target], ttlSeconds: 600, intent: "" });
+  await lease(workerName(ID, 1), "a.txt");
+  await lease("ann", "b.txt");
+  await ann.append(ID, recorded(1, "one"));
+  expect(await bob.universe.listLeases()).toHaveLength(2);
+  await bob.append(ID, { event: "worker_lost", epoch: 1, reason: "Silent" }, tackled(2));
+  expect(await bob.universe.listLeases()).toMatchObject([{ agent_id: "ann" }]);
+});
+
 test("a token writes only as its own agents and workers", async () => {
   const server = await testServer();
   await server.seed("shop", SMALL);

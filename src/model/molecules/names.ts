@@ -6,6 +6,9 @@ export const newMoleculeId = (): string => `mol-${crypto.randomUUID().slice(0, 8
 /** The agent that an epoch's worker acts as. A server puts a name of this form under any token's own. */
 export const workerName = (molecule: string, epoch: number): string => `${molecule}/${epoch}`;
 
+/** Whether `agent` is one of the molecule's workers, under any token's name, or a sub-agent of one. */
+export const isWorkerOf = (molecule: string, agent: string): boolean => `/${agent}`.includes(`/${molecule}/`);
+
 /** A need is `ID`, or `UNIVERSE:ID`. */
 export function splitNeed(need: string): { universe?: string; molecule: string } {
   const at = need.lastIndexOf(":");

@@ -2,12 +2,14 @@
 import { CosmError } from "../../model/errors.ts";
 import { assertChain, emptyTip, seal } from "../../model/molecules/chain.ts";
 import { applyEvent, fold } from "../../model/molecules/fold.ts";
+import { isWorkerOf } from "../../model/molecules/names.ts";
 import { assertWorker } from "../../model/molecules/refusals.ts";
 import type { Molecule, MoleculeEvent, Move } from "../../model/molecules/shapes.ts";
 import { numberText } from "../../model/text.ts";
 import { insertRows } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
+import { activeLeases, endLeases } from "../leases/table.ts";
 import { announceEvent } from "./announcing.ts";
 import type { Appended, AppendRequest, MoleculeRequests } from "./index.ts";
 import { eventsOf, findMolecule, noMoleculeError, rowOf, summariesOf } from "./rows.ts";
@@ -17,11 +19,19 @@ const MOST_EVENTS = 10_000;
 
 type Found = Awaited<ReturnType<typeof findMolecule>>;
 
+/** A worker that is fenced may be dead, and no other machine's token may release what it holds. */
+async function endWorkersLeases(db: Db, molecule: Molecule, events: MoleculeEvent[], now: number): Promise<void> {
+  const hasItsWorker = molecule.state === "running" && !events.some(({ event }) => event === "tackled");
+  if (hasItsWorker || molecule.epoch === 0) return;
+  for (const lease of await activeLeases(db, now))
+    if (isWorkerOf(molecule.molecule, lease.agent)) await endLeases(db, [lease], lease.agent, "released");
+}
+
 async function storeEvents(
   db: Db,
   before: Molecule | undefined,
   events: MoleculeEvent[],
-  { heardAt, requestId }: { heardAt: number; requestId?: string },
+  { now, heardAt, requestId }: { now: number; heardAt: number; requestId?: string },
 ): Promise<Appended> {
   let folded = before;
   for (const event of events) {
@@ -41,6 +51,7 @@ async function storeEvents(
   }));
   await insertRows(db, "molecule_events", rows);
   await insertRows(db, "molecules", [rowOf(molecule, heardAt)], "replace");
+  await endWorkersLeases(db, molecule, events, now);
   return { molecule, events };
 }
 
@@ -63,7 +74,7 @@ export async function appendMoves(store: Store, request: AppendRequest): Promise
     const now = await store.now(db);
     const events: MoleculeEvent[] = [];
     for (const move of moves) events.push(seal(events.at(-1) ?? tip, move, agent, new Date(now).toISOString()));
-    return storeEvents(db, found?.molecule, events, { heardAt: heardAfter(found, moves, now), requestId });
+    return storeEvents(db, found?.molecule, events, { now, heardAt: heardAfter(found, moves, now), requestId });
   });
 }
 
@@ -90,7 +101,7 @@ export async function importMolecule(
     const events = await newEvents(db, request.events);
     if (found && events.length === 0) return { molecule: found.molecule, events };
     // A copy's worker has never been heard from here.
-    return storeEvents(db, found?.molecule, events, { heardAt: found?.heardAt ?? 0 });
+    return storeEvents(db, found?.molecule, events, { now: await store.now(db), heardAt: found?.heardAt ?? 0 });
   });
 }
 
