@@ -24,13 +24,19 @@ export function parseClaim(line: string): Stated {
   return { text: text.trim(), sources: sources.split(",").flatMap((one) => one.replaceAll("`", "").trim() || []) };
 }
 
-const CLAIM_LINE = /^([ \t]*(?:[-*] )?)CLAIM:[ \t]*(\S.*)$/gm;
+const CLAIM_LINE = /^([ \t]*(?:[-*] |\d+\. )?)(?:CLAIM:|\*\*CLAIM(?::\*\*|\*\*:))[ \t]*(\S.*)$/gm;
 
 export const claimsIn = (answer: string): Stated[] =>
   [...answer.matchAll(CLAIM_LINE)].slice(0, MOST_CITED).map(([, , line = ""]) => parseClaim(clipped(line, 2000)));
 
-/** For an answer that becomes a file. */
-export const withClaimsAsProse = (answer: string): string => answer.replace(CLAIM_LINE, "$1$2");
+/** Models often put a whole page in one code block. */
+const FENCED_PAGE = /^(`{3,})(?:markdown|md)\r?\n(.*\n)\1$/s;
+
+/** A model's answer as the text of a file. */
+export function pageOf(answer: string): string {
+  const page = FENCED_PAGE.exec(answer.trim())?.[2] ?? answer;
+  return `${page.replace(CLAIM_LINE, "$1$2").trim()}\n`;
+}
 
 /** Finds sources at revisions, listing each revision's files once. */
 export class Citer {

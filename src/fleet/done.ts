@@ -8,7 +8,7 @@ import { sendingBack } from "./added-steps.ts";
 import { append, idOf, load } from "./events.ts";
 import { clearPartialFiles } from "./files/plain-files.ts";
 import type { Fleet } from "./fleet.ts";
-import { type LandingOptions, landWork } from "./landing.ts";
+import { inDecidingTurn, type LandingOptions, landWork } from "./landing.ts";
 import { dismiss } from "./presence.ts";
 import { targetOf } from "./restore.ts";
 import { inTurn } from "./turns.ts";
@@ -27,10 +27,15 @@ export interface Done {
 /** A git checkout takes in what has landed only when it asks to. */
 function bringUpToDate({ origin, notices }: Fleet, target: string): Promise<void> {
   return origin.current(async (ledger) => {
-    if (ledger.facts.branch !== target) return;
+    const { branch } = ledger.facts;
+    if (branch !== target) {
+      notices.push(`The work is on ${target}, and this workspace is on ${branch}. To see it, run there: cosm sync`);
+      return;
+    }
     ledger.facts.takesIn = true;
     await followBranch(ledger, origin.universe);
-    for (const [path, reason] of ledger.obstacles) notices.push(`${path} is not updated on disk: ${reason}`);
+    for (const [path, reason] of ledger.obstacles)
+      notices.push(`${path} is not updated on disk: ${reason}. Next: cosm sync`);
   });
 }
 
@@ -45,7 +50,12 @@ async function land(fleet: Fleet, before: Molecule, target: string, options: Don
   const { molecule: id, epoch } = before;
   const asWorker = { ...fleet, agent: workerName(id, epoch) };
   const landing = await landWork({ ...options, fleet: asWorker, molecule: before, target });
-  if (!("remedy" in landing)) return { molecule: await append(fleet, id, [{ event: "landed", epoch, ...landing }]) };
+  if (!("remedy" in landing))
+    return inDecidingTurn(fleet, id, {}, async () => {
+      // A halt that came too late has noted it.
+      const { molecule: now } = await load(fleet, id);
+      return { molecule: now.landed ? now : await append(fleet, id, [{ event: "landed", epoch, ...landing }]) };
+    });
   const { remedy, error, needsPerson } = landing;
   const molecule = await append(fleet, id, sendingBack(before, remedy, error.message, needsPerson), before.hash);
   await dropLandingBranches(fleet, id);

@@ -1,6 +1,7 @@
 // Reading a molecule and moving it on. The universe decides; the folder follows, or is imported where it is ahead.
 import { CosmError } from "../model/errors.ts";
-import { fold } from "../model/molecules/fold.ts";
+import { seal } from "../model/molecules/chain.ts";
+import { applyEvent, fold } from "../model/molecules/fold.ts";
 import { MOLECULE_ID } from "../model/molecules/names.ts";
 import type { Molecule, Move } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
@@ -53,6 +54,11 @@ export async function load(fleet: Fleet, name?: string): Promise<Known> {
   const { events, molecule } = await fleet.universe.importMolecule({ agent: fleet.agent, events: found.events });
   fleet.notices.push(`Took in ${plural(events.length, "event")} of ${molecule.molecule} from its folder`);
   return writeThrough(fleet, molecule.molecule);
+}
+
+/** Asks the state machine, before anything is done for the move's sake. */
+export function assertLegal(molecule: Molecule, move: Move): void {
+  applyEvent(molecule, seal(molecule, move, "", molecule.updated_at));
 }
 
 /** All of the moves or none. Gives the molecule as they left it. With `after`, only if that is still its last event. */

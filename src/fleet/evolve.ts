@@ -1,15 +1,13 @@
 // Recording a step, and completing a molecule, from inside a step or by hand.
 import { CosmError } from "../model/errors.ts";
-import { seal } from "../model/molecules/chain.ts";
-import { applyEvent } from "../model/molecules/fold.ts";
 import { workerName } from "../model/molecules/names.ts";
 import { assertWorker, illegalMove } from "../model/molecules/refusals.ts";
-import type { Molecule, Move, Usage } from "../model/molecules/shapes.ts";
+import type { Molecule, Usage } from "../model/molecules/shapes.ts";
 import { NO_USAGE } from "../model/molecules/usage.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { openResolving, stepToDo } from "./added-steps.ts";
 import type { Stated } from "./claims.ts";
-import { load } from "./events.ts";
+import { assertLegal, load } from "./events.ts";
 import { type Fleet, workspacePath } from "./fleet.ts";
 import { postAt } from "./folder.ts";
 import { type Bench, completeAt, recordRest, recordStep } from "./recording.ts";
@@ -51,11 +49,6 @@ async function atBench(
   const workspace = await Workspace.open(path);
   const bench = { fleet: { ...fleet, agent: workerName(id, epoch) }, post, workspace, signal, onOutput };
   return work(bench, molecule).finally(() => workspace.close());
-}
-
-/** Asks the state machine before any gate runs or anything is committed. */
-function assertLegal(molecule: Molecule, move: Move): void {
-  applyEvent(molecule, seal(molecule, move, "", molecule.updated_at));
 }
 
 export function evolve(fleet: Fleet, options: EvolveOptions): Promise<Molecule> {

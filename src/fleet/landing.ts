@@ -11,6 +11,7 @@ import type { Fleet } from "./fleet.ts";
 import { FILES, FLEET_FOLDER } from "./folder.ts";
 import { lineageOf, type Restored, restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
+import { dropLandingBranches } from "./workspaces.ts";
 
 /** Each time the target moves under the gates, they run again. */
 const MOST_TRIES = 10;
@@ -50,6 +51,29 @@ export async function noteLanding(fleet: Fleet, molecule: Molecule): Promise<Mol
   if (!landing) return molecule;
   fleet.notices.push(`The work of ${id} had landed already. To clear up after it: cosm fleet done ${id}`);
   return append(fleet, id, [{ event: "landed", epoch, ...landing }]);
+}
+
+/** Work is sent to its target in this turn, and a molecule is halted in it. The gates run outside it. */
+export function inDecidingTurn<Result>(
+  fleet: Fleet,
+  id: string,
+  patience: Patience,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return inTurn(fleet, `${id}-deciding`, patience, work);
+}
+
+/** Does `work` unless the molecule has been halted since it was read, and before it can be. */
+function unlessHalted<Result>(errand: Errand, work: () => Promise<Result>): Promise<Result> {
+  const { fleet, molecule } = errand;
+  const id = molecule.molecule;
+  return inDecidingTurn(fleet, id, errand, async () => {
+    const [now = molecule] = await fleet.universe.molecules({ ids: [id] });
+    if (now.hash === molecule.hash) return work();
+    if (now.state !== "completed") await dropLandingBranches(fleet, id);
+    const message = `${id} has moved on, and is ${now.landed ? "landed" : now.state}`;
+    throw new CosmError("in_use", message, `See where it stands: cosm fleet show ${id}`);
+  });
 }
 
 const hasFailedGate = ({ gates = [] }: Partial<GateRun>): boolean =>
@@ -150,7 +174,7 @@ async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   if (earlier) return earlier;
 
   const branch = prefix + randomBytes(2).toString("hex");
-  const restored = await restoreBranch(fleet, molecule, branch, target);
+  const restored = await unlessHalted(errand, () => restoreBranch(fleet, molecule, branch, target));
   const { troubles, marked, isUnmarked, base, head } = restored;
   if (troubles.length > 0) {
     const message = `The work does not merge with ${target}:\n${troubles.join("\n")}`;
@@ -162,12 +186,10 @@ async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   const verify = once(() => verifyMerged(errand, branch, head));
   if (!errand.allowTestChanges) await assertTestsKept(errand, restored, verify);
   const verified = isGated || (await verify());
-  const [now] = await universe.molecules({ ids: [molecule.molecule] });
-  if (now?.hash !== molecule.hash)
-    throw new CosmError("in_use", `${molecule.molecule} has moved on, and is ${now?.state}`, "Run this again.");
   const landing = { agent, requestId: randomUUID(), branch, intent: intentOf(molecule), lineage: lineageOf(molecule) };
-  const queued = isGated ? await universe.enqueueLanding(landing) : undefined;
-  return queued ? awaitQueue(errand, queued) : { revision: await landExactly(errand, branch, restored), verified };
+  const queued = isGated ? await unlessHalted(errand, () => universe.enqueueLanding(landing)) : undefined;
+  if (queued) return awaitQueue(errand, queued);
+  return { revision: await unlessHalted(errand, () => landExactly(errand, branch, restored)), verified };
 }
 
 export async function landWork(errand: Errand): Promise<Landing> {
@@ -176,9 +198,11 @@ export async function landWork(errand: Errand): Promise<Landing> {
   const { trunk, settings } = await fleet.universe.info();
   const isGated = target === trunk && settings["trunk.verified"];
   const land = async (triesLeft: number): Promise<Landing> =>
-    tryLanding(errand, isGated).catch((error) =>
-      hasCode(error, "stale") && triesLeft > 1 ? land(triesLeft - 1) : asSetback(error),
-    );
+    tryLanding(errand, isGated).catch(async (error) => {
+      if (hasCode(error, "stale") && triesLeft > 1) return land(triesLeft - 1);
+      // A halt takes the branch from under the gates, and what they then say is beside the point.
+      return unlessHalted(errand, async () => asSetback(error));
+    });
   // The queue tests several at once. Without it, each landing would void the gates' runs of all the others.
   return isGated ? land(MOST_TRIES) : inTurn(fleet, "landing", errand, () => land(MOST_TRIES));
 }

@@ -123,7 +123,12 @@ async function commitStep(bench: Bench, molecule: Molecule, step: Step, { usage,
   const tokens = Math.round((input_tokens ?? 0) + (output_tokens ?? 0)) || undefined;
   const lineage = { ...lineageOf(molecule), model, tokens, cost_usd: cost_usd || undefined };
   const intent = `${molecule.title}: ${step.title ?? step.id}`;
-  const { revision } = await commit(workspace, { agent: fleet.agent, intent, lineage, options: { revert: true } }, []);
+  const { revision, warnings } = await commit(
+    workspace,
+    { agent: fleet.agent, intent, lineage, options: { revert: true } },
+    [],
+  );
+  fleet.notices.push(...warnings.map(({ message }) => message));
   const files = filesOfChanges(await fleet.universe.changedFiles({ from: post.base, to: revision }));
   return { base: post.base, revision, files };
 }

@@ -3,9 +3,9 @@ import { asCosmError } from "../model/errors.ts";
 import { assertWorker, illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move } from "../model/molecules/shapes.ts";
 import { clearAway } from "./done.ts";
-import { append, idOf, load } from "./events.ts";
+import { append, assertLegal, idOf, load } from "./events.ts";
 import type { Fleet } from "./fleet.ts";
-import { noteLanding } from "./landing.ts";
+import { inDecidingTurn, noteLanding } from "./landing.ts";
 import { dismiss, presenceOf } from "./presence.ts";
 import { restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
@@ -17,18 +17,19 @@ export interface SteerOptions extends Patience {
   reason?: string;
 }
 
-/** Makes a move that fences the worker, and ends it. A landing that is under way finishes first. */
+/** Makes a move that fences the worker, and ends it. It also stops a landing that is still at its gates. */
 async function halt(fleet: Fleet, options: SteerOptions, move: Move): Promise<Molecule> {
   const id = await idOf(fleet, options.molecule);
-  return inTurn(fleet, id, options, async () => {
+  return inDecidingTurn(fleet, id, options, async () => {
     const { molecule: before, silent_ms } = await load(fleet, id);
     const inside = fleet.post?.molecule === id ? fleet.post : undefined;
     if (inside && inside.epoch !== before.epoch) assertWorker(before, inside.epoch);
     // One that is suspended may hold the universe's lock.
     if (presenceOf(fleet, before, silent_ms) === "stopped") dismiss(fleet, before);
+    // First, so that neither the landing queue nor another machine can land it once it is found not to have landed.
+    if (before.state === "completed") await dropLandingBranches(fleet, id);
     await noteLanding(fleet, before);
     const molecule = await append(fleet, id, [move]);
-    if (before.state === "completed") await dropLandingBranches(fleet, id);
     // From inside a step this would end the caller. The worker finds out by itself.
     if (!inside) dismiss(fleet, molecule);
     return molecule;
@@ -48,8 +49,17 @@ export async function thaw(fleet: Fleet, options: SteerOptions): Promise<Molecul
 }
 
 /** Reopens the claim's step, and those that need it. Their work stays in the files, for the next worker to correct. */
-export function refuse(fleet: Fleet, options: SteerOptions & { claim: string; reason: string }): Promise<Molecule> {
-  return halt(fleet, options, { event: "claim_refused", claim: options.claim, reason: options.reason });
+export async function refuse(
+  fleet: Fleet,
+  options: SteerOptions & { claim: string; reason: string },
+): Promise<Molecule> {
+  const { molecule } = await load(fleet, options.molecule);
+  const move: Move = { event: "claim_refused", claim: options.claim, reason: options.reason };
+  // A mistyped claim should not cost a landing its branch.
+  assertLegal(molecule, move);
+  const reopen = (): Promise<Molecule> => halt(fleet, options, move);
+  // `done` may still be clearing away the folder in which the next worker will start.
+  return molecule.landed ? inTurn(fleet, molecule.molecule, options, reopen) : reopen();
 }
 
 async function keepOnBranch(fleet: Fleet, molecule: Molecule): Promise<string | undefined> {

@@ -8,8 +8,9 @@ import type { Budget } from "./budget.ts";
 import { load } from "./events.ts";
 import { type Known, writeThrough } from "./files/write-through.ts";
 import { type Fleet, workspacePath } from "./fleet.ts";
+import { postAt } from "./folder.ts";
 import { type Launched, launchWorker, removeTerminal, type Ticket } from "./launch.ts";
-import { dismiss, type Presence, presenceOf } from "./presence.ts";
+import { dismiss, isOwn, type Presence, presenceOf } from "./presence.ts";
 import { killProcess, startOf, thisMachine } from "./processes.ts";
 
 export interface TackleOptions {
@@ -51,6 +52,13 @@ function assertFree({ molecule, waiting_on }: Known, presence: Presence | undefi
   throw new CosmError("unlanded", message, hint, { molecule: id, state, waiting_on: unmet });
 }
 
+/** The project has been moved or copied since, so that workspace is not this fleet's to clear. */
+function tellOfStrayWork(fleet: Fleet, molecule: Molecule): void {
+  const { worker } = molecule;
+  if (worker?.machine === thisMachine() && !isOwn(fleet, molecule) && postAt(worker.path))
+    fleet.notices.push(`Whatever ${worker.name} had not recorded stays in ${worker.path}`);
+}
+
 /**
  * Of several that race, one succeeds and the rest are `stale`. The process is started first, so that the claim names
  * it and there is no instant at which a kill leaves a claim with no process to ask about. It waits for that claim.
@@ -62,6 +70,7 @@ export async function tackle(fleet: Fleet, options: TackleOptions): Promise<Mole
   assertFree(known, presence, options.force);
   // Before any write, since one that is suspended may hold the universe's lock.
   dismiss(fleet, before);
+  tellOfStrayWork(fleet, before);
 
   const [id, epoch, machine] = [before.molecule, before.epoch + 1, thisMachine()];
   const path = workspacePath(fleet, id, epoch);

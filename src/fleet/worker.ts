@@ -6,7 +6,7 @@ import { asCosmError, type CosmError } from "../model/errors.ts";
 import { workerName } from "../model/molecules/names.ts";
 import { assertWorker } from "../model/molecules/refusals.ts";
 import type { Molecule, Move, StepState } from "../model/molecules/shapes.ts";
-import { HEARTBEAT_MS } from "../model/molecules/states.ts";
+import { HEARTBEAT_MS, OUTAGE_MS } from "../model/molecules/states.ts";
 import { NO_USAGE } from "../model/molecules/usage.ts";
 import { PathGuard } from "../workspace/disk.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -15,7 +15,7 @@ import { runStep } from "./adapters/index.ts";
 import { isRemedy, sendingBack, stepToDo } from "./added-steps.ts";
 import { briefingOf, stepTitle } from "./briefing.ts";
 import { type Allowance, type Amounts, allowanceOf, type Budget } from "./budget.ts";
-import { claimsIn, withClaimsAsProse } from "./claims.ts";
+import { claimsIn, pageOf } from "./claims.ts";
 import { append, hasCode } from "./events.ts";
 import { openLog } from "./files/plain-files.ts";
 import { writeThrough } from "./files/write-through.ts";
@@ -28,6 +28,7 @@ import { type Bench, completeAt, environmentOf, held, recordRest, recordStep } f
 import { makeWorkspace } from "./workspaces.ts";
 
 const CLAIM_POLL_MS = 20;
+const OUTAGE_POLL_MS = 500;
 /** The log has all that a command printed. */
 const MOST_COMMAND_EVIDENCE = 4000;
 
@@ -83,7 +84,7 @@ function saveAnswer(root: string, { output, kind }: StepState, answer: string): 
   mkdirSync(dirname(file), { recursive: true });
   // It may be a link, which leads anywhere.
   rmSync(file, { recursive: true, force: true });
-  writeFileSync(file, kind === "command" ? answer : `${withClaimsAsProse(answer).trim()}\n`);
+  writeFileSync(file, kind === "command" ? answer : pageOf(answer));
 }
 
 /** An agent goes on from its own attempt. A command expects the files that it was first given. */
@@ -110,6 +111,18 @@ async function perform(shift: Shift, molecule: Molecule, step: StepState, budget
   });
 }
 
+/** A step may have taken an hour, and is worth more than the wait for a server that is restarting. */
+async function heldOnceReached(shift: Shift): Promise<Molecule> {
+  const deadline = performance.now() + OUTAGE_MS;
+  for (; ; await sleep(OUTAGE_POLL_MS, undefined, { signal: shift.signal })) {
+    try {
+      return await held(shift);
+    } catch (error) {
+      if (!hasCode(error, ...MISHAPS) || performance.now() > deadline) throw error;
+    }
+  }
+}
+
 async function doStep(shift: Shift, step: StepState, budget?: Amounts): Promise<void> {
   const { fleet, workspace, onOutput } = shift;
   const { molecule: id, epoch } = shift.post;
@@ -118,7 +131,9 @@ async function doStep(shift: Shift, step: StepState, budget?: Amounts): Promise<
   const { isFinished, answer, usage, model } = await perform(shift, started, step, budget);
   const evidence = step.kind === "command" ? answer.slice(-MOST_COMMAND_EVIDENCE) : answer;
   const report = { evidence, claims: claimsIn(answer), usage, model };
-  const hasEvolved = (await held(shift)).steps.some((one) => one.id === step.id && one.status === "recorded");
+  const hasEvolved = (await heldOnceReached(shift)).steps.some(
+    (one) => one.id === step.id && one.status === "recorded",
+  );
   if (hasEvolved) {
     if (isFinished) saveAnswer(workspace.location.root, step, answer);
     return recordRest(shift, report);
@@ -134,7 +149,7 @@ async function doStep(shift: Shift, step: StepState, budget?: Amounts): Promise<
     if (!hasCode(error, ...FAULTS)) throw error;
     reason = error.message;
   }
-  onOutput(`Step ${step.id} failed${isFinished ? `: ${reason}` : ""}\n`);
+  onOutput(`Step ${step.id} failed: ${isFinished ? reason : reason.trimEnd().split("\n").at(-1)}\n`);
   const { state } = await append(fleet, id, [{ event: "step_failed", epoch, step: step.id, reason, usage }]);
   if (state === "running" && step.kind === "command") await discardAttempt(shift);
 }

@@ -1,10 +1,9 @@
 // Each epoch's own workspace: making it from the recorded work, and clearing it away without losing what was not.
 import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { unique } from "../model/collections.ts";
 import { asCosmError } from "../model/errors.ts";
-import { workerName } from "../model/molecules/names.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
 import { readDiskFile, statOf } from "../workspace/disk.ts";
@@ -18,26 +17,34 @@ import { branchOf, type Fleet, privateFolder, workspacePath } from "./fleet.ts";
 import { FILES, FLEET_FOLDER, type Post, postAt, postFileIn } from "./folder.ts";
 import { restoreBranch, targetOf } from "./restore.ts";
 
-/** The paths that differ on disk from the workspace's start, whether or not its worker had committed them. */
-async function touchedIn(path: string, { start }: Post): Promise<string[]> {
+/**
+ * The paths that differ on disk from the workspace's start, whether or not its worker had committed them. Of ignored
+ * files only `outputs` are among them, since the rest are what builds and installs leave.
+ */
+async function touchedIn(path: string, { start }: Post, outputs: string[]): Promise<string[]> {
   const workspace = await Workspace.open(path);
   return workspace
     .locked(async (ledger) => {
       const { skipped } = ledger.scan();
       const committed = await workspace.universe.changedFiles({ from: start, to: ledger.facts.revision });
-      return unique([...committed, ...ledger.unrecorded(), ...skipped].map((file) => file.path));
+      const listed = outputs.length > 0 ? await workspace.universe.listFiles({ revision: start }) : [];
+      const fresh = outputs.filter((output) => !listed.some((file) => file.path === output));
+      return unique([...[...committed, ...ledger.unrecorded(), ...skipped].map((file) => file.path), ...fresh]);
     })
     .finally(() => workspace.close());
 }
 
 async function saveUnrecorded(
   fleet: Fleet,
-  { molecule: id, checkpoint }: Molecule,
+  { molecule: id, checkpoint, steps }: Molecule,
   from: string,
   post: Post,
 ): Promise<void> {
   const recorded = new Map(checkpoint?.files.map(({ path, after }) => [path, after]));
-  const paths = (await touchedIn(from, post)).filter((path) => {
+  const outputs = steps.flatMap(({ output, status }) =>
+    output && status === "recorded" ? posix.normalize(output) : [],
+  );
+  const paths = (await touchedIn(from, post, outputs)).filter((path) => {
     const hash = readDiskFile(diskPath(from, path), 0)?.entry.hash;
     return hash === undefined ? path.endsWith("/") : hash !== recorded.get(path);
   });
@@ -73,23 +80,12 @@ export async function dropLandingBranches({ universe, agent }: Fleet, id: string
       await universe.deleteBranch({ agent, requestId: randomUUID(), name, force: true }).catch(unlessMissing);
 }
 
-/** A worker that has gone cannot release its leases, which would keep out its successor, or the landing of others. */
-async function releaseLeases({ universe }: Fleet, id: string, last: number): Promise<void> {
-  const holders = (await universe.listLeases()).map(({ agent_id }) => agent_id);
-  for (let epoch = 1; epoch <= last; epoch++) {
-    const agent = workerName(id, epoch);
-    // On a server the name follows its token's.
-    if (holders.some((holder) => holder.endsWith(agent))) await universe.releaseLeases({ agent, targets: [] });
-  }
-}
-
-/** Removes the leases, workspaces and branches of the epochs up to `last`. It can be run again at any point. */
+/** Removes the workspaces and branches of the epochs up to `last`. It can be run again at any point. */
 export async function clearEpochs(fleet: Fleet, molecule: Molecule, last: number): Promise<void> {
   if (last < 1) return;
   const { universe, agent } = fleet;
   const id = molecule.molecule;
   const home = privateFolder(fleet, id);
-  await releaseLeases(fleet, id, last);
   for (const name of existsSync(home) ? readdirSync(home) : [])
     if (Number.parseInt(name, 10) <= last) await clearFolder(fleet, molecule, join(home, name));
   const names = new Set(Array.from({ length: last }, (_, at) => branchOf(id, at + 1)));
@@ -105,12 +101,21 @@ export async function clearEpochs(fleet: Fleet, molecule: Molecule, last: number
   if (last === molecule.epoch && statOf(home) && readdirSync(home).length === 0) rmdirSync(home);
 }
 
+/** A mission's ids recur, so a project that was deleted and made again at its old path meets its old workspaces. */
+function setAsideOlder(fleet: Fleet, { molecule: id, epoch }: Molecule): void {
+  const home = privateFolder(fleet, id);
+  if (epoch > 1 || !existsSync(home)) return;
+  const aside = `${home}-older-${randomUUID().slice(0, 8)}`;
+  renameSync(home, aside);
+  fleet.notices.push(`An earlier project at this path had workspaces for ${id}. They are kept in ${aside}`);
+}
+
 /** For the molecule's present epoch. Work that no longer merges becomes a step, or makes it stuck. */
 export async function makeWorkspace(fleet: Fleet, molecule: Molecule): Promise<{ path: string; post: Post }> {
   const { origin, agent } = fleet;
   const { molecule: id, epoch } = molecule;
   const name = branchOf(id, epoch);
-  if (epoch > 1) await releaseLeases(fleet, id, epoch - 1);
+  setAsideOlder(fleet, molecule);
   const restored = await restoreBranch(fleet, molecule, name, await targetOf(fleet, molecule));
   const { target, base, head: start, troubles, marked, isUnmarked } = restored;
   await clearEpochs(fleet, molecule, epoch - 1);

@@ -8,9 +8,13 @@ export function told<Value>(value: Value, lines: (value: Value) => string[], sta
   return { value, status, text: () => `${lines(tamed(value)).join("\n")}\n` };
 }
 
-export function tellNotices({ notices, origin }: Fleet): void {
-  for (const notice of unique([...notices.splice(0), ...origin.takeNotices().map(({ message }) => message)]))
-    process.stderr.write(`${errorColours.yellow("warning:")} ${plain(notice)}\n`);
+/** One that is in `said` is kept for the command's end, so that each landing of a run does not say it again. */
+export function tellNotices({ notices, origin }: Fleet, said = new Set<string>()): void {
+  for (const notice of unique([...notices.splice(0), ...origin.takeNotices().map(({ message }) => message)])) {
+    if (said.has(notice)) notices.push(notice);
+    else process.stderr.write(`${errorColours.yellow("warning:")} ${plain(notice)}\n`);
+    said.add(notice);
+  }
 }
 
 /** What the fleet has to tell is told even if the verb then fails. */

@@ -1,12 +1,14 @@
 // `fleet run` and `fleet work`, from flags to what is printed.
 import { load, look } from "../../fleet/events.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
+import { moleculeIdsIn, readSummary } from "../../fleet/folder.ts";
 import { forecast } from "../../fleet/running/forecast.ts";
 import { makeMembers, membersOf } from "../../fleet/running/mission.ts";
 import { type Mission, readMission } from "../../fleet/running/mission-file.ts";
 import { type RunOptions, run } from "../../fleet/running/run.ts";
 import { CosmError } from "../../model/errors.ts";
 import type { Molecule } from "../../model/molecules/shapes.ts";
+import { isFinished } from "../../model/molecules/states.ts";
 import { useOptimiser } from "../../model/optimiser.ts";
 import type { Invocation, Outcome } from "../command.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -72,13 +74,14 @@ async function runChosen(invocation: Invocation, fleet: Fleet, chosen: Chosen): 
   const options = optionsOf(given, chosen);
   if (given.dryRun) return told({ molecules: await forecast(fleet, options, chosen.drafts) }, forecastLines);
   useOptimiser();
-  tellNotices(fleet);
+  const said = new Set<string>();
+  tellNotices(fleet, said);
   const width = Math.max(0, ...[...(chosen.names?.values() ?? [])].map(({ length }) => length));
   const onNews: RunOptions["onNews"] = ({ name, text }) => {
     const time = new Date().toTimeString().slice(0, 8);
     if (!invocation.json)
       process.stdout.write(`${colours.dim(time)}  ${colours.cyan(name.padEnd(width))}  ${plain(text)}\n`);
-    tellNotices(fleet);
+    tellNotices(fleet, said);
   };
   const account = await run(fleet, { ...options, onNews, signal: stopSignal() });
   return told(account, accountLines, account.ok ? 0 : 1);
@@ -104,7 +107,16 @@ async function runMission(invocation: Invocation, fleet: Fleet, mission: Mission
 }
 
 async function namedMolecules(fleet: Fleet, { molecules = [], dryRun }: Given): Promise<Chosen> {
-  if (molecules.length === 0) return { scope: "all" };
+  if (molecules.length === 0) {
+    const known = new Set((await fleet.universe.molecules({})).map(({ molecule }) => molecule));
+    const isOpen = (id: string): boolean => {
+      const summary = readSummary(fleet.folder, id);
+      return !summary || !isFinished(summary);
+    };
+    for (const id of moleculeIdsIn(fleet.folder).filter((one) => !known.has(one) && isOpen(one)))
+      fleet.notices.push(`${id} came from another clone, so it is run only by name: cosm fleet run ${id}`);
+    return { scope: "all" };
+  }
   const [scope, drafts]: [string[], Molecule[]] = [[], []];
   for (const name of molecules) {
     const { molecule, isCopy } = dryRun ? await look(fleet, name) : { ...(await load(fleet, name)), isCopy: false };

@@ -2,6 +2,7 @@
 // any instant, or have a twin, and the work goes on from where it stood.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Molecule } from "../../model/molecules/shapes.ts";
+import { OUTAGE_MS } from "../../model/molecules/states.ts";
 import { type Amounts, allowanceOf, type Budget } from "../budget.ts";
 import { done } from "../done.ts";
 import { hasCode } from "../events.ts";
@@ -22,8 +23,6 @@ import { letGo, lookAfter } from "./upkeep.ts";
 export const DEFAULTS = { parallel: 4, restarts: 5, depth: 2 };
 
 const POLL_MS = { local: 150, server: 750 };
-/** How long the universe may be out of reach before a run that is not following gives up. */
-const PATIENCE_MS = 300_000;
 const TIME_IS_UP = "The run's time is up";
 
 export interface RunOptions extends Omit<LandingOptions, "onActivity">, Pick<TackleOptions, "tmux" | "launch"> {
@@ -110,7 +109,7 @@ class Run {
         reachedAt = performance.now();
       } catch (error) {
         if (signal?.aborted) break;
-        if (!hasCode(error, ...PASSING) || (!follow && performance.now() - reachedAt > PATIENCE_MS)) throw error;
+        if (!hasCode(error, ...PASSING) || (!follow && performance.now() - reachedAt > OUTAGE_MS)) throw error;
       }
       await sleep(pause);
     }
@@ -136,8 +135,9 @@ class Run {
     }
     if (isOutdated) return { isIdle: false };
     const { standings, starts, refusal } = await this.judge();
-    for (const [id, { why }] of standings) {
-      if (why && why !== this.told.get(id)) this.tell(id, why.split("\n", 1)[0]);
+    for (const [id, { why, outcome }] of standings) {
+      const news = `${outcome === "stuck" ? "Is stuck: " : ""}${why?.split("\n", 1)[0]}`;
+      if (why && why !== this.told.get(id)) this.tell(id, news);
       if (why) this.told.set(id, why);
     }
     if (starts.length > 0) await inTurn(fleet, "starting", { signal: options.signal }, () => this.start());

@@ -14,3 +14,6 @@ export const isFinished = ({ state, landed }: MoleculeSummary): boolean => state
 /** Whether it is with a linked universe, which has yet to land it or give it back. */
 export const isAway = ({ handed, state }: MoleculeSummary): boolean =>
   state === "frozen" && (handed?.outcome === "offered" || handed?.outcome === "accepted");
+
+/** How long the universe may be out of reach before a worker, or a run that is not following, gives up. */
+export const OUTAGE_MS = 300_000;
