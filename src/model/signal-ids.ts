@@ -1,5 +1,6 @@
 import { randomFillSync } from "node:crypto";
 import { encodeTime } from "ulid";
+import { sha256 } from "./hash.ts";
 
 const CROCKFORD = Buffer.from("0123456789ABCDEFGHJKMNPQRSTVWXYZ");
 const RANDOM_LENGTH = 16;
@@ -31,3 +32,8 @@ function newUlid(): string {
 
 export const newEventId = (): string => `evt_${newUlid()}`;
 export const newTraceId = (): string => `trc_${newUlid()}`;
+
+/** A revision's trace id may be any text. One that a Signal could not bear always stands for the same one that it can. */
+export function signalTraceOf(traceId: string): string {
+  return /^trc_[0-9A-Z]{26}$/.test(traceId) ? traceId : `trc_0${sha256(traceId).slice(0, 25).toUpperCase()}`;
+}

@@ -1,4 +1,4 @@
-import { newEventId, newTraceId } from "../model/signal-ids.ts";
+import { newEventId, newTraceId, signalTraceOf } from "../model/signal-ids.ts";
 import { insertRows, takeNumbers } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { announce } from "./writing.ts";
@@ -25,7 +25,11 @@ export interface QueuedEvent {
 /** Cursors are taken under the write lock, so an event never appears behind one that has been read. */
 export async function readEvents(db: Db, after: number, limit: number): Promise<QueuedEvent[]> {
   const rows = await db.selectFrom("events").selectAll().where("id", ">", after).orderBy("id").limit(limit).execute();
-  return rows.map(({ id, signal }) => ({ cursor: id, signal: JSON.parse(signal) }));
+  return rows.map(({ id, signal: json }) => {
+    const signal: EventSignal = JSON.parse(json);
+    // An event that was stored in format 3 or earlier may bear any text that begins with trc_.
+    return { cursor: id, signal: { ...signal, trace_id: signalTraceOf(signal.trace_id) } };
+  });
 }
 
 export async function newestEvent(db: Db): Promise<number> {
@@ -45,7 +49,7 @@ export async function queueEvent(
   const signal: EventSignal = {
     v: "1",
     id: newEventId(),
-    trace_id: traceId?.startsWith("trc_") ? traceId : newTraceId(),
+    trace_id: traceId ? signalTraceOf(traceId) : newTraceId(),
     parent_id: null,
     type: "CONTEXT_SYNC",
     directed: { id: agent, type: null, capabilities: [] },

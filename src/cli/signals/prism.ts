@@ -22,6 +22,12 @@ function typesIn({ given }: Invocation): string[] {
   throw new CosmError("usage", `${unknown} is not a type of Signal`, `The types are ${SIGNAL_TYPES.join(", ")}.`);
 }
 
+/** A revision's own trace id, such as a W3C one, leads to its events too. */
+function traceIn({ given }: Invocation): string | undefined {
+  const trace = given.trace as string | undefined;
+  return trace && (trace.startsWith("trc_") ? trace : signalTraceOf(trace));
+}
+
 function lineOf({ time, type, from = "", to, run, text, is_failure }: Seen): string {
   const paint = is_failure ? colours.red : colours.cyan;
   const route = plain((to ? `${from} → ${to}` : from).replace(/\s+/g, " ").trim());
@@ -31,7 +37,7 @@ function lineOf({ time, type, from = "", to, run, text, is_failure }: Seen): str
 
 async function tail(invocation: Invocation, observatory: Observatory, watched: Viewer["watched"]): Promise<void> {
   const { given, json } = invocation;
-  const types = typesIn(invocation);
+  const [types, trace] = [typesIn(invocation), traceIn(invocation)];
   const see: Viewer["see"] = async (signal) => {
     const seen = observatory.add(signal);
     if (!seen || (types.length > 0 && !types.includes(seen.type))) return;
