@@ -7,6 +7,8 @@ import type { Molecule } from "../model/molecules/shapes.ts";
 import type { QueueEntry } from "../universe/verification/answers.ts";
 import type { Remedy } from "./added-steps.ts";
 import { append, hasCode } from "./events.ts";
+import { patchName } from "./files/work.ts";
+import { lastRecording } from "./files/write-through.ts";
 import type { Fleet } from "./fleet.ts";
 import { FILES, FLEET_FOLDER } from "./folder.ts";
 import { lineageOf, type Restored, restoreBranch, targetOf } from "./restore.ts";
@@ -132,7 +134,9 @@ async function assertTestsKept(errand: Errand, work: Restored, verify: () => Pro
   if (concerns.length === 0) return;
   const id = molecule.molecule;
   const message = [`${id} changes what the tests check, so it needs a person's review`, ...concerns].join("\n");
-  const hint = `Read its patch in ${FLEET_FOLDER}/${id}/${FILES.work}. Then land it: cosm fleet done ${id} --allow-test-changes`;
+  const { events } = await fleet.universe.molecule({ molecule: id });
+  const patch = [FLEET_FOLDER, id, FILES.work, patchName(lastRecording(events) ?? 0)].join("/");
+  const hint = `Read ${patch}. Then land it: cosm fleet done ${id} --allow-test-changes`;
   throw new CosmError("unverified", message, hint, { molecule: id, state: molecule.state, concerns });
 }
 

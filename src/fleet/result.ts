@@ -15,10 +15,12 @@ export function claimText({ id, text, citations }: Claim): string {
 }
 
 /** The state, in the words that a person needs. */
-export function standingOf({ state, landed, is_stuck }: MoleculeSummary): string {
+export function standingOf({ state, landed, is_stuck, handed }: MoleculeSummary): string {
   if (!landed) return is_stuck ? "frozen, because it is stuck" : state;
+  const verdict = landed.verified ? "verified" : "unverified";
+  if (handed?.outcome === "landed") return `${state} and landed in a linked universe, ${verdict}`;
   if (landed.revision === null) return `${state}, with nothing to land`;
-  return `${state} and landed as ${brief(landed.revision)}, ${landed.verified ? "verified" : "unverified"}`;
+  return `${state} and landed as ${brief(landed.revision)}, ${verdict}`;
 }
 
 export function resultOf(molecule: Molecule): string {

@@ -1,6 +1,6 @@
 // Putting a worker on a molecule, or a fresh one in place of the last.
 import { CosmError } from "../model/errors.ts";
-import { waitText, workerName } from "../model/molecules/names.ts";
+import { splitNeed, waitText, workerName } from "../model/molecules/names.ts";
 import { illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move, Worker } from "../model/molecules/shapes.ts";
 import { someOf } from "../model/text.ts";
@@ -48,7 +48,9 @@ function assertFree({ molecule, waiting_on }: Known, presence: Presence | undefi
   const unmet = waiting_on.filter((wait) => epoch === 0 || wait.state !== "unknown");
   if (!unmet[0]) return;
   const message = `${id} needs work that has not landed: ${someOf(unmet.map(waitText))}`;
-  const hint = `Finish that first, and land it: cosm fleet done ${unmet[0].molecule}`;
+  const hint = splitNeed(unmet[0].need).universe
+    ? "Try again once it has landed in that universe."
+    : `To do what it needs, and then it: cosm fleet run ${id}`;
   throw new CosmError("unlanded", message, hint, { molecule: id, state, waiting_on: unmet });
 }
 

@@ -1,7 +1,7 @@
 // `cosm fleet ensemble`, and the table that peek shares.
 import { type Ensemble, ensemble, type Member } from "../../fleet/watching/ensemble.ts";
 import type { MoleculeSummary } from "../../model/molecules/shapes.ts";
-import { isFinished } from "../../model/molecules/states.ts";
+import { isFinished, isUnverified } from "../../model/molecules/states.ts";
 import { clipped } from "../../model/text.ts";
 import type { Invocation, Outcome } from "../command.ts";
 import { colours, columns, plain } from "../terminal.ts";
@@ -26,8 +26,9 @@ function usageCells({ usage, is_usage_whole }: Pick<MoleculeSummary, "usage" | "
   ];
 }
 
-function standing({ state, landed, is_stuck, step, steps_recorded, steps_total }: Member): string {
-  if (landed) return landed.verified || landed.revision === null ? "landed" : "landed, unverified";
+function standing(member: Member): string {
+  const { state, landed, is_stuck, step, steps_recorded, steps_total } = member;
+  if (landed) return isUnverified(member) ? "landed, unverified" : "landed";
   const progress = `${steps_recorded}/${steps_total}${state === "running" && step ? ` ${step}` : ""}`;
   return oneLine(`${is_stuck ? "stuck" : state} ${progress}`, 40);
 }

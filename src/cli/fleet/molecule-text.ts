@@ -12,10 +12,11 @@ import { colours, columns } from "../terminal.ts";
 
 const indented = (text: string, margin: string): string => text.replace(/^/gm, margin);
 
-function nextCommand({ molecule, state, landed, worker }: MoleculeSummary): string | undefined {
+function nextCommand({ molecule, state, landed, worker, needs }: MoleculeSummary): string | undefined {
   const running = worker?.by_hand ? undefined : "wait";
   const verbs = {
-    pending: "tackle",
+    // Its needs may not have landed, and a run does those first.
+    pending: needs.length > 0 ? "run" : "tackle",
     queued: "tackle",
     running,
     frozen: "thaw",

@@ -11,6 +11,10 @@ export const SILENCE_MS = 30_000;
 /** Whether nothing is left to do: it has landed, or collapsed. */
 export const isFinished = ({ state, landed }: MoleculeSummary): boolean => state === "collapsed" || landed !== null;
 
+/** Whether some change landed, here or in a linked universe, that no gate had passed. */
+export const isUnverified = ({ landed, handed }: MoleculeSummary): boolean =>
+  landed?.verified === false && (landed.revision !== null || handed?.outcome === "landed");
+
 /** Whether it is with a linked universe, which has yet to land it or give it back. */
 export const isAway = ({ handed, state }: MoleculeSummary): boolean =>
   state === "frozen" && (handed?.outcome === "offered" || handed?.outcome === "accepted");

@@ -14,7 +14,13 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { MoleculeSummary } from "../../../src/model/molecules/shapes.ts";
-import { HEARTBEAT_MS, isAway, type MoleculeState, SILENCE_MS } from "../../../src/model/molecules/states.ts";
+import {
+  HEARTBEAT_MS,
+  isAway,
+  isUnverified,
+  type MoleculeState,
+  SILENCE_MS,
+} from "../../../src/model/molecules/states.ts";
 import { Badge, type Tone } from "../../shared/basics.tsx";
 import { countdown, dollars } from "../../shared/format.ts";
 import { Link } from "../../shared/navigation.tsx";
@@ -39,7 +45,7 @@ export function particularOf(molecule: MoleculeSummary): Look | undefined {
   if (molecule.received?.answer === "awaited") return ["To be accepted", "warn", Inbox];
   if (isAway(molecule)) return [molecule.handed?.outcome === "accepted" ? "Accepted there" : "Offered", "info", Send];
   if (molecule.is_stuck) return ["Stuck", "bad", TriangleAlert];
-  if (molecule.landed) return [molecule.landed.verified ? "Landed" : "Landed unverified", "good", GitMerge];
+  if (molecule.landed) return [isUnverified(molecule) ? "Landed unverified" : "Landed", "good", GitMerge];
   return undefined;
 }
 
