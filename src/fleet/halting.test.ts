@@ -63,7 +63,7 @@ test("the workspace of an earlier project at this path is set aside", async () =
   writeFiles(privateFolder(fleet, molecule), { "1/old.txt": "old\n" });
   expect((await run(molecule)).state).toBe("completed");
   const [, aside] = /kept in (.*)/.exec(textOf(molecule, "log.txt")) ?? [];
-  expect(readFileSync(join(aside, "1/old.txt"), "utf8")).toBe("old\n");
+  expect(readFileSync(join(aside, "old.txt"), "utf8")).toBe("old\n");
 });
 
 test("an answer is read as models write it", () => {

@@ -10,7 +10,7 @@ export function citationText(citation: Citation): string {
   return `${citation.command} ${citation.passed ? "passed" : "failed"} ${at}, output ${brief(citation.output_hash)}`;
 }
 
-export function claimText({ id, text, citations }: Claim): string {
+function claimText({ id, text, citations }: Claim): string {
   return `[${id}] ${text}\n${bullets(citations.length > 0 ? citations.map(citationText) : ["No source"])}`;
 }
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { unique } from "../model/collections.ts";
-import { asCosmError } from "../model/errors.ts";
+import { asCosmError, CosmError } from "../model/errors.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
 import { readDiskFile, statOf } from "../workspace/disk.ts";
@@ -102,12 +102,18 @@ export async function clearEpochs(fleet: Fleet, molecule: Molecule, last: number
 }
 
 /** A mission's ids recur, so a project that was deleted and made again at its old path meets its old workspaces. */
-function setAsideOlder(fleet: Fleet, { molecule: id, epoch }: Molecule): void {
-  const home = privateFolder(fleet, id);
-  if (epoch > 1 || !existsSync(home)) return;
+function makeRoom(fleet: Fleet, { molecule: id, epoch }: Molecule): void {
+  const [home, path] = [privateFolder(fleet, id), workspacePath(fleet, id, epoch)];
+  try {
+    mkdirSync(home, { recursive: true });
+  } catch (error) {
+    const hint = "Make that folder writable, or set XDG_STATE_HOME to one that is.";
+    throw new CosmError("io", `No workspace can be made in ${dirname(home)}: ${asCosmError(error).message}`, hint);
+  }
+  if (!existsSync(path)) return;
   const aside = `${home}-older-${randomUUID().slice(0, 8)}`;
-  renameSync(home, aside);
-  fleet.notices.push(`An earlier project at this path had workspaces for ${id}. They are kept in ${aside}`);
+  renameSync(path, aside);
+  fleet.notices.push(`An earlier project at this path had a workspace for ${id}. It is kept in ${aside}`);
 }
 
 /** For the molecule's present epoch. Work that no longer merges becomes a step, or makes it stuck. */
@@ -115,10 +121,10 @@ export async function makeWorkspace(fleet: Fleet, molecule: Molecule): Promise<{
   const { origin, agent } = fleet;
   const { molecule: id, epoch } = molecule;
   const name = branchOf(id, epoch);
-  setAsideOlder(fleet, molecule);
   const restored = await restoreBranch(fleet, molecule, name, await targetOf(fleet, molecule));
   const { target, base, head: start, troubles, marked, isUnmarked } = restored;
   await clearEpochs(fleet, molecule, epoch - 1);
+  makeRoom(fleet, molecule);
   const { path, warnings } = await createWorkspace(origin, { agent, name, folder: workspacePath(fleet, id, epoch) });
   fleet.notices.push(...warnings.map(({ message }) => message));
   if (troubles.length > 0 && !openResolving(molecule)) {

@@ -5,7 +5,9 @@ import { ROLES, readConfig } from "../../providers/config.ts";
 import type { StepRequest } from "./adapter.ts";
 
 /** For a user who has chosen none: it costs nothing, and sends no code away. */
-const LOCAL_MODEL = "ollama:qwen3:8b";
+export const LOCAL_MODEL = "ollama:qwen3:8b";
+
+export const LOCAL_MODEL_HINT = `That is the fleet's default model. Start Ollama and run ollama pull qwen3:8b, or choose another: cosm models`;
 
 /** The worker itself calls the model, from outside the namespace, so a denied network is kept to here. */
 export function modelNameFor({ step: { model = "reasoning-high" }, egress }: StepRequest): string {

@@ -2,7 +2,7 @@
 import { type RunEvent, workInPlace } from "../../agent/index.ts";
 import { UNKNOWN_USAGE } from "../../model/molecules/usage.ts";
 import type { StepOutcome, StepRequest } from "./adapter.ts";
-import { modelNameFor } from "./local-model.ts";
+import { LOCAL_MODEL, LOCAL_MODEL_HINT, modelNameFor } from "./local-model.ts";
 import { usageOf } from "./usage.ts";
 
 function textOf(event: RunEvent): string {
@@ -37,9 +37,10 @@ export async function runOwnAgent(request: StepRequest): Promise<StepOutcome> {
   });
   signal.throwIfAborted();
   const { tokens, output_tokens = 0, cost_usd, estimated } = usage;
+  const isUnheard = reason !== undefined && tokens === 0 && model === LOCAL_MODEL;
   return {
     isFinished: status === "answered",
-    answer: reason?.message ?? answer,
+    answer: isUnheard ? `${reason.message} ${LOCAL_MODEL_HINT}` : (reason?.message ?? answer),
     usage: estimated ? UNKNOWN_USAGE : usageOf(tokens - output_tokens, output_tokens, cost_usd),
     model,
   };

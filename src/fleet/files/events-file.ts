@@ -43,7 +43,7 @@ export function readEventsFile(folder: string, id: string): EventsFile {
 }
 
 /** How many events the two have in common. */
-export function sharedCount(left: readonly MoleculeEvent[], right: readonly MoleculeEvent[]): number {
+function sharedCount(left: readonly MoleculeEvent[], right: readonly MoleculeEvent[]): number {
   const at = left.findIndex(({ hash }, index) => hash !== right[index]?.hash);
   return at === -1 ? left.length : at;
 }

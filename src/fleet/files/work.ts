@@ -15,7 +15,7 @@ const CONTENTS_PER_REQUEST = 50;
 const MOST_PATCH_EDITS = 5000;
 const KINDS: readonly FileKind[] = ["file", "executable", "link"];
 
-export function workDamage(id: string, what: string): CosmError {
+function workDamage(id: string, what: string): CosmError {
   const hint = `Take ${FILES.work}/ again from where the folder came, or give it up: cosm fleet collapse ${id}`;
   return new CosmError("damaged", `The work of ${id} is damaged: ${what}`, hint);
 }

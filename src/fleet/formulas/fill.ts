@@ -28,7 +28,8 @@ function valuesOf(formula: Formula, given: Record<string, string>): Map<string, 
   for (const [name, variable] of Object.entries(formula.variables)) {
     const value = values.get(name) ?? variable.default;
     const hint = `Give it: --var ${name}=VALUE${variable.description && ` (${variable.description})`}`;
-    if (value === undefined)
+    // An unset variable of the caller's shell would otherwise set agents to work on nothing.
+    if (value === undefined || (value.trim() === "" && variable.default === undefined))
       throw formulaError(formula, { path: ["variables", name], needle: name }, `missing variable ${name}`, hint);
     values.set(name, value);
   }

@@ -77,6 +77,10 @@ test.for([
     expect(() => specOf(save(SOUND.replace(from, to)), { variables: { who: "you" } })).toThrow(`f.toml, ${message}`);
 });
 
+test("a required variable cannot be blank", () => {
+  expect(() => specOf(SOUND, { variables: { who: " " } })).toThrow("missing variable who");
+});
+
 test.for<[string[], boolean]>([
   [["sh", "-c", "echo {{x}}"], true],
   [["nice", "/bin/bash", "-o", "pipefail", "-lc", "--", "{{x}}"], true],

@@ -48,7 +48,7 @@ function StepView({ step, refusals }: { step: StepState; refusals: Molecule["ref
       <Instructions step={step} />
       {step.feedback && (
         <Notice tone="warn">
-          <div className="prose small capped">{step.feedback}</div>
+          <pre className="prose small capped">{step.feedback}</pre>
         </Notice>
       )}
       {step.claims.map((claim) => (
