@@ -36,6 +36,19 @@ test("every event is published as it was queued, valid and in order, also those 
   expect(validateSignals(JSON.stringify(events()))).toMatchObject({ errors: [], warnings: [] });
 });
 
+test("a revision's events are valid, and share a trace, whatever its trace id is", async () => {
+  const alice = await repository();
+  const { dendrite, events } = await joined();
+  await dendrite.host(universeEvents({ cwd: alice.root }));
+  const given = ["trc_my run", `trc_${"x".repeat(300)}`, "4bf92f3577b34da6a3ce929d0e0e4736"];
+  for (const [at, trace_id] of given.entries())
+    await alice.run("edit", { symbol: "tax", source: taxOf(at + 2), intent: "Again", lineage: { trace_id } });
+  const traces = (event) => events().flatMap((one) => (one.payload.snapshot.event === event ? one.trace_id : []));
+  await eventually(() => expect(new Set(traces("revision.landed")).size).toBe(3));
+  expect(traces("revision.recorded")).toEqual(traces("revision.landed"));
+  expect(validateSignals(JSON.stringify(events())).errors).toEqual([]);
+});
+
 test("what the bus has not confirmed is published again", async () => {
   const alice = await repository();
   const { url, events } = await joined();

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { CosmError } from "../../model/errors.ts";
 import { useOptimiser } from "../../model/optimiser.ts";
+import { signalTraceOf } from "../../model/signal-ids.ts";
 import { Observatory } from "../../signals/observing/observatory.ts";
 import type { Seen } from "../../signals/observing/record.ts";
 import { SIGNAL_TYPES } from "../../signals/types.ts";
@@ -22,10 +23,10 @@ function typesIn({ given }: Invocation): string[] {
   throw new CosmError("usage", `${unknown} is not a type of Signal`, `The types are ${SIGNAL_TYPES.join(", ")}.`);
 }
 
-/** A revision's own trace id, such as a W3C one, leads to its events too. */
+/** A Signal's trace id or the end of one; or else a revision's own, such as a W3C one, which leads to its events. */
 function traceIn({ given }: Invocation): string | undefined {
   const trace = given.trace as string | undefined;
-  return trace && (trace.startsWith("trc_") ? trace : signalTraceOf(trace));
+  return trace && (/^(trc_|[0-9A-Z]{1,26}$)/.test(trace) ? trace : signalTraceOf(trace));
 }
 
 function lineOf({ time, type, from = "", to, run, text, is_failure }: Seen): string {
@@ -41,7 +42,7 @@ async function tail(invocation: Invocation, observatory: Observatory, watched: V
   const see: Viewer["see"] = async (signal) => {
     const seen = observatory.add(signal);
     if (!seen || (types.length > 0 && !types.includes(seen.type))) return;
-    if (given.trace && ![seen.run, seen.trace_id].some((trace) => trace.endsWith(String(given.trace)))) return;
+    if (trace && ![seen.run, seen.trace_id].some((id) => id.endsWith(trace))) return;
     // While a slow reader is waited for, Signals wait in the bus's bounded queue.
     const line = json ? JSON.stringify(signal) : lineOf(seen);
     if (!process.stdout.write(`${line}\n`)) await once(process.stdout, "drain").catch(() => {});
@@ -75,7 +76,8 @@ async function page(invocation: Invocation, observatory: Observatory, watched: V
       pageOptions(invocation, PORT),
     );
     const url = new URL(server.url);
-    if (given.trace) url.search = `${new URLSearchParams({ view: "run", run: String(given.trace) })}`;
+    const run = traceIn(invocation);
+    if (run) url.search = `${new URLSearchParams({ view: "run", run })}`;
     await showPage({ ...server, url: url.href }, "Prism", invocation);
   } finally {
     await close?.();
