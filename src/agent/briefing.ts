@@ -1,4 +1,5 @@
 // A run's first message: the task, the plan for it, and what earlier runs have learnt there.
+import type * as z from "zod";
 import { unique } from "../model/collections.ts";
 import { asCosmError } from "../model/errors.ts";
 import { exploringOperations } from "../operations/exploring.ts";
@@ -17,10 +18,15 @@ import { reportOf, verifyHead } from "./verdict.ts";
 
 const MOST_PLANNED = 25;
 
+type Plan = z.output<typeof exploringOperations.plan.output>;
+
 async function planLines(sitting: Sitting, targets: string[]): Promise<string[]> {
-  const { seat, run } = sitting;
-  const subject = targets.length > 0 ? { targets } : { task: run.task };
-  const plan = await perform(exploringOperations.plan, { ...subject, limit: MOST_PLANNED }, seat).catch(unlessRefused);
+  const { seat, run, checkpoint } = sitting;
+  const planOf = (subject: { targets: string[] } | { task: string }): Promise<Plan | undefined> =>
+    perform(exploringOperations.plan, { ...subject, limit: MOST_PLANNED }, seat).catch(unlessRefused);
+  // A target may be a symbol that is yet to be written.
+  const aimed = targets.length > 0 ? await planOf({ targets }) : undefined;
+  const plan = aimed ?? (await planOf({ task: checkpoint.gist ?? run.task }));
   const { steps = [], leases = [] } = plan ?? {};
   const atHand = steps.flatMap(({ symbols }) => symbols.flatMap(({ depth, address }) => (depth === 0 ? address : [])));
   const stepTexts = steps.map(({ step, symbols }) => {

@@ -158,6 +158,10 @@ export function startRepair({ file, ...options }: Omit<StartOptions, "task"> & {
 
 export interface InPlaceOptions extends Omit<RunOptions, "land" | "ask"> {
   task: string;
+  /** What to look for in the code, where most of `task` is about something else. */
+  gist?: string;
+  /** Symbols and files from the root. Where they exist, they take the place of that search. */
+  subjects?: string[];
   /** It acts under this very name. */
   agent: string;
   /** For the lineage of its revisions. */
@@ -183,7 +187,8 @@ export async function workInPlace(options: InPlaceOptions): Promise<Run> {
     const fresh = newRun("agent", redactor.text(options.task), options, model);
     const lineage = { ...fresh.lineage, run_id: runId ?? fresh.run_id };
     const run = { ...fresh, agent_id: agent, branch, target: branch, path: root, limits, lineage };
-    const checkpoint: Checkpoint = { ...newCheckpoint(run, root, agent), isInPlace: true, base, start: base };
+    const about = { gist: options.gist, subjects: options.subjects ?? [] };
+    const checkpoint: Checkpoint = { ...newCheckpoint(run, root, agent), ...about, isInPlace: true, base, start: base };
     return await sitInPlace({ journal, checkpoint, origin, model, redactor, signal, onEvent });
   } finally {
     journal.close();

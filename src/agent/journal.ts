@@ -18,6 +18,8 @@ export interface Checkpoint {
   lands: boolean;
   /** It works in the caller's own workspace, and the caller verifies and lands. */
   isInPlace?: true;
+  /** What the plan is made from, in place of the whole task. */
+  gist?: string;
   /** The symbols that the caller says the task is about, and the chat's run before this one. */
   subjects: string[];
   after?: string;

@@ -102,6 +102,7 @@ async function perform(shift: Shift, molecule: Molecule, step: StepState, budget
   return runStep({
     step,
     briefing: briefingOf(molecule, step, isResolving ? post.troubles : []),
+    gist: { title: molecule.title, symbols: molecule.spec.symbols },
     cwd: workspace.location.root,
     agent: fleet.agent,
     traceId: molecule.spec.trace_id,

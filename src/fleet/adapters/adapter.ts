@@ -5,6 +5,8 @@ export interface StepRequest {
   step: Step;
   /** What an agent or a model is told: the briefing, what earlier steps found, the step's prompt and any feedback. */
   briefing: string;
+  /** What the molecule is for, in a few words, and the symbols that it means to change. */
+  gist?: { title: string; symbols: string[] };
   /** The worker's own workspace, in which the step leaves its changes. */
   cwd: string;
   /** A private folder outside the workspace, which lasts as long as the worker. */

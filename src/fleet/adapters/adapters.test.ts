@@ -101,7 +101,9 @@ test("our own agent works in the worker's workspace, under its name, and lands n
   model.configure('[prices."compatible:scripted"]\ninput = 10\noutput = 100\n');
   const cwd = join(scratch(), "work");
   await alice.run("workspace.create", { name: "work", dir: cwd });
-  const outcome = await run({}, { cwd, env: { COSM_RUN_ID: "mol-1" } });
+  const gist = { title: "Mend the sum", symbols: ["notYetWritten"] };
+  const outcome = await run({}, { cwd, gist, env: { COSM_RUN_ID: "mol-1" } });
+  expect(JSON.stringify(model.requests[0])).toMatch(/may be involved.*sum\.js#sum/);
   expect(outcome).toMatchObject({ isFinished: true, usage: { input_tokens: 200, output_tokens: 20, cost_usd: 0.004 } });
   expect(readFileSync(join(cwd, "sum.js"), "utf8")).toBe(sumOf("a + b"));
   expect(alice.read("sum.js")).toBe(sumOf("a - b"));

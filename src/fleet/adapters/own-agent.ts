@@ -22,9 +22,11 @@ function textOf(event: RunEvent): string {
 }
 
 export async function runOwnAgent(request: StepRequest): Promise<StepOutcome> {
-  const { briefing, cwd, scratch, agent, traceId, budget, env, signal, onOutput } = request;
+  const { briefing, gist, cwd, scratch, agent, traceId, budget, env, signal, onOutput } = request;
   const { status, reason, answer, usage, model } = await workInPlace({
     task: briefing,
+    gist: gist?.title,
+    subjects: gist?.symbols,
     cwd,
     journalIn: scratch,
     agent,
