@@ -9,10 +9,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { emptyTip, seal } from "../../model/molecules/chain.ts";
 import type { MoleculeEvent } from "../../model/molecules/shapes.ts";
-import { fleetAt, newFleet, scriptedAgent, shell } from "../../testing/fleet.ts";
+import { fleetAt, fleetHome, newFleet, scriptedAgent, shell } from "../../testing/fleet.ts";
 import { filesUnder } from "../../testing/folders.ts";
 import { PRICES, refusal, repository, SHOP, scratch, taxOf } from "../../testing/repository.ts";
 import { look } from "../events.ts";
@@ -63,6 +64,24 @@ test("the folder alone resumes and lands in another clone, even through a conver
   });
   expect(noted("ran")).toBe("one\n");
   expect((await verifyMolecule(other.fleet, id)).problems).toEqual([]);
+});
+
+// Users have committed such folders. To reword a page, mark the new wording in its footer, and keep checking the old.
+test("a folder that an earlier release wrote is sound, and resumes", async () => {
+  const { notes } = fleetHome();
+  const fixtures = fileURLToPath(new URL("fixtures/format-4", import.meta.url));
+  const [id] = readdirSync(fixtures);
+  const { fleet, seat, run, done } = await cloneWith(join(fixtures, id), id);
+  expect(await verifyMolecule(fleet, id)).toMatchObject({ ok: true, problems: [] });
+  writeFileSync(join(notes, "go"), "");
+  await thaw(fleet, { molecule: id });
+  await run(id);
+  await done(id);
+  expect(filesUnder(seat.root)).toMatchObject({
+    "shop/prices.py": PRICES.replace("// 10", "// 5"),
+    "why.txt": "The law has changed\n",
+  });
+  expect((await verifyMolecule(fleet, id)).problems).toEqual([]);
 });
 
 test("a copy's conflict with the other clone becomes a step", async () => {

@@ -1,4 +1,5 @@
 // The files that only restate a molecule's events. Each names the event that it is as of, so it can be checked.
+// That makes their wording part of the stored format, which fixtures/ holds to.
 import { isDeepStrictEqual } from "node:util";
 import { fold, summaryOf } from "../../model/molecules/fold.ts";
 import type { Molecule, MoleculeEvent } from "../../model/molecules/shapes.ts";
