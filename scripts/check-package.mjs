@@ -1,5 +1,6 @@
 // Installs cosm as users do, outside the checkout, and runs the main job with each installation.
 // Usage: node scripts/check-package.mjs [tarball] [git]. The git installation is of HEAD, so commit first.
+// COSM_TARBALL names one that is already packed, since packing builds the checkout again.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -46,6 +47,7 @@ function offerSqliteBinary() {
 /** Each gives what to pass to `npm install`. */
 const SOURCES = {
   tarball() {
+    if (process.env.COSM_TARBALL) return process.env.COSM_TARBALL;
     npm(["pack", "--pack-destination", scratch], { cwd: checkout });
     const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
     return join(scratch, tarball);
