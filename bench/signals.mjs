@@ -33,7 +33,7 @@ export async function signals({ quick }) {
   const rows = [];
   for (const bus of ["in memory", "over TCP"]) {
     for (const inFlight of quick ? [64] : [1, 64]) {
-      const plan = { input: INPUT, inFlight, seconds: quick ? 0.2 : 2 };
+      const plan = { input: INPUT, inFlight, seconds: quick ? 0.2 : 6 };
       const ours = await measure([process.execPath, script("signals-ours.mjs")], bus, plan);
       const peer = await measure([python, script("signals-peer.py")], bus, plan);
       const row = (label, unit, field) => ({
@@ -43,6 +43,9 @@ export async function signals({ quick }) {
         against: ["Python SDK", peer[field]],
       });
       rows.push({ ...row("tasks", "a second", "rate"), atLeast: 5 }, { ...row("p99", "ms", "p99"), atMost: 1 });
+      if (bus === "in memory" || inFlight > 1) continue;
+      const { rate } = await measure([process.execPath, script("signals-relay.mjs")], bus, plan);
+      rows.push({ ...row("bare round trips", "a second", "rate"), value: rate });
     }
   }
   return rows;
