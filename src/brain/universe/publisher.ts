@@ -1,9 +1,9 @@
 // A universe's events onto a bus: at least once, and in order.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { asCosmError, type CosmError } from "../../model/errors.ts";
+import { asCosmError, CosmError } from "../../model/errors.ts";
 import { shortHash } from "../../model/hash.ts";
-import { clipped } from "../../model/text.ts";
+import { clipped, plural } from "../../model/text.ts";
 import type { Dendrite, Receptor } from "../../signals/dendrite/dendrite.ts";
 import type { Fields, Signal } from "../../signals/envelope.ts";
 import { fieldsIn } from "../../signals/participants/payloads.ts";
@@ -18,7 +18,7 @@ export interface PublisherOptions {
   id?: string;
   /** Begins with the oldest event that is kept. By default it goes on from last time or, the first time, from now. */
   fromStart?: boolean;
-  /** Told when the universe or the bus is out of reach. It keeps trying. By default, a process warning. */
+  /** Told when the universe or the bus is out of reach, or events are gone. It goes on. By default, a process warning. */
   onFailure?(error: CosmError): void;
 }
 
@@ -59,6 +59,11 @@ function saveCursor(file: string, cursor: number): void {
   renameSync(`${file}.${process.pid}`, file);
 }
 
+function goneError(count: number): CosmError {
+  const message = `cosm gc deleted ${plural(count, "event")} that had not been published`;
+  return new CosmError("not_found", message, "Publish before you run cosm gc. The revisions are still in cosm log.");
+}
+
 /** Its place in the queue is kept in the workspace, for each bus and namespace, and moves only once the bus has confirmed. */
 export function universeEvents(options: PublisherOptions): Receptor {
   const { cwd, id = "universe", fromStart, onFailure = ({ message }) => process.emitWarning(message) } = options;
@@ -70,13 +75,18 @@ export function universeEvents(options: PublisherOptions): Receptor {
     const stopping = new AbortController();
     try {
       const newest = await newestCursor(universe);
+      let place = fromStart ? 0 : (savedCursor(file) ?? newest);
       // After a restore from a backup, the saved place can be past the end.
-      const after = fromStart ? 0 : Math.min(savedCursor(file) ?? newest, newest);
+      const after = Math.min(place, newest);
       saveCursor(file, after);
       const take = async (signals: Signal[], cursor: number): Promise<void> => {
         for (const signal of signals) await publish(dendrite, signal);
         await synapse.flush();
         saveCursor(file, cursor);
+        // Cursors are consecutive, and 0 asks only for what is kept.
+        const gone = place === 0 ? 0 : cursor - signals.length - place;
+        place = cursor;
+        if (gone > 0) onFailure(goneError(gone));
       };
       const over = followEvents(universe, { after, signal: stopping.signal, take, onFailure });
       return {

@@ -64,6 +64,31 @@ test("what the bus has not confirmed is published again", async () => {
   await eventually(() => expect(events().map(({ payload }) => payload.snapshot.event)).toEqual(["lease.granted"]));
 });
 
+test("events that gc deleted before they were published are reported, and the rest go on", async () => {
+  const alice = await repository();
+  const { dendrite, events } = await joined();
+  const onFailure = vi.fn();
+  const start = () => universeEvents({ cwd: alice.root, onFailure }).start(dendrite);
+  const names = () => events().map(({ payload }) => payload.snapshot.event);
+  await (await start()).stop();
+  await alice.run("lease.acquire", { symbols: ["tax"] });
+  await alice.run("lease.release", { symbols: ["tax"] });
+  await eventually(async () => {
+    await alice.universe.gc({ keepDays: 0, roots: [] });
+    expect(await queued(alice)).toEqual([]);
+  });
+
+  const again = await start();
+  onTestFinished(() => again.stop());
+  await alice.run("lease.acquire", { symbols: ["tax"] });
+  await eventually(() => expect(names()).toEqual(["lease.granted"]));
+  await alice.run("lease.release", { symbols: ["tax"] });
+  await eventually(() => expect(names()).toEqual(["lease.granted", "lease.released"]));
+  expect(onFailure.mock.calls.map(([{ message }]) => message)).toEqual([
+    "cosm gc deleted 2 events that had not been published",
+  ]);
+});
+
 test("an event that is too large for the bus goes shortened, and leaves no gap", async () => {
   const broker = await startBroker({ port: 0 });
   onTestFinished(() => broker.close());
