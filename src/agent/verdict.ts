@@ -1,5 +1,5 @@
 // What the evidence says of a run's head. Nothing that the model has said or printed comes into it.
-import type { GateRun } from "../model/gates.ts";
+import { type GateRun, hasFailedGate } from "../model/gates.ts";
 import { changesBetween, type FileTree } from "../verify/file-tree.ts";
 import { runWithOldTests } from "../verify/gates/old-tests.ts";
 import { describeGates } from "../verify/gates/run.ts";
@@ -32,9 +32,6 @@ export function reportOf({ failure, gates, concerns }: Verdict): string {
   const review = concerns.length > 0 ? ["This will not land without a person's review:", ...concerns] : [];
   return [failure ?? "The gates pass.", ...review, ...outputs].join("\n");
 }
-
-const hasFailed = ({ gates }: GateRun): boolean =>
-  gates.some(({ outcome }) => ["failed", "timed_out"].includes(outcome));
 
 function verifierFor(sitting: Sitting): Verifier {
   const { origin, signal } = sitting.parts;
@@ -69,7 +66,7 @@ export async function verifyHead(sitting: Sitting): Promise<Verdict> {
   concerns.push(...(await signsOfTampering(changesBetween(reference, candidate), reference, candidate)));
   const isVerified = outcome.state === "verified";
   const old = isVerified && concerns.length === 0 ? await withOldTests(sitting, reference, candidate) : undefined;
-  if (old && hasFailed(old.run)) {
+  if (old && hasFailedGate(old.run)) {
     concerns.push(old.concern);
     ({ gates } = old.run);
   }
@@ -79,7 +76,7 @@ export async function verifyHead(sitting: Sitting): Promise<Verdict> {
   return {
     revision,
     failure: failures.length > 0 ? failures.join("\n") : undefined,
-    isHopeless: !isVerified && !hasFailed(outcome) && faults.length + concerns.length === 0,
+    isHopeless: !isVerified && !hasFailedGate(outcome) && faults.length + concerns.length === 0,
     gates,
     concerns,
   };

@@ -7,13 +7,14 @@ import { filesOfRevision } from "../verify/standpoint-files.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Restored } from "./restore.ts";
 
-async function treesOf({ universe }: Fleet, { base, head }: Restored): Promise<[FileTree, FileTree]> {
-  return [await filesOfRevision(universe, base), await filesOfRevision(universe, head)];
+type Trees = { trunk: FileTree; candidate: FileTree };
+
+export async function treesOf({ universe }: Fleet, { base, head }: Restored): Promise<Trees> {
+  return { trunk: await filesOfRevision(universe, base), candidate: await filesOfRevision(universe, head) };
 }
 
 /** What can be seen without running anything. A change to the gates has an approval of its own. */
-export async function plainConcerns(fleet: Fleet, work: Restored): Promise<string[]> {
-  const [trunk, candidate] = await treesOf(fleet, work);
+export async function plainConcerns({ trunk, candidate }: Trees): Promise<string[]> {
   const { flags } = await describeGates({ candidate, trunk });
   return [
     ...flags.filter(({ code }) => code !== "gates_changed").map(({ message }) => message),
@@ -23,11 +24,10 @@ export async function plainConcerns(fleet: Fleet, work: Restored): Promise<strin
 
 export async function withOldTests(
   fleet: Fleet,
-  work: Restored,
+  trees: Trees,
   signal?: AbortSignal,
 ): ReturnType<typeof runWithOldTests> {
-  const [trunk, candidate] = await treesOf(fleet, work);
-  const old = await runWithOldTests({ candidate, trunk, dependenciesFrom: fleet.origin.location.root, signal });
+  const old = await runWithOldTests({ ...trees, dependenciesFrom: fleet.origin.location.root, signal });
   signal?.throwIfAborted();
   return old;
 }

@@ -2,7 +2,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "../model/collections.ts";
 import { CosmError } from "../model/errors.ts";
-import type { GateRun } from "../model/gates.ts";
+import { hasFailedGate } from "../model/gates.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import type { QueueEntry } from "../universe/verification/answers.ts";
 import type { Remedy } from "./added-steps.ts";
@@ -78,9 +78,6 @@ function unlessHalted<Result>(errand: Errand, work: () => Promise<Result>): Prom
   });
 }
 
-const hasFailedGate = ({ gates = [] }: Partial<GateRun>): boolean =>
-  gates.some(({ outcome }) => outcome === "failed" || outcome === "timed_out");
-
 /** The refusals that a worker can mend. */
 function asSetback(error: unknown): Landing {
   if (hasCode(error, "conflict", "contract")) return { remedy: "resolve", error };
@@ -121,11 +118,12 @@ async function verifyMerged(errand: Errand, branch: string, revision: string): P
 /** `verify` runs the gates on the work as it is, and throws if they fail. */
 async function assertTestsKept(errand: Errand, work: Restored, verify: () => Promise<unknown>): Promise<void> {
   const { fleet, molecule, signal } = errand;
-  const { plainConcerns, withOldTests } = await import("./concerns.ts");
-  const concerns = await plainConcerns(fleet, work);
+  const { plainConcerns, treesOf, withOldTests } = await import("./concerns.ts");
+  const trees = await treesOf(fleet, work);
+  const concerns = await plainConcerns(trees);
   // A second run of the gates is spent only on what a model wrote.
   const isModels = molecule.steps.some(({ kind }) => kind !== "command");
-  const old = isModels && concerns.length === 0 ? await withOldTests(fleet, work, signal) : undefined;
+  const old = isModels && concerns.length === 0 ? await withOldTests(fleet, trees, signal) : undefined;
   if (old && hasFailedGate(old.run)) {
     // Work that fails either way is for its agent to mend.
     await verify();

@@ -4,6 +4,7 @@ import { splitNeed, waitText, workerName } from "../model/molecules/names.ts";
 import { illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move, Worker } from "../model/molecules/shapes.ts";
 import { someOf } from "../model/text.ts";
+import type { Wait } from "../universe/molecules/index.ts";
 import type { Budget } from "./budget.ts";
 import { load } from "./events.ts";
 import { type Known, writeThrough } from "./files/write-through.ts";
@@ -33,8 +34,13 @@ const LOSSES: Record<Presence, string> = {
   by_hand: "It was taken from work by hand",
 };
 
-function assertFree({ molecule, waiting_on }: Known, presence: Presence | undefined, force = false): void {
-  const { molecule: id, state, worker, epoch } = molecule;
+/** One that has begun had its needs met, perhaps in a clone whose other molecules are unknown here. */
+export const unmetWaits = ({ molecule, waiting_on }: Pick<Known, "molecule" | "waiting_on">): Wait[] =>
+  waiting_on.filter(({ state }) => molecule.epoch === 0 || state !== "unknown");
+
+function assertFree(known: Known, presence: Presence | undefined, force = false): void {
+  const { molecule } = known;
+  const { molecule: id, state, worker } = molecule;
   if (!["pending", "queued", "running"].includes(state)) throw illegalMove(molecule, "be tackled");
   if ((presence === "alive" || presence === "by_hand") && !force) {
     const who =
@@ -44,8 +50,7 @@ function assertFree({ molecule, waiting_on }: Known, presence: Presence | undefi
     const hint = `Wait for it with cosm fleet wait ${id}, or replace it with --force.`;
     throw new CosmError("in_use", `${id} ${who}`, hint, { molecule: id, state, pid: worker?.pid });
   }
-  // One that has begun had its needs met, perhaps in a clone whose other molecules are unknown here.
-  const unmet = waiting_on.filter((wait) => epoch === 0 || wait.state !== "unknown");
+  const unmet = unmetWaits(known);
   if (!unmet[0]) return;
   const message = `${id} needs work that has not landed: ${someOf(unmet.map(waitText))}`;
   const hint = splitNeed(unmet[0].need).universe

@@ -54,6 +54,16 @@ export function remember<Key, Value>(known: Map<Key, Value>, key: Key, make: () 
   return known.get(key) as Value;
 }
 
+/** Keeps `value` as the newest of at most `most`. Gives the oldest, if that had to go. */
+export function keepNewest<Value>(map: Map<string, Value>, key: string, value: Value, most: number): Value | undefined {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size <= most) return undefined;
+  const [oldestKey, oldest] = map.entries().next().value as [string, Value];
+  map.delete(oldestKey);
+  return oldest;
+}
+
 /** Keeps the few values that were used last. */
 export class Recent<Value> {
   private readonly values = new Map<string, Value>();
@@ -65,9 +75,7 @@ export class Recent<Value> {
 
   async get(key: string, make: () => Promise<Value>): Promise<Value> {
     const value = this.values.get(key) ?? (await make());
-    this.values.delete(key);
-    this.values.set(key, value);
-    for (const oldest of this.values.keys()) if (this.values.size > this.most) this.values.delete(oldest);
+    keepNewest(this.values, key, value, this.most);
     return value;
   }
 }

@@ -12,6 +12,8 @@ export const gateResultSchema = z.object({
 });
 export type GateResult = z.infer<typeof gateResultSchema>;
 
+export const isFailure = ({ outcome }: GateResult): boolean => outcome === "failed" || outcome === "timed_out";
+
 export const gateFlagSchema = z.object({
   code: z.enum(["gates_changed", "tests_changed", "tests_removed"]),
   path: z.string(),
@@ -29,6 +31,8 @@ export const gateRunSchema = z.object({
   sandbox: z.string(),
 });
 export type GateRun = z.infer<typeof gateRunSchema>;
+
+export const hasFailedGate = ({ gates = [] }: Partial<GateRun>): boolean => gates.some(isFailure);
 
 /** What would run on a candidate. */
 export interface GateDescription extends Pick<GateRun, "flags" | "definitions" | "proposed_definitions"> {

@@ -1,5 +1,5 @@
 // Running the gates on a standpoint's files, and keeping the evidence.
-import type { GateRun } from "../model/gates.ts";
+import { type GateRun, isFailure } from "../model/gates.ts";
 import type { Universe } from "../universe/universe.ts";
 import type { Evidence } from "../universe/verification/answers.ts";
 import type { GateRequest } from "./gates/request.ts";
@@ -27,8 +27,7 @@ async function affectedTests(universe: Universe, { query, basis }: Inspection): 
 }
 
 /** Gates that could not run say nothing of the tree, and do not outrank what is known of it. */
-const isVerdict = ({ state, gates }: GateRun): boolean =>
-  state === "verified" || gates.some(({ outcome }) => outcome === "failed" || outcome === "timed_out");
+const isVerdict = ({ state, gates }: GateRun): boolean => state === "verified" || gates.some(isFailure);
 
 export async function verifyInspected(
   verifier: Verifier,

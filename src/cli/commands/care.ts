@@ -1,8 +1,8 @@
-import { resolve } from "node:path";
 import { CosmError } from "../../model/errors.ts";
 import { brief, plural } from "../../model/text.ts";
 import { type CommandSpec, operationCommand } from "../command.ts";
 import { colours, columns } from "../terminal.ts";
+import { demoRun } from "./demo-run.ts";
 import { REV } from "./flags.ts";
 
 const care = (): Promise<typeof import("../../operations/care.ts")> => import("../../operations/care.ts");
@@ -36,11 +36,7 @@ export const careCommands: CommandSpec[] = [
     group: "Start",
     summary: "Watch two agents work in one file of an example app",
     examples: ["cosm demo", "cosm demo ./camping"],
-    run: async ({ given, cwd, json }) => {
-      const folder = typeof given.dir === "string" ? resolve(cwd, given.dir) : undefined;
-      const print = (text: string): void => void (json || process.stdout.write(text));
-      return { value: await (await import("../demo/index.ts")).runDemo({ folder, print }), text: () => "" };
-    },
+    run: demoRun(async () => (await import("../demo/index.ts")).runDemo),
   },
   operationCommand({
     usage: "materialize <dir>",

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import type { CommandSpec, Flag } from "../command.ts";
+import { demoRun } from "./demo-run.ts";
 
 const group = "The fleet";
 const budget = "Budget";
@@ -63,10 +63,6 @@ export const fleetRunningCommands: CommandSpec[] = [
     group,
     summary: "Watch a mission on an example app be killed half-way and finish; needs no model or key",
     examples: ["cosm fleet demo", "cosm fleet demo ./camping"],
-    run: async ({ given, cwd, json }) => {
-      const folder = typeof given.dir === "string" ? resolve(cwd, given.dir) : undefined;
-      const print = (text: string): void => void (json || process.stdout.write(text));
-      return { value: await (await import("../fleet/demo.ts")).runFleetDemo({ folder, print }), text: () => "" };
-    },
+    run: demoRun(async () => (await import("../fleet/demo.ts")).runFleetDemo),
   },
 ];

@@ -1,8 +1,8 @@
 // The open questions of a bus, kept up to date: those asked before it was made, and those asked since.
+import { keepNewest } from "../../model/collections.ts";
 import type { Dendrite } from "../../signals/dendrite/dendrite.ts";
 import { Seen } from "../../signals/dendrite/seen.ts";
 import type { Signal, SignalType } from "../../signals/envelope.ts";
-import { keepNewest } from "../../signals/newest.ts";
 import type { Answer, Question } from "../../signals/participants/context.ts";
 
 const MOST_QUESTIONS = 10_000;

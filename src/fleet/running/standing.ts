@@ -6,6 +6,7 @@ import type { Wait } from "../../universe/molecules/index.ts";
 import type { Known } from "../files/write-through.ts";
 import type { Fleet } from "../fleet.ts";
 import { isOwn, presenceOf } from "../presence.ts";
+import { unmetWaits } from "../tackle.ts";
 import { isTaken } from "../turns.ts";
 
 /** How long a completed molecule is left to whoever ran its worker. A second lander would only waste a run of the gates. */
@@ -45,10 +46,6 @@ function needsStanding(waits: readonly Wait[], nameOf: (id: string) => string): 
   return { outcome: "held", why: `Needs ${texts.join(", ")}`, isMoving };
 }
 
-/** As `tackle` has it: one that has begun had its needs met, perhaps in a clone whose other molecules are unknown here. */
-export const unmetNeeds = ({ molecule, waiting_on }: Pick<Known, "molecule" | "waiting_on">): Wait[] =>
-  waiting_on.filter(({ state }) => molecule.epoch === 0 || state !== "unknown");
-
 /** What follows from the molecule alone. Undefined if it is ready for a worker. */
 export function standingOf(
   known: Pick<Known, "molecule" | "waiting_on">,
@@ -66,6 +63,6 @@ export function standingOf(
     return worker?.by_hand
       ? { outcome: "held", why: `Is being done by hand in ${worker.path}` }
       : { outcome: "running", isMoving: true };
-  const waits = unmetNeeds(known);
+  const waits = unmetWaits(known);
   return waits.length > 0 ? needsStanding(waits, nameOf) : undefined;
 }

@@ -57,14 +57,16 @@ async function askUniverse(
   listed: Map<string, Listed>,
   unread: string[],
 ): Promise<string[]> {
-  const [{ withFleet }, { look }] = await Promise.all([import("../fleet.ts"), import("../events.ts")]);
+  const [{ withFleet }, { look }, { summaryOf }] = await Promise.all([
+    import("../fleet.ts"),
+    import("../events.ts"),
+    import("../../model/molecules/fold.ts"),
+  ]);
   return withFleet(root, agent, async (fleet) => {
     const problems: string[] = [];
     for (const id of unread) {
       const found = await look(fleet, id).catch(({ message }: Error) => void problems.push(message));
-      if (!found) continue;
-      const { spec: _spec, steps: _steps, ...summary } = found.molecule;
-      listed.set(id, { summary, silentMs: found.silent_ms });
+      if (found) listed.set(id, { summary: summaryOf(found.molecule), silentMs: found.silent_ms });
     }
     for (const { silent_ms: silentMs, ...summary } of await fleet.universe.molecules({}))
       if (summary.seq >= (listed.get(summary.molecule)?.summary.seq ?? 0))

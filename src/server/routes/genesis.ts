@@ -13,7 +13,6 @@ const moves = z.object({ positions: z.array(z.tuple([z.string(), pointSchema])) 
 const task = z.object({ neuron: z.string(), words: z.string() });
 const answer = z.object({ question: z.string(), words: z.string() });
 
-/** As at a terminal Receptor: a JSON object is the input, and other words are its prompt. */
 function route(method: "get" | "post", name: string, work: (http: Context) => unknown): Route {
   return {
     method,

@@ -1,7 +1,6 @@
 // Who is on the bus, as told by their REGISTER, HEARTBEAT and DEREGISTER.
-import { compareText, groupBy } from "../../model/collections.ts";
+import { compareText, groupBy, keepNewest } from "../../model/collections.ts";
 import type { Signal } from "../envelope.ts";
-import { keepNewest } from "../newest.ts";
 import { hasAll, numberIn, textIn, textsIn } from "../participants/payloads.ts";
 import { HEARTBEAT_MS } from "./presence.ts";
 

@@ -1,5 +1,5 @@
+import { keepNewest } from "../../model/collections.ts";
 import type { Signal } from "../envelope.ts";
-import { keepNewest } from "../newest.ts";
 
 const MOST_STOPS = 10_000;
 

@@ -1,6 +1,6 @@
 // Who is on the bus, who asks whom, and how fast each answers.
+import { keepNewest } from "../../model/collections.ts";
 import type { Signal } from "../envelope.ts";
-import { keepNewest } from "../newest.ts";
 import { isAboutQuestions, nameIn } from "./describe.ts";
 import { QUESTIONS, REPLIES, type Seen, TASKS } from "./record.ts";
 

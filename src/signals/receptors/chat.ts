@@ -1,7 +1,7 @@
 // A conversation as a Receptor: each turn is a task that carries the turns before it.
+import { keepNewest } from "../../model/collections.ts";
 import { CosmError } from "../../model/errors.ts";
 import type { Dendrite } from "../dendrite/dendrite.ts";
-import { keepNewest } from "../newest.ts";
 import { Errand } from "./errand.ts";
 import type { ListeningReceptor } from "./http.ts";
 import type { Place } from "./port.ts";

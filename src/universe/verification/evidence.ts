@@ -1,5 +1,5 @@
 import { CosmError } from "../../model/errors.ts";
-import type { GateRun } from "../../model/gates.ts";
+import { type GateRun, hasFailedGate } from "../../model/gates.ts";
 import { queueEvent } from "../../store/events.ts";
 import { insertRows, takeNumbers } from "../../store/rows.ts";
 import type { Db, Tables } from "../../store/schema.ts";
@@ -26,8 +26,7 @@ export async function recordEvidence(
   { agent, tree, trunkTree, run }: { agent: string; tree: string; trunkTree: string; run: GateRun },
 ): Promise<void> {
   const { state, definitions, flags, ...rest } = run;
-  const hasFailure = run.gates.some(({ outcome }) => outcome === "failed" || outcome === "timed_out");
-  if (state === "verified" && hasFailure)
+  if (state === "verified" && hasFailedGate(run))
     throw new CosmError("invalid", "That run is no evidence that the gates passed", "Run them: cosm verify");
   const row = {
     tree,

@@ -1,6 +1,6 @@
 import { CosmError } from "../../model/errors.ts";
 import { isWithin } from "../../model/files.ts";
-import type { GateResult, GateRun } from "../../model/gates.ts";
+import { type GateResult, type GateRun, isFailure } from "../../model/gates.ts";
 import { clipped, someOf } from "../../model/text.ts";
 import { sourceReaderOf } from "../../syntax/readers.ts";
 import { chooseBackend } from "../sandbox/backends.ts";
@@ -23,8 +23,6 @@ interface Findings {
   sandbox: string;
   refusal?: string;
 }
-
-const isFailure = ({ outcome }: GateResult): boolean => outcome === "failed" || outcome === "timed_out";
 
 function isProgram(path: string): boolean {
   const language = sourceReaderOf(path)?.language;
