@@ -1,7 +1,7 @@
 // Real workers, which are really killed.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { livenessOf, startOf, thisMachine } from "../../fleet/processes.ts";
 import { COSM, cosm } from "../../testing/cli.ts";
 import { formulaFile, newFleet, pause, shell } from "../../testing/fleet.ts";
@@ -14,7 +14,10 @@ async function realFleet(env: Record<string, string> = {}) {
   const create = (steps: object[], more?: object, ...flags: string[]): string => {
     const { molecule } = fleet("new", formulaFile(steps, more), ...flags).json();
     onTestFinished(async () => {
-      if ((await made.read(molecule)).state === "running") fleet("cancel", molecule);
+      const { state, worker } = await made.read(molecule);
+      if (state === "running") fleet("cancel", molecule);
+      // A worker writes its molecule's pages after its last event, into a folder that is about to be removed.
+      if (worker) await vi.waitUntil(() => livenessOf(worker) === "dead", PATIENT);
     });
     return molecule;
   };
