@@ -1,11 +1,12 @@
 // Each epoch's own workspace: making it from the recorded work, and clearing it away without losing what was not.
 import { randomUUID } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { unique } from "../model/collections.ts";
 import { asCosmError, CosmError } from "../model/errors.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { plural } from "../model/text.ts";
+import { writeWhole } from "../model/write-whole.ts";
 import { readDiskFile, statOf } from "../workspace/disk.ts";
 import { diskPath } from "../workspace/disk-names.ts";
 import { createWorkspace } from "../workspace/others.ts";
@@ -143,7 +144,6 @@ export async function makeWorkspace(fleet: Fleet, molecule: Molecule): Promise<{
     troubles,
     marked,
   };
-  writeFileSync(`${postFileIn(path)}.new`, JSON.stringify(post), { flush: true });
-  renameSync(`${postFileIn(path)}.new`, postFileIn(path));
+  writeWhole(postFileIn(path), JSON.stringify(post), { flush: true });
   return { path, post };
 }

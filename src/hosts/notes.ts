@@ -1,10 +1,10 @@
 // What one process of an agent leaves for the next: small JSON files. They are no record. Losing one loses no code,
 // so they are not flushed, and a damaged one counts as missing. A sandboxed shell can read them without any lock.
-import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../model/errors.ts";
 import { shortHash } from "../model/hash.ts";
+import { writeWhole } from "../model/write-whole.ts";
 import type { Location } from "../workspace/location.ts";
 
 const KEPT_MS = 7 * 24 * 3600_000;
@@ -40,10 +40,8 @@ export class Notes<Note> {
   }
 
   put(key: string, note: Note): void {
-    const partial = join(this.folder, `partial-${randomBytes(6).toString("hex")}`);
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(partial, JSON.stringify(note), { mode: 0o600 });
-    renameSync(partial, this.fileOf(key));
+    writeWhole(this.fileOf(key), JSON.stringify(note), { mode: 0o600 });
   }
 
   delete(key: string): void {

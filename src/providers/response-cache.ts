@@ -1,8 +1,9 @@
 // Answers on disk, a file for each, named by a hash of the request. The least recently used go first.
-import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../model/errors.ts";
+import { writeWhole } from "../model/write-whole.ts";
 
 /** A cache that is full, read-only or damaged only costs a request. */
 function unlessDiskFails<Result>(work: () => Result): Result | undefined {
@@ -37,10 +38,8 @@ export class ResponseCache {
 
   put(request: unknown, answer: unknown): void {
     unlessDiskFails(() => {
-      const partial = join(this.#folder, randomUUID());
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      writeFileSync(partial, JSON.stringify(answer), { mode: 0o600 });
-      renameSync(partial, this.#fileOf(request));
+      writeWhole(this.#fileOf(request), JSON.stringify(answer), { mode: 0o600 });
       this.#trim();
     });
   }

@@ -1,8 +1,9 @@
 // Tokens that `cosm login` has saved: one file for each server, which only the user can read.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CosmError, systemCode } from "../model/errors.ts";
 import { userFolder } from "../model/user-folder.ts";
+import { writeWhole } from "../model/write-whole.ts";
 
 function loginFile(server: string): string {
   const folder = userFolder([process.env.XDG_CONFIG_HOME, process.env.APPDATA], ".config");
@@ -28,10 +29,8 @@ export function tokenFor(server: string, given?: string): string {
 /** Gives the file's path. */
 export function saveLogin(server: string, token: string): string {
   const file = loginFile(server);
-  const partial = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(partial, `${token}\n`, { mode: 0o600, flush: true });
-  renameSync(partial, file);
+  writeWhole(file, `${token}\n`, { mode: 0o600, flush: true });
   return file;
 }
 

@@ -1,9 +1,10 @@
 // A universe's home is the path of its file. Once it is on a server, a note beside that path says where. All of its
 // workspaces on this machine look there, so writing the one note attaches them all at once.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CosmError } from "../model/errors.ts";
 import type { Settings } from "../model/settings.ts";
+import { writeWhole } from "../model/write-whole.ts";
 import type { Universe } from "../universe/universe.ts";
 import { flushFolder, statOf } from "./disk.ts";
 
@@ -43,10 +44,8 @@ export function readAttachment(universeFile: string): Attachment | undefined {
 /** Undefined makes the universe local again. */
 export function writeAttachment(universeFile: string, attachment: Attachment | undefined): void {
   const file = noteOf(universeFile);
-  if (attachment) {
-    writeFileSync(`${file}.${process.pid}`, `${JSON.stringify(attachment, undefined, 2)}\n`, { flush: true });
-    renameSync(`${file}.${process.pid}`, file);
-  } else rmSync(file, { force: true });
+  if (attachment) writeWhole(file, `${JSON.stringify(attachment, undefined, 2)}\n`, { flush: true });
+  else rmSync(file, { force: true });
   flushFolder(dirname(file));
 }
 

@@ -1,9 +1,10 @@
 // A universe's events onto a bus: at least once, and in order.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { asCosmError, CosmError } from "../../model/errors.ts";
 import { shortHash } from "../../model/hash.ts";
 import { clipped, plural } from "../../model/text.ts";
+import { writeWhole } from "../../model/write-whole.ts";
 import type { Dendrite, Receptor } from "../../signals/dendrite/dendrite.ts";
 import type { Fields, Signal } from "../../signals/envelope.ts";
 import { fieldsIn } from "../../signals/participants/payloads.ts";
@@ -55,8 +56,7 @@ function savedCursor(file: string): number | undefined {
 
 function saveCursor(file: string, cursor: number): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(`${file}.${process.pid}`, `${cursor}\n`);
-  renameSync(`${file}.${process.pid}`, file);
+  writeWhole(file, `${cursor}\n`);
 }
 
 function goneError(count: number): CosmError {

@@ -1,6 +1,5 @@
 // Reading a checkout's files as git would store them.
-import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Attributes, type Conversions } from "../../git/checkout/attributes.ts";
 import { cleanForms } from "../../git/checkout/convert.ts";
@@ -8,6 +7,7 @@ import { type GitCheckout, textIn } from "../../git/checkout/refs.ts";
 import { type GitSettings, isCurrent, readSettings } from "../../git/checkout/settings.ts";
 import { type Entry, type FileKind, isRegular, sameEntry } from "../../model/files.ts";
 import { sha256 } from "../../model/hash.ts";
+import { writeWhole } from "../../model/write-whole.ts";
 import { type DiskFile, readDiskFile } from "../disk.ts";
 import { diskPath } from "../disk-names.ts";
 
@@ -16,11 +16,9 @@ const MOST_TEXT_BYTES = 100_000_000;
 export const CARRIAGE_RETURN = 0x0d;
 
 /** Other workspaces look into this one without its lock, so a file of its cache is never seen half written. */
-function writeWhole(file: string, bytes: Uint8Array | string): void {
-  const partial = `${file}.${randomBytes(6).toString("hex")}`;
+function writeCached(file: string, bytes: Uint8Array | string): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(partial, bytes);
-  renameSync(partial, file);
+  writeWhole(file, bytes);
 }
 
 export class Forms {
@@ -77,7 +75,7 @@ export class Forms {
 
   /** Notes that a file with the bytes of `raw` is stored as `clean`. One is kept per path. */
   remember(path: string, raw: Entry, clean: Uint8Array): void {
-    writeWhole(this.cacheFile(path), Buffer.concat([Buffer.from(this.keyOf(path, raw) + sha256(clean)), clean]));
+    writeCached(this.cacheFile(path), Buffer.concat([Buffer.from(this.keyOf(path, raw) + sha256(clean)), clean]));
   }
 
   private recall(path: string, raw: Entry): Buffer | undefined {
@@ -129,7 +127,7 @@ export class Forms {
     let settings: GitSettings | undefined = hash === sha256(json) ? JSON.parse(json) : undefined;
     if (!settings || !isCurrent(settings)) {
       settings = readSettings(this.checkout);
-      writeWhole(file, `${sha256(JSON.stringify(settings))}\n${JSON.stringify(settings)}`);
+      writeCached(file, `${sha256(JSON.stringify(settings))}\n${JSON.stringify(settings)}`);
     }
     this.loaded = { settings, attributes: new Attributes(this.checkout, settings) };
     return this.loaded;
