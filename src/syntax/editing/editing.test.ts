@@ -89,6 +89,11 @@ test.each([
   ["a.ts", "\uFEFFlet a;\n\nlet b;\n", "a", "\uFEFFlet b;\n"],
   ["a.ts", "export const a = 1, b = 2;\n", "a", "export const b = 2;\n"],
   ["a.ts", "go()\nconst a = 1\n;[1].map(go)\n", "a", "go()\n;[1].map(go)\n"],
+  ["a.ts", "go()\r\nconst a = 1;\r\n// Why.\r\n(go)()\r\n", "a", "go()\r\n// Why.\r\n;(go)()\r\n"],
+  ["a.js", "const b = function () {}\nfunction a() {}\n`x`.trim()\n", "a", "const b = function () {}\n;`x`.trim()\n"],
+  ["a.ts", "function b() {}\nconst a = 1;\n[1].map(b);\n", "a", "function b() {}\n[1].map(b);\n"],
+  ["a.ts", "class A {\n  x = 1\n  f() {}\n  *g() {}\n}\n", "A.f", "class A {\n  x = 1\n  ;*g() {}\n}\n"],
+  ["a.ts", "class A {\n  e() {}\n  f() {}\n  *g() {}\n}\n", "A.f", "class A {\n  e() {}\n  *g() {}\n}\n"],
   ["a.ts", "class A {\n  f() {}\n\n  g() {}\n}\n", "A.g", "class A {\n  f() {}\n}\n"],
   ["a.go", `${P}var (\n\ta = 1\n)\n\nvar b int\n`, "a", `${P}var b int\n`],
 ])("removeSymbol %s %j", async (path, text, name, expected) => {

@@ -58,7 +58,7 @@ function isLastOnLine(text: string, { end }: Span): boolean {
 /** Removes one item from a list that has others. */
 export function listDeletion(text: string, items: readonly Span[], item: Span): TextEdit[] {
   const index = items.findIndex(({ start }) => start === item.start);
-  const [previous, next] = [items[index - 1], items[index + 1]];
+  const previous = items[index - 1];
   const comma = skipSpace(text, item.end);
   const hasComma = text[comma] === ",";
   if (startsLine(text, item.start) && isLastOnLine(text, item)) {
@@ -69,7 +69,7 @@ export function listDeletion(text: string, items: readonly Span[], item: Span): 
   if (previous && !/#|\/\//.test(text.slice(previous.end, item.start))) {
     return [{ start: previous.end, end: item.end, text: "" }];
   }
-  return [{ start: item.start, end: next && hasComma ? skipBlanks(text, comma + 1) : item.end, text: "" }];
+  return [{ start: item.start, end: hasComma ? skipBlanks(text, comma + 1) : item.end, text: "" }];
 }
 
 /** Adds a first import after `offset`, with blank lines between it and whatever is on either side. */

@@ -1,8 +1,10 @@
 import type { Document } from "../../document.ts";
+import { deletion } from "../../editing/remove.ts";
 import type { Anchor, EditRules, Placement } from "../../editing/rules.ts";
 import type { OutlineSymbol, Span } from "../../outline.ts";
-import { skipBlanks, skipSpace } from "../../parsing/lines.ts";
-import { holds, type TextEdit } from "../../parsing/spans.ts";
+import { skipBlanks, skipSpace, withLineFeeds } from "../../parsing/lines.ts";
+import { codeOnly } from "../../parsing/scan.ts";
+import { applyEdits, holds, type TextEdit } from "../../parsing/spans.ts";
 import { imports } from "./import-edits.ts";
 import { meaningOf } from "./meaning.ts";
 import { attemptParse } from "./oxc.ts";
@@ -52,11 +54,22 @@ function anchorFor(doc: Document, _source: string, placement: Placement | undefi
   return list && { start: list.start, end: list.end, where: placement.where };
 }
 
-function removalOf(doc: Document, symbol: OutlineSymbol): TextEdit | undefined {
+/** Where a line end stands for a semicolon, the code on the two sides of a deletion could become one expression. */
+function keepingApart({ text, reader }: Document, edit: TextEdit): TextEdit {
+  const next = skipSpace(codeOnly(text, scan(text)), edit.end);
+  if (!/[([`+\-/*<]/.test(text.charAt(next))) return edit;
+  const apart = { start: edit.start, end: next, text: `${text.slice(edit.end, next)};` };
+  const [without, withIt] = [edit, apart].map((one) =>
+    meaningOf(applyEdits(text, [one]), reader.extension)?.replaceAll('{"type":"EmptyStatement"},', ""),
+  );
+  return withIt === undefined || withIt === without ? edit : { ...apart, text: withLineFeeds(apart.text) };
+}
+
+function removalOf(doc: Document, symbol: OutlineSymbol): TextEdit {
   const declarators = declaratorListOf(doc, symbol)?.declarators ?? [];
   const index = declarators.findIndex((declarator) => holds(symbol, declarator));
   const [previous, own, next] = [declarators[index - 1], declarators[index], declarators[index + 1]];
-  if (!own) return undefined;
+  if (!own) return keepingApart(doc, deletion(doc.text, symbol, editing));
   if (!next) return { start: previous?.end ?? own.start, end: own.end, text: "" };
   const afterComma = skipSpace(doc.text, doc.text.indexOf(",", symbol.end) + 1);
   return { start: skipBlanks(doc.text, symbol.start), end: Math.min(afterComma, next.start), text: "" };
