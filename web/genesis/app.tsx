@@ -1,4 +1,4 @@
-import { Sprout, Undo2, X } from "lucide-react";
+import { Redo2, Sprout, Undo2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Board, Edited } from "../../src/brain/design/studio.ts";
 import { IconButton } from "../shared/basics.tsx";
@@ -14,7 +14,12 @@ const [DONE_MS, REFUSAL_MS] = [4000, 15_000];
 
 function newsOf({ verb }: Change, { paths = [], notes = [] }: Partial<Edited>): News | undefined {
   if (paths.length === 0) return undefined;
-  const done = { init: "Started a project", undo: `Undid the edit of ${paths.join(", ")}`, remove: "Removed" };
+  const done = {
+    init: "Started a project",
+    undo: `Undid the edit of ${paths.join(", ")}`,
+    redo: `Redid the edit of ${paths.join(", ")}`,
+    remove: "Removed",
+  };
   return { done: `${done[verb as keyof typeof done] ?? `Wrote ${paths.join(", ")}`}.`, notes };
 }
 
@@ -74,14 +79,15 @@ export function App(): ReactNode {
     return edited;
   };
   const act: Act = (wanted) =>
-    change(wanted).then(Boolean, (error) => {
+    change(wanted).catch((error) => {
       setNews({ error });
-      return false;
+      return undefined;
     });
   const { data: known } = query;
   const tools = known && (
     <>
       <IconButton icon={Undo2} label="Undo" disabled={!known.can_undo} onClick={() => act({ verb: "undo" })} />
+      <IconButton icon={Redo2} label="Redo" disabled={!known.can_redo} onClick={() => act({ verb: "redo" })} />
       {trial && <RunButtons trial={trial} version={known.version} order={order} />}
     </>
   );

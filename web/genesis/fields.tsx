@@ -8,16 +8,32 @@ interface TextFieldProps {
   text: string;
   placeholder?: string;
   hasLines?: boolean;
-  onCommit(text: string): Promise<boolean>;
+  /** Of the module that `text` is from. */
+  version: string;
+  /** If the file's text changed under the typing, it is given the version that the typing began from. Falsy if refused. */
+  onCommit(text: string, version?: string): Promise<unknown>;
 }
 
-export function TextField({ label, text, placeholder, hasLines, onCommit }: TextFieldProps): ReactNode {
-  const [draft, setDraft] = useState<{ text: string; isSent?: true; isRefused?: true }>();
+interface Draft {
+  text: string;
+  /** Absent while the last text is on its way, since the file is then about to change. */
+  from?: { text: string; version: string };
+  isSent?: true;
+  isRefused?: true;
+}
+
+export function TextField({ label, text, placeholder, hasLines, version, onCommit }: TextFieldProps): ReactNode {
+  const [draft, setDraft] = useState<Draft>();
+  const type = (typed: string): void => {
+    const isFresh = !draft || draft.isRefused;
+    setDraft({ text: typed, from: isFresh ? { text, version } : draft.isSent ? undefined : draft.from });
+  };
   const commit = async (): Promise<void> => {
     if (!draft || draft.isSent) return;
     const sent = { ...draft, isSent: true } as const;
     setDraft(sent);
-    const isDone = draft.text === text || (await onCommit(draft.text));
+    const outdated = draft.from?.text === text ? undefined : draft.from?.version;
+    const isDone = draft.text === text || (await onCommit(draft.text, outdated));
     setDraft((now) => (now !== sent ? now : isDone ? undefined : { ...sent, isRefused: true }));
   };
   const Field = hasLines ? "textarea" : "input";
@@ -29,7 +45,7 @@ export function TextField({ label, text, placeholder, hasLines, onCommit }: Text
       placeholder={placeholder}
       spellCheck={false}
       value={draft?.text ?? text}
-      onChange={({ target }: ChangeEvent<{ value: string }>) => setDraft({ text: target.value })}
+      onChange={({ target }: ChangeEvent<{ value: string }>) => type(target.value)}
       onBlur={commit}
       onKeyDown={({ key }: KeyboardEvent) => {
         if (key === "Enter" && !hasLines) void commit();
@@ -47,6 +63,15 @@ function valueIn(text: string, type: SettingType): Value | undefined {
   return type === "count" && Number.isFinite(Number(text)) ? Number(text) : text.trim();
 }
 
+const textOf = (value: Value | undefined, type: SettingType): string =>
+  [value ?? ""].flat().join(type === "words" ? "\n" : ", ");
+
+/** Whether a field would give the value back as it is. It drops line ends, and splits a list where its items do not. */
+function fitsField(value: Value | undefined, type: SettingType): boolean {
+  if ([value].flat().some((item) => /[\r\n]/.test(`${item}`))) return false;
+  return !Array.isArray(value) || JSON.stringify(valueIn(textOf(value, type), type)) === JSON.stringify(value);
+}
+
 export function Computed({ code }: { code: string }): ReactNode {
   return (
     <p className="computed muted small">
@@ -58,11 +83,16 @@ export function Computed({ code }: { code: string }): ReactNode {
 interface SettingFieldProps {
   setting: Setting;
   reading: Reading;
-  onSet(value: Value | undefined): Promise<boolean>;
+  version: string;
+  onSet(value: Value | undefined, version?: string): Promise<unknown>;
 }
 
-export function SettingField({ setting, reading: { value, computed }, onSet }: SettingFieldProps): ReactNode {
+export function SettingField({ setting, reading, version, onSet }: SettingFieldProps): ReactNode {
   const { label, type, placeholder } = setting;
+  const {
+    value,
+    computed = fitsField(value, type) ? undefined : JSON.stringify(value).replace(/^(.{79})..+/u, "$1…"),
+  } = reading;
   if (type === "flag" && !computed) {
     return (
       <label className="row setting wide">
@@ -79,10 +109,11 @@ export function SettingField({ setting, reading: { value, computed }, onSet }: S
       ) : (
         <TextField
           label={label}
-          text={[value ?? ""].flat().join(type === "words" ? "\n" : ", ")}
+          text={textOf(value, type)}
+          version={version}
           placeholder={placeholder}
           hasLines={type === "words"}
-          onCommit={(text) => onSet(valueIn(text, type))}
+          onCommit={(text, from) => onSet(valueIn(text, type), from)}
         />
       )}
     </div>

@@ -4,11 +4,30 @@ import type { Part } from "../../src/brain/design/design.ts";
 import { ApiError } from "../shared/api.ts";
 import { Dialog } from "../shared/dialog.tsx";
 import { Notice, Refusal } from "../shared/states.tsx";
+import { stored } from "../shared/stored.ts";
 
-interface FunctionEditorProps {
-  part: Part;
+export interface Editing {
+  part: Pick<Part, "key" | "id" | "path">;
   was: string;
-  onSave(code: string): Promise<unknown>;
+  code: string;
+}
+
+/** The browser keeps what is typed, so that it outlasts a reload and a restart of Genesis. */
+export function useEditing(project: string): [Editing | undefined, (editing: Editing | undefined) => void] {
+  const kept = stored(`cosm.genesis.editing.${project}`);
+  const [editing, setEditing] = useState<Editing | undefined>(() => JSON.parse(kept.get() || "null") ?? undefined);
+  const isTyped = (one?: Editing): boolean => one?.code !== one?.was;
+  const set = (next: Editing | undefined): void => {
+    setEditing(next);
+    // An editor that was only opened leaves what another tab has typed.
+    if (isTyped(next) || isTyped(editing)) kept.set(isTyped(next) ? JSON.stringify(next) : "");
+  };
+  return [editing, set];
+}
+
+interface FunctionEditorProps extends Editing {
+  onType(code: string): void;
+  onSave(): Promise<unknown>;
   onClose(): void;
 }
 
@@ -21,10 +40,9 @@ function keepIndentation(event: KeyboardEvent<HTMLTextAreaElement>): void {
 }
 
 /** What was typed stays until it is saved or discarded: a stray Escape or click does not lose it. */
-export function FunctionEditor({ part, was, onSave, onClose }: FunctionEditorProps): ReactNode {
-  const [code, setCode] = useState(was);
+export function FunctionEditor({ part, was, code, onType, onSave, onClose }: FunctionEditorProps): ReactNode {
   const [opening, setOpening] = useState(0);
-  const saving = useMutation({ mutationFn: () => onSave(code), onSuccess: onClose });
+  const saving = useMutation({ mutationFn: onSave, onSuccess: onClose });
   const label = `The function of ${part.id}`;
   const press = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (event.key === "Escape" && code !== was) event.preventDefault();
@@ -50,7 +68,7 @@ export function FunctionEditor({ part, was, onSave, onClose }: FunctionEditorPro
           wrap="off"
           spellCheck={false}
           value={code}
-          onChange={({ target }) => setCode(target.value)}
+          onChange={({ target }) => onType(target.value)}
           onKeyDown={press}
         />
         {saving.error instanceof ApiError && saving.error.code === "stale" ? (

@@ -15,9 +15,15 @@ interface InspectorProps {
   parts: Part[];
   act: Act;
   onEditFunction(code: string): void;
+  onNewKey(key: string): void;
 }
 
-function Wires({ part, parts, act, socket }: Omit<InspectorProps, "onEditFunction"> & { socket: Socket }): ReactNode {
+function Wires({
+  part,
+  parts,
+  act,
+  socket,
+}: Pick<InspectorProps, "part" | "parts" | "act"> & { socket: Socket }): ReactNode {
   const [pending, setPending] = useState<{ to: string; isWired: boolean }>();
   const wired = part.wires.filter(({ role }) => role === socket.to).map(({ to }) => to);
   const here = parts.filter(({ role, key }) => role === socket.to && key !== part.key);
@@ -42,18 +48,23 @@ function Wires({ part, parts, act, socket }: Omit<InspectorProps, "onEditFunctio
 }
 
 export function Inspector(props: InspectorProps): ReactNode {
-  const { part, act, onEditFunction } = props;
+  const { part, act, onEditFunction, onNewKey } = props;
   const { key, id, role, kind, path, line, read_only, settings, tools } = part;
   const sockets = socketsOf(part);
   const code = useCode(part);
   const neuron = read_only ? undefined : code.data?.neuron;
+  const rename = async (to: string, version?: string): Promise<unknown> => {
+    const edited = await act({ verb: "rename", key, id: to.trim(), version });
+    if (edited?.placed) onNewKey(edited.placed);
+    return edited;
+  };
   return (
     <>
       <fieldset className="rows" disabled={read_only !== undefined}>
         <section className="padded stack">
           <div className="row naming">
             <Shape of={role} size={28} />
-            <TextField label="Name" text={id} onCommit={(to) => act({ verb: "rename", key, id: to.trim() })} />
+            <TextField label="Name" text={id} version={part.version} onCommit={rename} />
             <IconButton icon={Trash2} label={`Remove ${id}`} onClick={() => act({ verb: "remove", key })} />
           </div>
           {read_only && (
@@ -67,7 +78,8 @@ export function Inspector(props: InspectorProps): ReactNode {
                 key={setting.name}
                 setting={setting}
                 reading={settings[setting.name] ?? {}}
-                onSet={(value) => act({ verb: "set", key, name: setting.name, value })}
+                version={part.version}
+                onSet={(value, version) => act({ verb: "set", key, name: setting.name, value, version })}
               />
             )) ?? (
               <p className="muted small wide">
@@ -128,7 +140,7 @@ export function Guide(): ReactNode {
           Escape: "Back to the canvas",
           Arrows: "Move it",
           Delete: "Set it aside",
-          U: "Undo",
+          "U, Y": "Undo, redo",
           R: "Run, or run again",
           T: "Write a task",
         }}

@@ -1,11 +1,14 @@
 import { useEffect } from "react";
 
-/** Single keys, which do nothing while a person is typing or a dialog is open. Ctrl-Z counts as U. */
+const WITH_CONTROL: Record<string, string> = { z: "u", "shift z": "y", y: "y" };
+
+/** Single keys, which do nothing while a person is typing or a dialog is open. Ctrl-Z counts as U, and a redo as Y. */
 export function useKeys(actions: Map<string, () => void>): void {
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const { target, ctrlKey, metaKey, altKey, shiftKey, repeat } = event;
-      const key = ctrlKey || metaKey ? (event.key === "z" && !shiftKey ? "u" : "") : event.key.toLowerCase();
+      const typed = event.key.toLowerCase();
+      const key = ctrlKey || metaKey ? (WITH_CONTROL[shiftKey ? `shift ${typed}` : typed] ?? "") : typed;
       const isTyping = target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select");
       const action = actions.get(key);
       if (!action || altKey || repeat || (isTyping && key !== "escape") || document.querySelector("dialog")) return;

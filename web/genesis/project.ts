@@ -48,24 +48,26 @@ export function useOrder(): Order {
   return { send: (...order) => mutate(order), error };
 }
 
-type Unversioned<Each> = Each extends unknown ? Omit<Each, "version"> : never;
-export type Change = Unversioned<Edit> | { verb: "init" | "undo" } | { verb: "move"; positions: Board["positions"] };
+type Unversioned<Each> = Each extends unknown ? Omit<Each, "version"> & { version?: string } : never;
+export type Change =
+  Unversioned<Edit> | { verb: "init" | "undo" | "redo" } | { verb: "move"; positions: Board["positions"] };
 
-/** Changes go one at a time, each against the version of its module that the page has by then. */
+/** Changes go one at a time, each against the version of its module that the page has by then, unless it names one. */
 export function useChange(): (change: Change) => Promise<Partial<Edited>> {
   const client = useQueryClient();
   return useMutation({
     scope: { id: "change" },
     mutationFn: (change: Change) => {
       const { verb } = change;
-      if (verb === "init" || verb === "undo" || verb === "move") return ask<Partial<Edited>>(verb, change);
+      if (verb === "init" || verb === "undo" || verb === "redo" || verb === "move")
+        return ask<Partial<Edited>>(verb, change);
       const parts = client.getQueryData<Board>(["board"])?.parts;
       const version = parts?.find(({ key }) => "key" in change && key === change.key)?.version ?? "";
-      return ask<Edited>("edit", { ...change, version });
+      return ask<Edited>("edit", { ...change, version: ("version" in change && change.version) || version });
     },
     onSettled: () => client.invalidateQueries({ queryKey: ["board"] }),
   }).mutateAsync;
 }
 
-/** Makes a change and tells the person how it went. Resolves to whether it was made. */
-export type Act = (change: Change) => Promise<boolean>;
+/** Makes a change and tells the person how it went. Resolves to undefined if it was not made. */
+export type Act = (change: Change) => Promise<Partial<Edited> | undefined>;

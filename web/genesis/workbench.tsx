@@ -1,12 +1,11 @@
 // The palette, the canvas, the trial under it and the inspector beside it.
 import { type ReactNode, useState } from "react";
-import type { Part } from "../../src/brain/design/design.ts";
 import { KINDS, type KindName } from "../../src/brain/design/kinds.ts";
 import type { Point } from "../../src/brain/design/positions.ts";
 import type { Board, Edited } from "../../src/brain/design/studio.ts";
 import type { TrialReport } from "../../src/brain/project/trial.ts";
 import { Drawing } from "./drawing.tsx";
-import { FunctionEditor } from "./function-editor.tsx";
+import { FunctionEditor, useEditing } from "./function-editor.tsx";
 import { Guide, Inspector } from "./inspector.tsx";
 import { cardOf, focusSoon, useKeys } from "./keys.ts";
 import { KIND_NAMES, Naming, Palette } from "./palette.tsx";
@@ -28,7 +27,7 @@ interface WorkbenchProps {
 export function Workbench({ board, trial, change, act, onRun, children }: WorkbenchProps): ReactNode {
   const [selected, setSelected] = useState<string>();
   const [placing, setPlacing] = useState<{ kind: KindName; point?: Point }>();
-  const [editing, setEditing] = useState<{ part: Part; was: string }>();
+  const [editing, setEditing] = useEditing(board.name);
   const [unsaved, setUnsaved] = useState<Board["positions"]>();
   const spots = useSpots(board.parts, unsaved ?? board.positions);
   const part = board.parts.find(({ key }) => key === selected);
@@ -62,6 +61,7 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
     new Map([
       ...KIND_NAMES.map((kind, at) => [`${at + 1}`, () => setPlacing({ kind })] as const),
       ["u", () => void act({ verb: "undo" })],
+      ["y", () => void act({ verb: "redo" })],
       ["r", onRun],
       ["t", () => focusSoon("#task")],
       ["escape", stepBack],
@@ -89,7 +89,10 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
             part={part}
             parts={board.parts}
             act={act}
-            onEditFunction={(was) => setEditing({ part, was })}
+            onEditFunction={(was) =>
+              setEditing({ part: { key: part.key, id: part.id, path: part.path }, was, code: was })
+            }
+            onNewKey={setSelected}
           />
         ) : (
           <Guide />
@@ -102,7 +105,8 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
       {editing && (
         <FunctionEditor
           {...editing}
-          onSave={(code) => change({ verb: "rewrite", key: editing.part.key, was: editing.was, code })}
+          onType={(code) => setEditing({ ...editing, code })}
+          onSave={() => change({ verb: "rewrite", key: editing.part.key, was: editing.was, code: editing.code })}
           onClose={() => setEditing(undefined)}
         />
       )}

@@ -34,24 +34,31 @@ export interface Module {
   problem?: { line: number; message: string };
 }
 
-/** The top-level values that are exported, alone or in an array, by the name that they have in the module. */
+/**
+ * The top-level values that are exported, alone or in an array, by the name that they have in the module. Where the
+ * value is not written beside its name, as with an import or a destructuring, the name stands for it.
+ */
 function exportedValues({ body }: Program): Map<string, Node> {
   const values = new Map<string, Node>();
   const exported = new Set(["default"]);
+  const exportName = (identifier: Node & { name: string }): void => {
+    exported.add(identifier.name);
+    if (!values.has(identifier.name)) values.set(identifier.name, identifier);
+  };
   for (const statement of body) {
     if (statement.type === "ExportDefaultDeclaration") {
       const value = bare(statement.declaration);
-      if (value.type === "Identifier") exported.add(value.name);
+      if (value.type === "Identifier") exportName(value);
       else values.set("default", value);
     }
     const isExport = statement.type === "ExportNamedDeclaration";
     for (const { local } of isExport && !statement.source ? statement.specifiers : [])
-      if (local.type === "Identifier") exported.add(local.name);
+      if (local.type === "Identifier") exportName(local);
     const declared = isExport ? statement.declaration : statement;
     for (const { id, init } of declared?.type === "VariableDeclaration" ? declared.declarations : []) {
-      if (id.type !== "Identifier" || !init) continue;
-      values.set(id.name, init);
-      if (isExport) exported.add(id.name);
+      const [name, value] = id.type === "Identifier" ? [id.name, init ?? id] : [`${id.start}`, id];
+      values.set(name, value);
+      if (isExport) exported.add(name);
     }
   }
   for (const [name, value] of [...values]) {
@@ -59,7 +66,7 @@ function exportedValues({ body }: Program): Map<string, Node> {
     if (!exported.has(name) || list.type !== "ArrayExpression") continue;
     exported.delete(name);
     for (const [at, item] of list.elements.entries()) {
-      if (item?.type === "Identifier") exported.add(item.name);
+      if (item?.type === "Identifier") exportName(item);
       else if (item) {
         exported.add(`${name}[${at}]`);
         values.set(`${name}[${at}]`, item);
@@ -101,7 +108,7 @@ function declarationsIn(program: Program, path: string): Declaration[] {
 }
 
 export function parseModule(path: string, text: string): Module {
-  const { result, problems } = attemptParse(text, extname(path));
+  const { result, problems } = attemptParse(text, /\.d\.m?ts$/.exec(path)?.[0] ?? extname(path));
   const [first] = problems;
   return {
     path,

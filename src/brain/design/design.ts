@@ -18,7 +18,7 @@ export interface Reading {
 }
 
 export interface Part {
-  /** Its module and variable, which a new id does not change. */
+  /** Its module and variable, which a new id does not change; but see `keyIn`. */
   key: string;
   id: string;
   role: Role;
@@ -78,6 +78,12 @@ function socketsIn({ role, kind, spec }: Declaration): Socket[] {
   return SOCKETS.filter(({ from, name }) => from === role && takes(name));
 }
 
+/** In an array it goes by its id where it can, since a hand edit may put another participant at its index. */
+function keyIn({ path, declarations }: Source, { name, id }: Declaration): string {
+  const isUnique = id !== undefined && declarations.filter((one) => one.id === id).length === 1;
+  return `${path}#${isUnique ? name.replace(/\[\d+\]$/, () => `[${JSON.stringify(id)}]`) : name}`;
+}
+
 function partOf(source: Source, declaration: Declaration): Part {
   const { path, text, version } = source;
   const { name, kind, role, id, spec } = declaration;
@@ -87,7 +93,7 @@ function partOf(source: Source, declaration: Declaration): Part {
     return [name, { value, computed: computed && (source.program ? clipped(textIn(text, computed), 80) : "…") }];
   });
   return {
-    key: `${path}#${name}`,
+    key: keyIn(source, declaration),
     id: id ?? (name === "default" ? path.replace(/^.*\/|\.\w+$/g, "") : name),
     role,
     kind,

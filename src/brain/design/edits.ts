@@ -11,6 +11,7 @@ import { FOLDERS } from "../project/modules.ts";
 import { type Declaration, hasCompany, type Module, parseModule } from "./declarations.ts";
 import { type Found, findParts, type Part, propertyFor } from "./design.ts";
 import type { Rewrite } from "./files.ts";
+import { mayImport } from "./imports.ts";
 import {
   KINDS,
   type KindName,
@@ -102,10 +103,10 @@ export class Draft {
     }
   }
 
-  /** Its file keeps its name, since an editor or an import may have it. */
-  rename(key: string, id: string): void {
+  /** Gives its key, if that has changed. Its file keeps its name, since an editor or an import may have it. */
+  rename(key: string, id: string): string | undefined {
     const { part, spec } = this.#editable(key);
-    if (id === part.id) return;
+    if (id === part.id) return undefined;
     this.#checkFree(id, key);
     const own = bare(propertyOf(spec, "id")?.value ?? spec);
     const isShared = this.#all().filter((one) => one.part.id === part.id).length > 1;
@@ -119,6 +120,7 @@ export class Draft {
       if (edits.length > 0) this.#write(source, splice(source.text, edits));
     }
     if (!isShared) this.#noteMentions(part);
+    return this.#all().find((one) => one.part.id === id && one.part.key !== key)?.part.key;
   }
 
   async rewriteNeuron(key: string, change: { was: string; code: string }): Promise<void> {
@@ -129,23 +131,30 @@ export class Draft {
   /** Its module is kept in `removed/`, whole, even when other participants stay in it. */
   async remove(key: string): Promise<void> {
     const { source, declaration, part } = this.#editable(key);
-    const { path } = source;
-    const importer = [...this.#sources.values()].find((other) => other !== source && other.imports.includes(path));
+    const { path, mode } = source;
+    const importer = [...this.#sources.values()].find((other) => other !== source && mayImport(other, path));
     if (importer) throw new CosmError("in_use", `${importer.path} imports ${path}`, "Take that import out first.");
-    const aside = this.#freePath(`${REMOVED_FOLDER}/${posix.basename(path)}`);
-    this.#rewrites.set(aside, { path: aside, after: source.text });
+    this.keepAside(path);
     if (hasCompany(source, declaration)) this.#write(source, await withoutDeclaration(source, declaration));
     else {
-      this.#rewrites.set(path, { path, before: source.text });
+      this.#rewrites.set(path, { path, before: source.text, mode });
       this.#sources.delete(path);
     }
-    this.notes.push(`The module is kept as ${aside}.`);
     if (this.#all().some((one) => one.part.id === part.id)) return;
     for (const { part: other } of this.#all()) {
       const socket = socketBetween(other.role, part.role);
       if (socket && !other.read_only && !other.settings[socket.name]?.computed) this.unwire(other.key, part.id);
     }
     this.#noteMentions(part);
+  }
+
+  /** Copies a module, as it is now, to `removed/`. */
+  keepAside(path: string): void {
+    const source = this.#sources.get(path);
+    if (!source) return;
+    const aside = this.#freePath(`${REMOVED_FOLDER}/${posix.basename(path)}`);
+    this.#rewrites.set(aside, { path: aside, after: source.text, mode: source.mode });
+    this.notes.push(`The module is kept as ${aside}.`);
   }
 
   #all(): Found[] {

@@ -9,6 +9,8 @@ export interface Rewrite {
   path: string;
   before?: string;
   after?: string;
+  /** For a file that is not there. One that is keeps its own. */
+  mode?: number;
 }
 
 export function staleError(path: string): CosmError {
@@ -37,7 +39,7 @@ function rewrite(root: string, change: Rewrite): void {
   }
   fs.mkdirSync(dirname(file), { recursive: true });
   const draft = join(dirname(file), `.genesis-${randomUUID()}`);
-  const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode;
+  const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode ?? change.mode;
   try {
     fs.writeFileSync(draft, change.after, { flag: "wx", flush: true, mode });
     if (mode !== undefined) fs.chmodSync(draft, mode);
@@ -49,7 +51,7 @@ function rewrite(root: string, change: Rewrite): void {
 }
 
 export function reversed(changes: readonly Rewrite[]): Rewrite[] {
-  return changes.map(({ path, before, after }) => ({ path, before: after, after: before })).reverse();
+  return changes.map((change) => ({ ...change, before: change.after, after: change.before })).reverse();
 }
 
 /** In order, so a copy can be put before a deletion. If one fails, those before it are taken back. */

@@ -32,9 +32,19 @@ const valueUnder = (node: Node, key: string): Node[] =>
 
 /** A task's `neuron`, and the first argument of a context's methods. */
 function namesInCode(node: Node, role: Role): Node[] {
-  if (node.type !== "CallExpression") return role === "neuron" ? valueUnder(node, "neuron") : [];
-  const called = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
-  return called.type === "Identifier" && NAMING_CALLS[role].includes(called.name) ? node.arguments.slice(0, 1) : [];
+  const neuronOf = (task: Node): Node[] =>
+    role === "neuron" && task.type === "ObjectExpression"
+      ? task.properties.flatMap((one) => valueUnder(one, "neuron"))
+      : [];
+  if (node.type === "ObjectExpression") return propertyOf(node, "input") ? neuronOf(node) : [];
+  if (node.type !== "CallExpression") return [];
+  const { callee } = node;
+  const called = callee.type === "MemberExpression" ? callee.property : callee;
+  const name = called.type === "Identifier" ? called.name : "";
+  // Every function has a `call`, as in `String.prototype.trim.call`.
+  const isBorrowed = name === "call" && callee.type === "MemberExpression" && callee.object.type !== "Identifier";
+  const first = NAMING_CALLS[role].includes(name) && !isBorrowed ? node.arguments.slice(0, 1) : [];
+  return [...first, ...node.arguments.map(bare).flatMap(neuronOf)];
 }
 
 /** The texts that equal an id: those that `sure`ly mean the participant, and the `others`. */

@@ -1,5 +1,5 @@
 // A project's modules as they are on disk now. Each is parsed again only when its text has changed.
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { textOf } from "../../model/text.ts";
 import { hostedModules, modulesIn, ONCE_FOLDER } from "../project/modules.ts";
@@ -11,16 +11,18 @@ export interface Source extends Module {
   isHosted: boolean;
   /** Why the file may not be written. */
   readOnly?: string;
+  mode?: number;
 }
 
 const OWNER_WRITES = 0o200;
 const NOT_UTF_8 = { line: 1, message: "It is not saved as UTF-8." };
 
-function obstacleToWriting(file: string, bytes: Buffer, { path, problem }: Module): string | undefined {
+function obstacleToWriting(root: string, bytes: Buffer, { path, problem }: Module): string | undefined {
   if (textOf(bytes) === undefined) return `${path} is not saved as UTF-8.`;
   if (problem) return `${path} has a syntax error on line ${problem.line}: ${problem.message}`;
-  const stat = lstatSync(file, { throwIfNoEntry: false });
+  const stat = lstatSync(join(root, path), { throwIfNoEntry: false });
   if (stat?.isSymbolicLink()) return `${path} is a link to another file.`;
+  if (!isOwn(root, path)) return `${path} is in a linked folder outside the project.`;
   return stat && !(stat.mode & OWNER_WRITES) ? `${path} is a read-only file.` : undefined;
 }
 
@@ -28,7 +30,7 @@ function obstacleToWriting(file: string, bytes: Buffer, { path, problem }: Modul
 function reread(path: string, text: string, last: Module | undefined): Module {
   if (last?.text === text) return last;
   const module = parseModule(path, text);
-  return module.program || !last ? module : { ...module, declarations: last.declarations };
+  return module.program || !last ? module : { ...module, declarations: last.declarations, imports: last.imports };
 }
 
 /** Code that is shared with other projects, even by way of a link, is not this one's to change. */
@@ -53,7 +55,8 @@ export function sourceReader(root: string): () => Source[] {
         ...module,
         problem,
         isHosted: hosted.has(path),
-        readOnly: obstacleToWriting(file, bytes, module),
+        readOnly: obstacleToWriting(root, bytes, module),
+        mode: statSync(file, { throwIfNoEntry: false })?.mode,
       });
       for (const other of module.imports) if (!paths.has(other) && isOwn(root, other)) paths.add(other);
     }

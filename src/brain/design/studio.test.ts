@@ -33,6 +33,11 @@ test.each([
   ["unwire", '{ id: "desk", engrams: ["diary", "notes"] }', '{ id: "desk", engrams: ["notes"] }'],
   ["unwire", '{ id: "desk", engrams: ["diary" /* a */, "notes"] }', '{ id: "desk", engrams: [ /* a */ "notes"] }'],
   ["unwire", '{ id: "desk", engrams: [\n  "diary", // a\n] }', '{ id: "desk", engrams: [\n   // a\n] }'],
+  [
+    "unwire",
+    '{ id: "desk", engrams: [\n  "notes", // a\n  "diary",] }',
+    '{ id: "desk", engrams: [\n  "notes", // a\n  ] }',
+  ],
 ])("%s in %j", async (verb, before, after) => {
   const { edit, read } = withDesk(before);
   await edit("desk", verb, { to: "diary" });
@@ -78,6 +83,33 @@ test.each([
   expect(statSync(join(root, DESK)).mode & 0o777).toBe(0o775);
   while (studio.board().can_undo) studio.undo();
   expect([read(), read("engrams/notes.ts")]).toEqual([saved(BY_HAND), OTHERS["engrams/notes.ts"]]);
+});
+
+test("an undo can be redone until the next edit, and keeps a copy of a function that was typed", async () => {
+  const { studio, part, edit, read } = open({ ...OTHERS, [DESK]: BY_HAND });
+  const { neuron: was } = await studio.code(part("desk").key);
+  await edit("desk", "rewrite", { was, code: was.replace("  return", "  await input;\n  return") });
+  const typed = read();
+  expect(studio.undo().notes).toEqual(["The module is kept as removed/desk.ts."]);
+  expect([read(), read("removed/desk.ts")]).toEqual([BY_HAND, typed]);
+  studio.redo();
+  expect(read()).toBe(typed);
+  studio.undo();
+  await edit("desk", "wire", { to: "diary" });
+  expect(() => studio.redo()).toThrow("nothing to redo");
+  expect(read("removed/desk-2.ts")).toBe(typed);
+});
+
+test("a participant in an array is known by its id, and a new id keeps its place on the canvas", async () => {
+  const list = (...ids: string[]) => `export default [${ids.map((id) => `axon({ id: "${id}", neuron: () => 0 })`)}];`;
+  const { root, studio, part, edit, read } = open({ [DESK]: list("one", "two") });
+  const { key } = part("two");
+  studio.move([[key, [5, 6]]]);
+  writeFiles(root, { [DESK]: list("zero", "one", "two") });
+  await studio.edit({ verb: "rewrite", key, was: "() => 0", code: "() => 2" });
+  expect(read()).toBe(list("zero", "one", "two").replace("0 })]", "2 })]"));
+  const { placed } = await edit("two", "rename", { id: "last" });
+  expect([placed, new Map(studio.board().positions).get(placed)]).toEqual([part("last").key, [5, 6]]);
 });
 
 test("a newer hand edit is never written over", async () => {
@@ -178,6 +210,50 @@ test("removal leaves a participant that is not drawn, and arrays are drawn but s
   await edit("c", "wire", { to: "notes" });
   expect(read()).toBe(rest.replace('"c"', '"c", engrams: ["notes"]'));
   expect(studio.board().parts.map(({ id }) => id)).toEqual(["b", "c", "diary", "notes"]);
+});
+
+test.each([
+  'import { b } from "../lib/b.ts";\nexport { b };\n',
+  'import { b } from "../lib/b.ts";\nexport default [b];\n',
+  'export const [b, c] = ["b", "c"].map((id) => axon({ id }));\n',
+  'export let b;\nb = axon({ id: "b" });\n',
+])("removal leaves %j", async (rest) => {
+  const { edit, read } = open({ [DESK]: `${rest}export const a = axon({ id: "a" });\n` });
+  await edit("a", "remove");
+  expect(read()).toBe(rest);
+});
+
+test.each(['import { x } from "../engrams/notes.js";\nconst y = (;', 'import { x } from "#engrams/notes.ts";'])(
+  "what %j may import is not removed",
+  async (importer) => {
+    await refusal(open({ ...OTHERS, [DESK]: importer }).edit("notes", "remove"), "in_use");
+  },
+);
+
+test("a private module stays private when it is removed and brought back", async () => {
+  const { root, studio, edit } = open(OTHERS);
+  const modeOf = (path: string) => statSync(join(root, path)).mode & 0o777;
+  chmodSync(join(root, "engrams/notes.ts"), 0o600);
+  await edit("notes", "remove");
+  expect(modeOf("removed/notes.ts")).toBe(0o600);
+  studio.undo();
+  expect(modeOf("engrams/notes.ts")).toBe(0o600);
+});
+
+test("a folder that leads out of the project is read-only, and a file of types is no problem", async () => {
+  const { root, studio, edit } = open({ [DESK]: 'import "../types.d.ts";', "types.d.ts": "export const v: string;" });
+  symlinkSync(join(scratch(OTHERS), "engrams"), join(root, "engrams"));
+  await expect(edit("notes", "remove")).rejects.toThrow("linked folder");
+  expect(studio.board().problems).toEqual([]);
+});
+
+test("a neuron's new name reaches tasks and calls, and data that only looks like them is listed", async () => {
+  const code = (id: string) => `export default axon({ id: "${id}" });
+    dendrite.dispatch({ neuron: "${id}" }), context.call("${id}"), { neuron: "${id}", input };
+    [{ neuron: "a", rate: 3 }], String.prototype.trim.call("a");`;
+  const { edit, read } = open({ [DESK]: code("a") });
+  expect((await edit("a", "rename", { id: "b" })).notes).toEqual([`${DESK}:3 still says "a".`]);
+  expect(read()).toBe(code("b"));
 });
 
 test("neither a new name nor a new function changes the code beside it", async () => {

@@ -30,10 +30,11 @@ export interface Board extends Design {
   name: string;
   positions: [key: string, point: Point][];
   can_undo: boolean;
+  can_redo: boolean;
 }
 
 export interface Edited {
-  /** Of the participant that was placed. */
+  /** The key of the participant that was placed, or of one to which a new id has given a new key. */
   placed?: string;
   paths: string[];
   notes: string[];
@@ -45,6 +46,12 @@ export interface Code {
   neuron?: string;
 }
 
+interface Step {
+  rewrites: Rewrite[];
+  /** The module that the person typed code into, which may be nowhere else. */
+  typedIn?: string;
+}
+
 const MOST_UNDOS = 100;
 
 async function carryOut(draft: Draft, edit: Edit): Promise<string | undefined> {
@@ -53,7 +60,7 @@ async function carryOut(draft: Draft, edit: Edit): Promise<string | undefined> {
   if (edit.verb !== "rewrite" && edit.version !== part.version) throw staleError(part.path);
   if (edit.verb === "rewrite") await draft.rewriteNeuron(edit.key, edit);
   else if (edit.verb === "remove") await draft.remove(edit.key);
-  else if (edit.verb === "rename") draft.rename(edit.key, edit.id);
+  else if (edit.verb === "rename") return draft.rename(edit.key, edit.id);
   else if (edit.verb === "set") draft.set(edit.key, edit.name, edit.value);
   else draft[edit.verb](edit.key, edit.to);
   return undefined;
@@ -62,7 +69,8 @@ async function carryOut(draft: Draft, edit: Edit): Promise<string | undefined> {
 export class Studio {
   readonly #root: string;
   readonly #read: () => Source[];
-  readonly #done: Rewrite[][] = [];
+  readonly #done: Step[] = [];
+  readonly #undone: Step[] = [];
 
   constructor(root: string) {
     this.#root = root;
@@ -71,7 +79,8 @@ export class Studio {
 
   board(): Board {
     const positions = [...readPositions(this.#root)];
-    return { name: basename(this.#root), ...designOf(this.#read()), positions, can_undo: this.#done.length > 0 };
+    const history = { can_undo: this.#done.length > 0, can_redo: this.#undone.length > 0 };
+    return { name: basename(this.#root), ...designOf(this.#read()), positions, ...history };
   }
 
   async code(key: string): Promise<Code> {
@@ -89,21 +98,40 @@ export class Studio {
     const placed = await carryOut(draft, edit);
     const { rewrites, notes } = draft;
     rewriteAll(this.#root, rewrites);
-    if (rewrites.length > 0 && this.#done.push(rewrites) > MOST_UNDOS) this.#done.shift();
+    if (rewrites.length > 0) {
+      this.#undone.length = 0;
+      const typedIn = edit.verb === "rewrite" ? rewrites[0]?.path : undefined;
+      if (this.#done.push({ rewrites, typedIn }) > MOST_UNDOS) this.#done.shift();
+    }
+    const point = placed && "key" in edit && readPositions(this.#root).get(edit.key);
+    if (point) this.move([[placed, point]]);
     return { placed, paths: rewrites.map(({ path }) => path), notes };
   }
 
-  /** An edit whose files were changed by hand afterwards is refused once, and then forgotten. */
   undo(): Edited {
-    const last = this.#done.pop();
-    if (!last) throw new CosmError("not_found", "There is nothing to undo", "Genesis undoes only its own edits.");
+    return this.#takeBack(this.#done, this.#undone, "undo");
+  }
+
+  redo(): Edited {
+    return this.#takeBack(this.#undone, this.#done, "redo");
+  }
+
+  /** An edit whose files were changed by hand afterwards is refused once, and then forgotten. */
+  #takeBack(from: Step[], to: Step[], verb: "undo" | "redo"): Edited {
+    const last = from.pop();
+    if (!last) throw new CosmError("not_found", `There is nothing to ${verb}`, "Genesis undoes only its own edits.");
+    const rewrites = reversed(last.rewrites);
+    const copy = this.#draft();
+    // What could be redone is forgotten at the next edit, and when Genesis ends.
+    if (verb === "undo" && last.typedIn) copy.keepAside(last.typedIn);
     try {
-      rewriteAll(this.#root, reversed(last));
+      rewriteAll(this.#root, [...copy.rewrites, ...rewrites]);
     } catch (error) {
-      if (!(error instanceof CosmError && error.code === "stale")) this.#done.push(last);
+      if (!(error instanceof CosmError && error.code === "stale")) from.push(last);
       throw error;
     }
-    return { paths: last.map(({ path }) => path), notes: [] };
+    to.push({ ...last, rewrites });
+    return { paths: rewrites.map(({ path }) => path), notes: copy.notes };
   }
 
   move(positions: Board["positions"]): void {

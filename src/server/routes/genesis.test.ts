@@ -110,6 +110,36 @@ test("the keyboard alone places, wires, renames, moves, removes and undoes", asy
   await file("removed/door.ts").toContain("gate");
   await keyboard.press("Control+z");
   await file("receptors/door.ts").toContain("gate");
+  await keyboard.press("Control+Shift+z");
+  await file("receptors/door.ts").toBe("");
+});
+
+test("neither what is typed in the page nor what is saved meanwhile is lost", async (context) => {
+  const desk = (capabilities: string) =>
+    `export default axon({ id: "desk", capabilities: [${capabilities}], neuron: () => 1 });`;
+  const tools = 'export default mcpEffector({ id: "tools", command: "sh", args: ["-c", `a\n\nb`, ""] });';
+  const { root, url, read, file } = await genesis({ "neurons/desk.ts": desk('"a"'), "effectors/tools.ts": tools });
+  const page = await openTab(context, url);
+  await button(page, "Effector tools").click();
+  await textOf(page.getByRole("complementary")).toContain('["-c","a\\n\\nb",""] is more than a plain value');
+
+  await button(page, "Neuron desk").click();
+  await page.getByLabel("Capabilities").fill("a, mine");
+  writeFiles(root, { "neurons/desk.ts": desk('"a", "by-hand"') });
+  await textOf(page.getByRole("region", { name: "Source" })).toContain("by-hand");
+  await page.keyboard.press("Enter");
+  await page.getByText("neurons/desk.ts has changed meanwhile").waitFor();
+  expect(read("neurons/desk.ts")).toBe(desk('"a", "by-hand"'));
+
+  await button(page, "Edit function").click();
+  await page.getByLabel("Code").fill("() => 2");
+  await page.reload();
+  await button(page, "Save").click();
+  await file("neurons/desk.ts").toContain("() => 2");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.reload();
+  await button(page, "Neuron desk").waitFor();
+  expect(await page.getByRole("dialog").count()).toBe(0);
 });
 
 test("only the holder of the token is served, and what was run ends even if Genesis is killed", async () => {

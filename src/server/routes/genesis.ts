@@ -35,6 +35,7 @@ export function genesisRoutes(studio: Studio, trial: Trial): Route[] {
     route("post", "init", () => studio.init()),
     post("edit", editSchema, (edit) => studio.edit(edit)),
     route("post", "undo", () => studio.undo()),
+    route("post", "redo", () => studio.redo()),
     post("move", moves, ({ positions }) => studio.move(positions)),
     route("get", "trial", () => trial.report()),
     route("post", "run", () => trial.run(studio.board().version)),
