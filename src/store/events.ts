@@ -1,5 +1,5 @@
 import { newEventId, newTraceId, signalTraceOf } from "../model/signal-ids.ts";
-import { insertRows, takeNumbers } from "./rows.ts";
+import { insertRows, readMeta, takeNumbers } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { announce } from "./writing.ts";
 
@@ -32,8 +32,10 @@ export async function readEvents(db: Db, after: number, limit: number): Promise<
   });
 }
 
+/** Its cursor, even if gc has deleted it. */
 export async function newestEvent(db: Db): Promise<number> {
-  return (await db.selectFrom("events").select("id").orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+  const kept = await db.selectFrom("events").select("id").orderBy("id", "desc").limit(1).executeTakeFirst();
+  return kept?.id ?? Number((await readMeta(db)).get("counter.event") ?? 0);
 }
 
 /** Queues an event as a Signal, in the transaction that makes it true. */

@@ -78,6 +78,7 @@ test("events that gc deleted before they were published are reported, and the re
     expect(await queued(alice)).toEqual([]);
   });
 
+  await (await start()).stop();
   const again = await start();
   onTestFinished(() => again.stop());
   await alice.run("lease.acquire", { symbols: ["tax"] });
