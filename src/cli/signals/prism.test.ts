@@ -12,7 +12,7 @@ import { COSM, cosm } from "../../testing/cli.ts";
 import { testBus } from "../../testing/dendrites.ts";
 import { newFleet, shell } from "../../testing/fleet.ts";
 import { plannerScene } from "../../testing/prism-scene.ts";
-import { scratch } from "../../testing/repository.ts";
+import { repository, scratch, taxOf } from "../../testing/repository.ts";
 import { PATIENT } from "../../testing/server.ts";
 
 const openTab = sharedBrowser();
@@ -107,4 +107,11 @@ test("--tail shows a molecule's steps from the universe, and the bus beside them
   expect((await next()).type).toBe("PLAN");
   child.stdout.destroy();
   expect(await once(child, "exit")).toEqual([0, null]);
+});
+
+test("--trace takes a revision's own id, even one that could be the end of a Signal's", async () => {
+  const alice = await repository();
+  await alice.edit("tax", taxOf(5), { lineage: { trace_id: "12345" } });
+  const { next } = await prism(alice.root, (await testBroker()).url, "--tail", "--replay", "--trace", "12345");
+  expect((await next()).payload.snapshot.event).toBe("revision.recorded");
 });

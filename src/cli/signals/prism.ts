@@ -23,10 +23,10 @@ function typesIn({ given }: Invocation): string[] {
   throw new CosmError("usage", `${unknown} is not a type of Signal`, `The types are ${SIGNAL_TYPES.join(", ")}.`);
 }
 
-/** A Signal's trace id or the end of one; or else a revision's own, such as a W3C one, which leads to its events. */
-function traceIn({ given }: Invocation): string | undefined {
-  const trace = given.trace as string | undefined;
-  return trace && (/^(trc_|[0-9A-Z]{1,26}$)/.test(trace) ? trace : signalTraceOf(trace));
+/** It is given as a Signal's trace id or the end of one, or as a revision's own, such as a build's number. */
+function traceIn({ given }: Invocation): { typed: string; onSignals: string } | undefined {
+  const typed = given.trace as string | undefined;
+  return typed ? { typed, onSignals: signalTraceOf(typed) } : undefined;
 }
 
 function lineOf({ time, type, from = "", to, run, text, is_failure }: Seen): string {
@@ -42,7 +42,7 @@ async function tail(invocation: Invocation, observatory: Observatory, watched: V
   const see: Viewer["see"] = async (signal) => {
     const seen = observatory.add(signal);
     if (!seen || (types.length > 0 && !types.includes(seen.type))) return;
-    if (trace && ![seen.run, seen.trace_id].some((id) => id.endsWith(trace))) return;
+    if (trace && ![seen.run, seen.trace_id].some((id) => id === trace.onSignals || id.endsWith(trace.typed))) return;
     // While a slow reader is waited for, Signals wait in the bus's bounded queue.
     const line = json ? JSON.stringify(signal) : lineOf(seen);
     if (!process.stdout.write(`${line}\n`)) await once(process.stdout, "drain").catch(() => {});
@@ -76,7 +76,7 @@ async function page(invocation: Invocation, observatory: Observatory, watched: V
       pageOptions(invocation, PORT),
     );
     const url = new URL(server.url);
-    const run = traceIn(invocation);
+    const run = traceIn(invocation)?.onSignals;
     if (run) url.search = `${new URLSearchParams({ view: "run", run })}`;
     await showPage({ ...server, url: url.href }, "Prism", invocation);
   } finally {
