@@ -37,7 +37,12 @@ export function startPrompt(id: string, streams: Streams, talker: Talker): { sto
   lines.on("close", () => {
     isOpen = false;
   });
-  const ask = (): void => void (isOpen && lines.terminal && lines.prompt());
+  const ask = (): void => {
+    if (!isOpen || !lines.terminal) return;
+    // Half a line that was typed ahead goes too. Ctrl-Y brings it back.
+    for (const name of lines.line ? ["e", "u"] : []) lines.write(null, { ctrl: true, name });
+    lines.prompt();
+  };
   // readline takes Ctrl-C for itself, and the program could then never be stopped.
   lines.on("SIGINT", () => {
     if (!talker.interrupt()) process.kill(process.pid, "SIGINT");

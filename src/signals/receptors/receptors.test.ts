@@ -53,7 +53,7 @@ test("at a terminal, :stop stops a running task, and what is typed ahead answers
   await until("It was stopped");
   input.write("book\n");
   await until("Which night?");
-  input.write("Monday\nyes\n");
+  input.write("Monday\nyes\nyes");
   expect(await until("Yes or no?")).toContain("That was not sent");
   input.write("no\n");
   await until("Monday: false");
