@@ -5,14 +5,14 @@ import { illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import { followBranch } from "../workspace/follow.ts";
 import { sendingBack } from "./added-steps.ts";
+import { clearEpochs, dropLandingBranches } from "./clearing.ts";
 import { append, idOf, load } from "./events.ts";
 import { clearPartialFiles } from "./files/plain-files.ts";
 import type { Fleet } from "./fleet.ts";
 import { inDecidingTurn, type LandingOptions, landWork } from "./landing.ts";
-import { dismiss } from "./presence.ts";
+import { dismiss, tellOfStrayWork } from "./presence.ts";
 import { targetOf } from "./restore.ts";
 import { inTurn } from "./turns.ts";
-import { clearEpochs, dropLandingBranches } from "./workspaces.ts";
 
 export interface DoneOptions extends LandingOptions {
   molecule?: string;
@@ -41,6 +41,7 @@ function bringUpToDate({ origin, notices }: Fleet, target: string): Promise<void
 
 export async function clearAway(fleet: Fleet, molecule: Molecule): Promise<void> {
   dismiss(fleet, molecule);
+  tellOfStrayWork(fleet, molecule);
   await dropLandingBranches(fleet, molecule.molecule);
   await clearEpochs(fleet, molecule, molecule.epoch);
   clearPartialFiles(fleet.folder);

@@ -1,5 +1,5 @@
-// What interrupts a molecule from outside, and what is left of its work afterwards.
-import { readFileSync } from "node:fs";
+// What interrupts a molecule from outside.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { CosmError } from "../model/errors.ts";
@@ -8,8 +8,11 @@ import { GATED } from "../testing/gates.ts";
 import { refusal, writeFiles } from "../testing/repository.ts";
 import * as reading from "../universe/molecules/reading.ts";
 import { claimsIn, pageOf } from "./claims.ts";
-import { privateFolder } from "./fleet.ts";
+import { done } from "./done.ts";
+import { append } from "./events.ts";
+import { WORKER_MARK } from "./processes.ts";
 import { collapse, freeze, thaw } from "./steer.ts";
+import { tackle } from "./tackle.ts";
 
 test("a freeze stops a landing that is at its gates, and a thaw lets it land", async () => {
   const { fleet, seat, completed, done } = await newFleet();
@@ -40,6 +43,50 @@ test("a collapse takes work out of the landing queue", async () => {
   expect(await seat.recorded("parts.js")).toBe(GATED["parts.js"]);
 });
 
+test("a halt takes a killed landing's ticket out of the queue, and the next landing starts afresh", async () => {
+  const { fleet, seat, completed, done } = await newFleet(GATED);
+  await seat.run("config", { key: "trunk.verified", value: "true" });
+  const molecule = await completed([shell("do", "echo '// more' >> parts.js")]);
+  vi.spyOn(fleet.universe, "claimQueue").mockRejectedValueOnce(new Error("Killed"));
+  await expect(done(molecule)).rejects.toThrow("Killed");
+  await freeze(fleet, { molecule });
+  expect((await fleet.universe.landingQueue({})).entries).toEqual([]);
+  await thaw(fleet, { molecule });
+  expect((await done(molecule)).molecule.landed).toMatchObject({ verified: true });
+});
+
+test("refused landings leave one branch, which cannot land once the molecule is halted; nor can a worker's", async () => {
+  const { fleet, seat, completed } = await newFleet();
+  const molecule = await completed([shell("do", "echo 1 > one.txt")]);
+  for (const _ of [1, 2]) await refusal(done(fleet, { molecule, requireVerified: true }), "unverified");
+  const branches = (await fleet.universe.branches()).map(({ branch }) => branch).slice(1);
+  expect(branches).toHaveLength(2);
+  await append(fleet, molecule, [{ event: "frozen", reason: "From another machine" }]);
+  for (const branch of branches) {
+    const landing = { agent: "alice", requestId: branch, operation: "land", action: { type: "land", branch } };
+    await refusal(seat.universe.write(landing), "invalid");
+  }
+});
+
+test("a collapse that was killed is finished by the next, which says what its branch lacks", async () => {
+  const { fleet, seat, completed } = await newFleet();
+  const molecule = await completed([shell("do", "echo 1 > one.txt; echo more >> README.md")]);
+  rmSync(join(seat.root, "README.md"));
+  await seat.commit();
+  await append(fleet, molecule, [{ event: "collapsed", reason: "Enough" }]);
+  await seat.universe.createBranch({ agent: "alice", requestId: "r", name: `collapsed/${molecule}`, parent: "main" });
+  const { branch } = await collapse(fleet, { molecule });
+  expect(await seat.recorded("one.txt", branch)).toBe("1\n");
+  expect(fleet.notices).toEqual([expect.stringMatching(/README\.md: .*this task's version is /)]);
+});
+
+test("a step cannot collapse its own molecule", async () => {
+  const { fleet, make } = await newFleet();
+  const { molecule, worker } = await tackle(fleet, { molecule: await make([shell("do", "true")]), byHand: true });
+  vi.stubEnv(WORKER_MARK, worker.path);
+  expect((await refusal(collapse(fleet, { molecule }), "invalid")).hint).toContain("stuck");
+});
+
 test("a finished step waits for a universe that is out of reach", async () => {
   const { make, start, reached, notes } = await newFleet();
   const { ended } = await start(await make([shell("do", pause("do"))]));
@@ -48,22 +95,6 @@ test("a finished step waits for a universe that is out of reach", async () => {
   writeFiles(notes, { "go-do": "" });
   expect(await ended()).toMatchObject({ state: "completed", epoch: 1 });
   read.mockRestore();
-});
-
-test("an output that the project ignores is kept", async () => {
-  const { completed, done, textOf } = await newFleet({ ".gitignore": "out/\n" });
-  const molecule = await completed([shell("do", "echo found", { output: "out/report.md" })]);
-  await done(molecule);
-  expect(textOf(molecule, "unrecorded/epoch-1/out/report.md")).toBe("found\n");
-});
-
-test("the workspace of an earlier project at this path is set aside", async () => {
-  const { fleet, make, run, textOf } = await newFleet();
-  const molecule = await make([shell("do", "true")]);
-  writeFiles(privateFolder(fleet, molecule), { "1/old.txt": "old\n" });
-  expect((await run(molecule)).state).toBe("completed");
-  const [, aside] = /kept in (.*)/.exec(textOf(molecule, "log.txt")) ?? [];
-  expect(readFileSync(join(aside, "old.txt"), "utf8")).toBe("old\n");
 });
 
 test("an answer is read as models write it", () => {

@@ -6,6 +6,7 @@ import { hasFailedGate } from "../model/gates.ts";
 import type { Molecule } from "../model/molecules/shapes.ts";
 import type { QueueEntry } from "../universe/verification/answers.ts";
 import type { Remedy } from "./added-steps.ts";
+import { dropLandingBranches } from "./clearing.ts";
 import { append, hasCode } from "./events.ts";
 import { patchName } from "./files/work.ts";
 import { lastRecording } from "./files/write-through.ts";
@@ -13,7 +14,6 @@ import type { Fleet } from "./fleet.ts";
 import { FILES, FLEET_FOLDER } from "./folder.ts";
 import { lineageOf, type Restored, restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
-import { dropLandingBranches } from "./workspaces.ts";
 
 /** Each time the target moves under the gates, they run again. */
 const MOST_TRIES = 10;
@@ -175,6 +175,8 @@ async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   const earlier = await earlierLanding(errand, isGated);
   if (earlier) return earlier;
 
+  // On a server, another machine may be running the gates on one of them.
+  if (!fleet.origin.attachment) await dropLandingBranches(fleet, molecule.molecule);
   const branch = prefix + randomBytes(2).toString("hex");
   const restored = await unlessHalted(errand, () => restoreBranch(fleet, molecule, branch, target));
   const { troubles, marked, isUnmarked, base, head } = restored;

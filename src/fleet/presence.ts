@@ -33,3 +33,10 @@ export function dismiss(fleet: Fleet, molecule: MoleculeSummary): void {
   endWorker(molecule.worker);
   removeTerminal(molecule.worker.terminal);
 }
+
+/** The project has been moved or copied since, so that workspace is not this fleet's to clear. */
+export function tellOfStrayWork(fleet: Fleet, molecule: MoleculeSummary): void {
+  const { worker } = molecule;
+  if (worker?.machine === thisMachine() && !isOwn(fleet, molecule) && postAt(worker.path))
+    fleet.notices.push(`Whatever ${worker.name} had not recorded stays in ${worker.path}`);
+}

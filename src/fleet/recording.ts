@@ -13,7 +13,7 @@ import { runConfined } from "./adapters/program.ts";
 import { isRemedy } from "./added-steps.ts";
 import { commandText } from "./briefing.ts";
 import { Citer, missingSourceError, type Stated, type Unnumbered } from "./claims.ts";
-import { append, hasCode } from "./events.ts";
+import { append, hasCode, unlessMissing } from "./events.ts";
 import { filesOfChanges, keepCheckpoint, keepWork } from "./files/work.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Post } from "./folder.ts";
@@ -117,8 +117,16 @@ async function assertContracts({ workspace, fleet }: Bench): Promise<void> {
     });
 }
 
+/** A `cosm sync` in the workspace brings in others' work, and so moves the base up. Git's resets never move it back. */
+async function baseOf({ fleet: { universe }, post }: Bench, revision: string): Promise<string> {
+  const meeting = (left: string, right: string): Promise<string | undefined> =>
+    universe.revisionOf({ revision: `${left}...${right}` }).catch(unlessMissing);
+  const met = await meeting(revision, post.target);
+  return met && met !== post.base && (await meeting(met, post.base)) === post.base ? met : post.base;
+}
+
 async function commitStep(bench: Bench, molecule: Molecule, step: Step, { usage, model }: Report): Promise<Checkpoint> {
-  const { fleet, workspace, post } = bench;
+  const { fleet, workspace } = bench;
   const { input_tokens, output_tokens, cost_usd } = usage;
   const tokens = Math.round((input_tokens ?? 0) + (output_tokens ?? 0)) || undefined;
   const lineage = { ...lineageOf(molecule), model, tokens, cost_usd: cost_usd || undefined };
@@ -129,14 +137,26 @@ async function commitStep(bench: Bench, molecule: Molecule, step: Step, { usage,
     [],
   );
   fleet.notices.push(...warnings.map(({ message }) => message));
-  const files = filesOfChanges(await fleet.universe.changedFiles({ from: post.base, to: revision }));
-  return { base: post.base, revision, files };
+  const base = await baseOf(bench, revision);
+  return { base, revision, files: filesOfChanges(await fleet.universe.changedFiles({ from: base, to: revision })) };
 }
 
-async function claimsOf(bench: Bench, from: string, to: string, report: Report): Promise<Unnumbered[]> {
+async function claimsOf(
+  bench: Bench,
+  from: string,
+  { base, revision: to }: Checkpoint,
+  report: Report,
+): Promise<Unnumbered[]> {
   const { universe, agent } = bench.fleet;
   const citer = new Citer(bench.fleet);
-  const claims = from === to ? [] : await citer.changes(await universe.diff({ agent, from, to }), from, to);
+  const changes = from === to ? [] : await universe.diff({ agent, from, to });
+  const own = base === bench.post.base ? changes : await universe.diff({ agent, from: base, to });
+  const names = new Set(own.map(({ address, path }) => address ?? path));
+  const claims = await citer.changes(
+    changes.filter(({ address, path }) => names.has(address ?? path)),
+    from,
+    to,
+  );
   for (const stated of report.claims) {
     const { claim, missing } = await citer.check(stated, to);
     if (report.isStrict && missing.length > 0) throw missingSourceError(missing);
@@ -157,7 +177,7 @@ export async function recordStep(bench: Bench, step: Step, report: Report, first
   const runs = await passGates(bench, molecule, step);
   const checkpoint = await commitStep(bench, molecule, step, report);
   if (isResolving) await assertContracts(bench);
-  const found = await claimsOf(bench, recordedRevision(bench, molecule), checkpoint.revision, report);
+  const found = await claimsOf(bench, recordedRevision(bench, molecule), checkpoint, report);
   await held(bench);
   await keepCheckpoint(fleet, post.molecule, checkpoint);
   if (runs.length > 0) found.push({ text: "Its gates pass", citations: citeGates(bench, runs, checkpoint.revision) });

@@ -1,15 +1,17 @@
 // What a person does to a molecule from outside: freeze, thaw, collapse, call it stuck, refuse a claim.
-import { asCosmError } from "../model/errors.ts";
+import { randomUUID } from "node:crypto";
+import { asCosmError, CosmError } from "../model/errors.ts";
 import { assertWorker, illegalMove } from "../model/molecules/refusals.ts";
 import type { Molecule, Move } from "../model/molecules/shapes.ts";
+import { dropLandingBranches } from "./clearing.ts";
 import { clearAway } from "./done.ts";
 import { append, assertLegal, idOf, load } from "./events.ts";
-import type { Fleet } from "./fleet.ts";
+import { branchOf, type Fleet } from "./fleet.ts";
 import { inDecidingTurn, noteLanding } from "./landing.ts";
 import { dismiss, presenceOf } from "./presence.ts";
+import { WORKER_MARK } from "./processes.ts";
 import { restoreBranch, targetOf } from "./restore.ts";
 import { inTurn, type Patience } from "./turns.ts";
-import { dropLandingBranches } from "./workspaces.ts";
 
 export interface SteerOptions extends Patience {
   /** It may be left out inside the molecule's workspace. */
@@ -66,7 +68,13 @@ async function keepOnBranch(fleet: Fleet, molecule: Molecule): Promise<string | 
   if (!molecule.checkpoint?.files.length) return undefined;
   const branch = `collapsed/${molecule.molecule}`;
   try {
-    await restoreBranch(fleet, molecule, branch, await targetOf(fleet, molecule));
+    const { universe, agent } = fleet;
+    const earlier = (await universe.branches()).find((one) => one.branch === branch);
+    if (earlier?.ahead) return branch;
+    // A kill came before the work was put on it.
+    if (earlier) await universe.deleteBranch({ agent, requestId: randomUUID(), name: branch });
+    const { troubles } = await restoreBranch(fleet, molecule, branch, await targetOf(fleet, molecule));
+    fleet.notices.push(...troubles.map((trouble) => `On ${branch}, ${trouble}`));
     return branch;
   } catch (error) {
     fleet.notices.push(`Its work is not on a branch, only in its folder: ${asCosmError(error).message}`);
@@ -77,13 +85,20 @@ async function keepOnBranch(fleet: Fleet, molecule: Molecule): Promise<string | 
 /** Gives it up for good. Its recorded work stays in its folder and on `branch`, and the rest in its folder. */
 export async function collapse(fleet: Fleet, options: SteerOptions): Promise<{ molecule: Molecule; branch?: string }> {
   const { molecule: before } = await load(fleet, options.molecule);
-  if (before.state === "collapsed") {
-    // The first try may have been killed before it had cleared up.
+  const { molecule: id, epoch, state, worker } = before;
+  // Clearing up would end this very process.
+  if (worker && process.env[WORKER_MARK] === worker.path)
+    throw new CosmError("invalid", `A step cannot collapse ${id}`, "Leave it to a person: cosm fleet stuck -m WHY");
+  // The worker's branch goes last, so it shows that an earlier try was killed.
+  if (
+    state === "collapsed" &&
+    !(await fleet.universe.branches()).some(({ branch }) => branch === branchOf(id, epoch))
+  ) {
     await clearAway(fleet, before);
     throw illegalMove(before, "be collapsed");
   }
   const reason = options.reason ?? `Collapsed by ${fleet.agent}`;
-  const molecule = await halt(fleet, options, { event: "collapsed", reason });
+  const molecule = state === "collapsed" ? before : await halt(fleet, options, { event: "collapsed", reason });
   const branch = await keepOnBranch(fleet, molecule);
   await clearAway(fleet, molecule);
   return { molecule, branch };

@@ -9,9 +9,8 @@ import type { Budget } from "./budget.ts";
 import { load } from "./events.ts";
 import { type Known, writeThrough } from "./files/write-through.ts";
 import { type Fleet, workspacePath } from "./fleet.ts";
-import { postAt } from "./folder.ts";
 import { type Launched, launchWorker, removeTerminal, type Ticket } from "./launch.ts";
-import { dismiss, isOwn, type Presence, presenceOf } from "./presence.ts";
+import { dismiss, type Presence, presenceOf, tellOfStrayWork } from "./presence.ts";
 import { killProcess, startOf, thisMachine } from "./processes.ts";
 
 export interface TackleOptions {
@@ -57,13 +56,6 @@ function assertFree(known: Known, presence: Presence | undefined, force = false)
     ? "Try again once it has landed in that universe."
     : `To do what it needs, and then it: cosm fleet run ${id}`;
   throw new CosmError("unlanded", message, hint, { molecule: id, state, waiting_on: unmet });
-}
-
-/** The project has been moved or copied since, so that workspace is not this fleet's to clear. */
-function tellOfStrayWork(fleet: Fleet, molecule: Molecule): void {
-  const { worker } = molecule;
-  if (worker?.machine === thisMachine() && !isOwn(fleet, molecule) && postAt(worker.path))
-    fleet.notices.push(`Whatever ${worker.name} had not recorded stays in ${worker.path}`);
 }
 
 /**

@@ -8,7 +8,7 @@ import type { Universe } from "../universe/universe.ts";
 import { GIT_AGENT } from "../workspace/git/branches.ts";
 import { approvableHead } from "./approvals.ts";
 import { isVerifier } from "./caller.ts";
-import { MOLECULE_RULES } from "./molecule-rules.ts";
+import { MOLECULE_RULES, ownerOf } from "./molecule-rules.ts";
 import { requireOwn } from "./rights.ts";
 import type { UniverseCall } from "./route.ts";
 import { until } from "./waits.ts";
@@ -76,7 +76,7 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
   cancelLanding: (call) => async (input) => {
     requireOwn(
       call,
-      (await call.universe.landingQueue({ ticket: input.ticket })).entries[0]?.agent_id,
+      ownerOf((await call.universe.landingQueue({ ticket: input.ticket })).entries[0]),
       "cancel that landing",
     );
     return call.universe.cancelLanding(input);
@@ -88,7 +88,7 @@ const RULES: { [Name in keyof Universe]?: (call: UniverseCall) => Universe[Name]
     ),
   deleteBranch: (call) => async (input) => {
     const found = (await call.universe.branches()).find(({ branch }) => branch === input.name);
-    requireOwn(call, found?.agent_id, `delete the branch ${input.name}`);
+    requireOwn(call, ownerOf(found), `delete the branch ${input.name}`);
     return call.universe.deleteBranch(input);
   },
   write: (call) => async (request) => {

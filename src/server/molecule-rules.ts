@@ -1,5 +1,6 @@
 // Who may make which move. Any writer may make, claim, freeze or reopen any molecule: the fleet is the team's.
 import { CosmError } from "../model/errors.ts";
+import { isWorkerOf, ownerOfBranch } from "../model/molecules/names.ts";
 import { assertWorker } from "../model/molecules/refusals.ts";
 import type { Move } from "../model/molecules/shapes.ts";
 import type { MoleculeRequests } from "../universe/molecules/index.ts";
@@ -35,6 +36,12 @@ function withOwnWorker({ caller }: UniverseCall, agent: string, move: Move): Mov
   if (move.event !== "tackled" || caller.mayActAs(tokenName(caller, move.worker.name))) return move;
   const name = move.worker.by_hand ? agent : `${caller.agent()}/${move.worker.name}`;
   return { ...move, worker: { ...move.worker, name } };
+}
+
+/** Whose a branch or its place in the queue is. What `done` has made is nobody's, since any writer may halt or land it. */
+export function ownerOf(made: { branch: string; agent_id?: string } | undefined): string | undefined {
+  const owner = made && ownerOfBranch(made.branch);
+  return owner?.isLanding && isWorkerOf(owner.molecule, made?.agent_id ?? "") ? undefined : made?.agent_id;
 }
 
 export const MOLECULE_RULES: { [Name in keyof MoleculeRequests]?: (call: UniverseCall) => MoleculeRequests[Name] } = {

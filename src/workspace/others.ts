@@ -158,6 +158,18 @@ export async function unrecordedElsewhere(
   return overlaps;
 }
 
+/** What removing a workspace would lose: its `work`, and the `ignored` files that it did not borrow. */
+export function workIn(ledger: Ledger, root: string): { work: string[]; ignored: string[] } {
+  const { skipped, ignored } = ledger.scan();
+  const borrowed = new Map(Object.entries(ledger.facts.borrowed ?? {}));
+  const work = [
+    ...[...ledger.unrecorded(), ...skipped].map(({ path }) => path),
+    ...[...borrowed].filter(([path, hash]) => ![hash, ""].includes(copyHash(root, path))).map(([path]) => path),
+    ...(existsSync(join(root, ".git")) ? [".git/"] : []),
+  ];
+  return { work, ignored: ignored.filter((path) => !borrowed.has(path)) };
+}
+
 export async function removeWorkspace(
   workspace: Workspace,
   { agent, name, force = false }: { agent: string; name: string; force?: boolean },
@@ -190,15 +202,7 @@ export async function removeWorkspace(
           `The workspace ${inner.workspace} is inside ${record.path}`,
           "Remove that one first.",
         );
-      const found = ledger.scan();
-      const borrowed = new Map(Object.entries(ledger.facts.borrowed ?? {}));
-      const work = [
-        ...[...ledger.unrecorded(), ...found.skipped].map(({ path }) => path),
-        ...[...borrowed]
-          .filter(([path, hash]) => ![hash, ""].includes(copyHash(record.path, path)))
-          .map(([path]) => path),
-        ...(existsSync(join(record.path, ".git")) ? [".git/"] : []),
-      ];
+      const { work, ignored } = workIn(ledger, record.path);
       if (work.length > 0 && !force) {
         const message = `${name} has ${plural(work.length, "file")} with unrecorded work: ${someOf(work)}`;
         throw new CosmError("unrecorded", message, "Commit and land it there, or add --force to delete it for good.", {
@@ -206,7 +210,7 @@ export async function removeWorkspace(
         });
       }
       await forget();
-      return found.ignored.filter((path) => !borrowed.has(path));
+      return ignored;
     },
     { lock: true },
   );

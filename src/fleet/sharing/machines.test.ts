@@ -56,3 +56,21 @@ test("a handed molecule is read and accepted, taken by one of two machines, and 
   expect(files.find(({ path }) => path === "note.txt")?.size).toBe("noted\n".length);
   expect(await ann.json("wait", molecule)).toMatchObject({ state: "completed", handed: { outcome: "landed" } });
 });
+
+test("a teammate halts and lands a molecule that another has begun to land, but deletes no other branch", async () => {
+  const server = await testServer();
+  const { universe } = await server.seed("shop", { "a.txt": "a\n" });
+  const [ann, bob] = await Promise.all(["ann", "bob"].map((name) => machine(server, name, grant("write"))));
+  const { molecule } = await ann.json("nucleate", ann.formula);
+  await ann.json("tackle", molecule);
+  await ann.json("wait", molecule);
+  const branches = async () => (await universe.branches()).map(({ branch }) => branch);
+  expect(await ann.json("done", molecule, "--require-verified")).toMatchObject({ error: { code: "unverified" } });
+  expect(await branches()).toHaveLength(3);
+  expect(await bob.json("freeze", molecule)).toMatchObject({ state: "frozen" });
+  await bob.json("thaw", molecule);
+  expect(await bob.json("done", molecule)).toMatchObject({ landed: { revision: expect.any(String) } });
+  expect(await branches()).toEqual(["main", `${molecule}-1`]);
+  await ann.json("done", molecule);
+  expect(await branches()).toEqual(["main"]);
+});

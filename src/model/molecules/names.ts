@@ -9,6 +9,12 @@ export const workerName = (molecule: string, epoch: number): string => `${molecu
 /** Whether `agent` is one of the molecule's workers, under any token's name, or a sub-agent of one. */
 export const isWorkerOf = (molecule: string, agent: string): boolean => `/${agent}`.includes(`/${molecule}/`);
 
+/** The molecule whose worker, or whose `done`, makes a branch of this name. */
+export function ownerOfBranch(branch: string): { molecule: string; isLanding: boolean } | undefined {
+  const [, molecule, landing] = /^(mol-[0-9a-f]{8})-(?:\d+|(landing)-\d+-[0-9a-f]{4})$/.exec(branch) ?? [];
+  return molecule ? { molecule, isLanding: landing !== undefined } : undefined;
+}
+
 /** A need is `ID`, or `UNIVERSE:ID`. */
 export function splitNeed(need: string): { universe?: string; molecule: string } {
   const at = need.lastIndexOf(":");

@@ -11,6 +11,7 @@ import { describeChanges } from "../describe-changes.ts";
 import { compare } from "../difference.ts";
 import { renamesIn } from "../history/changes.ts";
 import { Identities } from "../identity.ts";
+import { assertMayLand } from "../molecules/fencing.ts";
 import { Code, type Position } from "../position.ts";
 import { findRevision, headOf, readBranch } from "../refs.ts";
 import type { Action, FileConflict, FileMove, WriteRequest } from "../requests.ts";
@@ -105,6 +106,7 @@ async function mergeStep(
 
 export async function landStep({ snapshot }: Position, request: WriteRequest, branch: string): Promise<Step> {
   const { db } = snapshot;
+  if (!request.options?.dryRun) await assertMayLand(db, branch);
   const trunk = await homeOf(snapshot, branch);
   const source = await readBranch(db, branch);
   const meeting = await meet(snapshot, trunk, await headOf(db, branch), branch, true);
