@@ -1,6 +1,5 @@
 import { ambiguousError, nearest } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
-import { divergence } from "../store/ancestry.ts";
 import {
   findHead,
   findStoredRevision,
@@ -40,13 +39,10 @@ export async function headOf(db: Db, branch: string): Promise<StoredRevision> {
   return (await findHead(db, branch)) ?? readRevision(db, (await readBranch(db, branch)).revision);
 }
 
-/**
- * Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor.
- * `A...B` is the newest that both come from.
- */
+/** Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor. */
 export async function findRevision(db: Db, spec: string, branch: string): Promise<StoredRevision> {
   const [, name = "", steps] = /^(.*?)(?:~(\d*))?$/s.exec(spec) ?? [];
-  let revision = await (name.toUpperCase() === "HEAD" ? headOf(db, branch) : namedRevision(db, name, branch));
+  let revision = await (name.toUpperCase() === "HEAD" ? headOf(db, branch) : namedRevision(db, name));
   for (let left = steps === undefined ? 0 : Number(steps || 1); left > 0; left--) {
     const [parent] = revision.parents;
     if (!parent)
@@ -60,19 +56,13 @@ export async function findRevision(db: Db, spec: string, branch: string): Promis
   return revision;
 }
 
-async function namedRevision(db: Db, name: string, current: string): Promise<StoredRevision> {
+async function namedRevision(db: Db, name: string): Promise<StoredRevision> {
   const isHash = /^[0-9a-f]{64}$/.test(name);
   const [branch, named] = await Promise.all([findBranch(db, name), isHash ? findStoredRevision(db, name) : undefined]);
   if (branch) return readRevision(db, branch.revision);
   if (named) return named;
   const tag = isHash ? undefined : await db.selectFrom("tags").selectAll().where("name", "=", name).executeTakeFirst();
   if (tag) return readRevision(db, tag.revision);
-  const [, left, right] = /^(.+?)\.\.\.(.+)$/.exec(name) ?? [];
-  const met =
-    left && right
-      ? await divergence(db, await findRevision(db, left, current), await findRevision(db, right, current))
-      : undefined;
-  if (met?.bases[0]) return met.bases[0];
   const digits = /^[0-9a-f]{4,64}$/i.test(name) ? name.toLowerCase() : undefined;
   const own = digits ? await revisionsWithPrefix(db, digits) : [];
   const matches = digits && own.length === 0 ? await revisionsWithPrefix(db, digits, "git_hash") : own;

@@ -79,9 +79,9 @@ export function App(): ReactNode {
     return edited;
   };
   const act: Act = (wanted) =>
-    change(wanted).catch((error) => {
+    change(wanted).then(Boolean, (error) => {
       setNews({ error });
-      return undefined;
+      return false;
     });
   const { data: known } = query;
   const tools = known && (

@@ -10,8 +10,8 @@ interface TextFieldProps {
   hasLines?: boolean;
   /** Of the module that `text` is from. */
   version: string;
-  /** If the file's text changed under the typing, it is given the version that the typing began from. Falsy if refused. */
-  onCommit(text: string, version?: string): Promise<unknown>;
+  /** If the file's text changed under the typing, it is given the version that the typing began from. */
+  onCommit(text: string, version?: string): Promise<boolean>;
 }
 
 interface Draft {
@@ -84,7 +84,7 @@ interface SettingFieldProps {
   setting: Setting;
   reading: Reading;
   version: string;
-  onSet(value: Value | undefined, version?: string): Promise<unknown>;
+  onSet(value: Value | undefined, version?: string): Promise<boolean>;
 }
 
 export function SettingField({ setting, reading, version, onSet }: SettingFieldProps): ReactNode {

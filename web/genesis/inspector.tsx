@@ -15,7 +15,7 @@ interface InspectorProps {
   parts: Part[];
   act: Act;
   onEditFunction(code: string): void;
-  onNewKey(key: string): void;
+  onRename(id: string): void;
 }
 
 function Wires({
@@ -48,15 +48,14 @@ function Wires({
 }
 
 export function Inspector(props: InspectorProps): ReactNode {
-  const { part, act, onEditFunction, onNewKey } = props;
+  const { part, act, onEditFunction, onRename } = props;
   const { key, id, role, kind, path, line, read_only, settings, tools } = part;
   const sockets = socketsOf(part);
   const code = useCode(part);
   const neuron = read_only ? undefined : code.data?.neuron;
-  const rename = async (to: string, version?: string): Promise<unknown> => {
-    const edited = await act({ verb: "rename", key, id: to.trim(), version });
-    if (edited?.placed) onNewKey(edited.placed);
-    return edited;
+  const rename = (to: string, version?: string): Promise<boolean> => {
+    onRename(to.trim());
+    return act({ verb: "rename", key, id: to.trim(), version });
   };
   return (
     <>

@@ -69,5 +69,5 @@ export function useChange(): (change: Change) => Promise<Partial<Edited>> {
   }).mutateAsync;
 }
 
-/** Makes a change and tells the person how it went. Resolves to undefined if it was not made. */
-export type Act = (change: Change) => Promise<Partial<Edited> | undefined>;
+/** Makes a change and tells the person how it went. Resolves to whether it was made. */
+export type Act = (change: Change) => Promise<boolean>;

@@ -25,12 +25,19 @@ interface WorkbenchProps {
 }
 
 export function Workbench({ board, trial, change, act, onRun, children }: WorkbenchProps): ReactNode {
-  const [selected, setSelected] = useState<string>();
+  // In an array a new id gives a new key, so the choice also holds the ids that it has been given since.
+  const [selected, setSelected] = useState<{ key: string; ids: string[] }>();
   const [placing, setPlacing] = useState<{ kind: KindName; point?: Point }>();
-  const [editing, setEditing] = useEditing(board.name);
+  const [editing, setEditing] = useEditing(board.root);
   const [unsaved, setUnsaved] = useState<Board["positions"]>();
   const spots = useSpots(board.parts, unsaved ?? board.positions);
-  const part = board.parts.find(({ key }) => key === selected);
+  const part =
+    board.parts.find(({ key }) => key === selected?.key) ??
+    board.parts.find(({ id, path }) => selected?.ids.includes(id) && selected.key.startsWith(`${path}#`));
+
+  const expectId = (id: string): void => {
+    if (selected && !board.parts.some((one) => one.id === id)) setSelected({ ...selected, ids: [...selected.ids, id] });
+  };
 
   // All are saved, so that those which were laid out for the person stay where they are.
   const move = async (key: string, point: Point): Promise<void> => {
@@ -43,12 +50,12 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
     const { placed = "" } = await change({ verb: "place", kind, id });
     void move(placed, point ?? freePoint(KINDS[kind].role, spots));
     setPlacing(undefined);
-    setSelected(placed);
+    setSelected({ key: placed, ids: [] });
     focusSoon(cardOf(placed));
   };
 
   const select = (key: string, isByKeyboard: boolean): void => {
-    setSelected(key);
+    if (key !== part?.key) setSelected({ key, ids: [] });
     if (isByKeyboard) focusSoon(".inspector input");
   };
 
@@ -74,7 +81,7 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
       <div className="stage">
         <Drawing
           spots={spots}
-          selected={selected}
+          selected={part?.key}
           act={act}
           onSelect={select}
           onMove={move}
@@ -85,14 +92,14 @@ export function Workbench({ board, trial, change, act, onRun, children }: Workbe
       <aside className="inspector" aria-label="Inspector">
         {part ? (
           <Inspector
-            key={part.key}
+            key={selected?.key}
             part={part}
             parts={board.parts}
             act={act}
             onEditFunction={(was) =>
               setEditing({ part: { key: part.key, id: part.id, path: part.path }, was, code: was })
             }
-            onNewKey={setSelected}
+            onRename={expectId}
           />
         ) : (
           <Guide />

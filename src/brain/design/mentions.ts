@@ -36,13 +36,15 @@ function namesInCode(node: Node, role: Role): Node[] {
     role === "neuron" && task.type === "ObjectExpression"
       ? task.properties.flatMap((one) => valueUnder(one, "neuron"))
       : [];
-  if (node.type === "ObjectExpression") return propertyOf(node, "input") ? neuronOf(node) : [];
+  if (node.type === "ObjectExpression")
+    return node.properties.length === 1 || propertyOf(node, "input") ? neuronOf(node) : [];
   if (node.type !== "CallExpression") return [];
   const { callee } = node;
   const called = callee.type === "MemberExpression" ? callee.property : callee;
   const name = called.type === "Identifier" ? called.name : "";
   // Every function has a `call`, as in `String.prototype.trim.call`.
-  const isBorrowed = name === "call" && callee.type === "MemberExpression" && callee.object.type !== "Identifier";
+  const isBorrowed =
+    name === "call" && [...nodesIn(callee)].some((one) => one.type === "Identifier" && one.name === "prototype");
   const first = NAMING_CALLS[role].includes(name) && !isBorrowed ? node.arguments.slice(0, 1) : [];
   return [...first, ...node.arguments.map(bare).flatMap(neuronOf)];
 }

@@ -108,8 +108,8 @@ test("a participant in an array is known by its id, and a new id keeps its place
   writeFiles(root, { [DESK]: list("zero", "one", "two") });
   await studio.edit({ verb: "rewrite", key, was: "() => 0", code: "() => 2" });
   expect(read()).toBe(list("zero", "one", "two").replace("0 })]", "2 })]"));
-  const { placed } = await edit("two", "rename", { id: "last" });
-  expect([placed, new Map(studio.board().positions).get(placed)]).toEqual([part("last").key, [5, 6]]);
+  await edit("two", "rename", { id: "last" });
+  expect(new Map(studio.board().positions).get(part("last").key)).toEqual([5, 6]);
 });
 
 test("a newer hand edit is never written over", async () => {
@@ -249,7 +249,7 @@ test("a folder that leads out of the project is read-only, and a file of types i
 
 test("a neuron's new name reaches tasks and calls, and data that only looks like them is listed", async () => {
   const code = (id: string) => `export default axon({ id: "${id}" });
-    dendrite.dispatch({ neuron: "${id}" }), context.call("${id}"), { neuron: "${id}", input };
+    dendrite.dispatch({ neuron: "${id}" }), this.context.call("${id}"), { neuron: "${id}", input }, { neuron: "${id}" };
     [{ neuron: "a", rate: 3 }], String.prototype.trim.call("a");`;
   const { edit, read } = open({ [DESK]: code("a") });
   expect((await edit("a", "rename", { id: "b" })).notes).toEqual([`${DESK}:3 still says "a".`]);

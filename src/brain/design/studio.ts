@@ -1,6 +1,6 @@
 // One project, open in Genesis. The files are the only truth: every question and every edit begins by reading them.
 import { lstatSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import * as z from "zod";
 import { CosmError } from "../../model/errors.ts";
 import { initProject } from "../project/starter.ts";
@@ -28,13 +28,14 @@ export type Edit = z.infer<typeof editSchema>;
 
 export interface Board extends Design {
   name: string;
+  root: string;
   positions: [key: string, point: Point][];
   can_undo: boolean;
   can_redo: boolean;
 }
 
 export interface Edited {
-  /** The key of the participant that was placed, or of one to which a new id has given a new key. */
+  /** Of the participant that was placed. */
   placed?: string;
   paths: string[];
   notes: string[];
@@ -80,7 +81,7 @@ export class Studio {
   board(): Board {
     const positions = [...readPositions(this.#root)];
     const history = { can_undo: this.#done.length > 0, can_redo: this.#undone.length > 0 };
-    return { name: basename(this.#root), ...designOf(this.#read()), positions, ...history };
+    return { name: basename(this.#root), root: resolve(this.#root), ...designOf(this.#read()), positions, ...history };
   }
 
   async code(key: string): Promise<Code> {
@@ -95,7 +96,7 @@ export class Studio {
 
   async edit(edit: Edit): Promise<Edited> {
     const draft = this.#draft();
-    const placed = await carryOut(draft, edit);
+    const key = await carryOut(draft, edit);
     const { rewrites, notes } = draft;
     rewriteAll(this.#root, rewrites);
     if (rewrites.length > 0) {
@@ -103,9 +104,10 @@ export class Studio {
       const typedIn = edit.verb === "rewrite" ? rewrites[0]?.path : undefined;
       if (this.#done.push({ rewrites, typedIn }) > MOST_UNDOS) this.#done.shift();
     }
-    const point = placed && "key" in edit && readPositions(this.#root).get(edit.key);
-    if (point) this.move([[placed, point]]);
-    return { placed, paths: rewrites.map(({ path }) => path), notes };
+    // A new id has given it a new key.
+    const point = key && "key" in edit && readPositions(this.#root).get(edit.key);
+    if (point) this.move([[key, point]]);
+    return { placed: edit.verb === "place" ? key : undefined, paths: rewrites.map(({ path }) => path), notes };
   }
 
   undo(): Edited {

@@ -142,6 +142,19 @@ test("neither what is typed in the page nor what is saved meanwhile is lost", as
   expect(await page.getByRole("dialog").count()).toBe(0);
 });
 
+test("a participant in an array stays chosen, with the field that is being typed in, through a rename", async (context) => {
+  const { url, file } = await genesis({
+    "neurons/all.ts": 'export default [axon({ id: "one" }), axon({ id: "two" })];',
+  });
+  const page = await openTab(context, url);
+  await button(page, "Neuron two").click();
+  await page.getByLabel("Name", { exact: true }).fill("last");
+  await page.getByLabel("Capabilities").click();
+  await button(page, "Neuron last").waitFor();
+  await page.keyboard.type("run\n");
+  await file("neurons/all.ts").toContain('{ id: "last", capabilities: ["run"] }');
+});
+
 test("only the holder of the token is served, and what was run ends even if Genesis is killed", async () => {
   const module = `import { engram } from "cosm/signals";
     import { writeFileSync } from "node:fs";
