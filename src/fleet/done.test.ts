@@ -113,6 +113,19 @@ test("a broken contract makes a molecule of commands stuck, until a person mends
   expect(seat.read("shop/sale.py")).toBe(user("discount(1, 2)"));
 });
 
+test("on a protected trunk the work lands as a proposal, whose branch a second try leaves alone", async () => {
+  const { seat, completed, done } = await newFleet();
+  const id = await completed([shell("do", "echo 1 > one.txt")]);
+  await seat.run("config", { key: "trunk.protected", value: "true" });
+  const [branch] = /mol-\S+$/.exec((await refusal(done(id), "protected")).hint);
+  await seat.run("proposal.create", { branch, title: "One" });
+  await seat.as("bob").run("proposal.approve", { proposal: 1 });
+  expect((await refusal(done(id), "protected")).hint).toContain("cosm proposal land 1");
+  await seat.run("proposal.land", { proposal: 1 });
+  expect((await done(id)).molecule.landed).not.toBeNull();
+  expect(seat.read("one.txt")).toBe("1\n");
+});
+
 test("a conflict that markers cannot show is left to a person", async () => {
   const { seat, completed, done } = await newFleet();
   const id = await completed([scriptedAgent("do", "rm README.md")]);

@@ -33,13 +33,13 @@ test("a collapse takes work out of the landing queue", async () => {
   const { fleet, seat, completed, done } = await newFleet(GATED);
   await seat.run("config", { key: "trunk.verified", value: "true" });
   const molecule = await completed([shell("do", "echo '// more' >> parts.js")]);
-  const landing = refusal(done(molecule), "in_use");
-  await vi.waitUntil(async () => (await fleet.universe.landingQueue({})).entries.length > 0, {
-    timeout: 30_000,
-    interval: 5,
+  const { queueCandidate } = fleet.universe;
+  vi.spyOn(fleet.universe, "queueCandidate").mockImplementationOnce(async (input) => {
+    const candidate = await queueCandidate(input);
+    await collapse(fleet, { molecule });
+    return candidate;
   });
-  await collapse(fleet, { molecule });
-  await landing;
+  await refusal(done(molecule), "in_use");
   expect(await seat.recorded("parts.js")).toBe(GATED["parts.js"]);
 });
 
@@ -55,10 +55,10 @@ test("a halt takes a killed landing's ticket out of the queue, and the next land
   expect((await done(molecule)).molecule.landed).toMatchObject({ verified: true });
 });
 
-test("refused landings leave one branch, which cannot land once the molecule is halted; nor can a worker's", async () => {
+test("a refused landing's branch cannot land once the molecule is halted; nor can a worker's", async () => {
   const { fleet, seat, completed } = await newFleet();
   const molecule = await completed([shell("do", "echo 1 > one.txt")]);
-  for (const _ of [1, 2]) await refusal(done(fleet, { molecule, requireVerified: true }), "unverified");
+  await refusal(done(fleet, { molecule, requireVerified: true }), "unverified");
   const branches = (await fleet.universe.branches()).map(({ branch }) => branch).slice(1);
   expect(branches).toHaveLength(2);
   await append(fleet, molecule, [{ event: "frozen", reason: "From another machine" }]);

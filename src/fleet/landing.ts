@@ -164,6 +164,17 @@ async function landExactly(
   return (await universe.write({ ...request, at: { branch: target }, operation: "sync", action })).revision;
 }
 
+/** Another try would be on a new branch, which nobody has reviewed. */
+async function assertUnproposed({ fleet, molecule }: Errand, prefix: string): Promise<void> {
+  const { universe } = fleet;
+  for (const { branch } of (await universe.branches()).filter((one) => one.branch.startsWith(prefix))) {
+    const [proposal] = await universe.proposals({ states: ["open"], branch, limit: 1 });
+    if (!proposal) continue;
+    const hint = `Land it once it is approved, or close it, and run this again: cosm proposal land ${proposal.number}`;
+    throw new CosmError("protected", `The work of ${molecule.molecule} is proposal #${proposal.number}`, hint);
+  }
+}
+
 async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   const { fleet, molecule, target } = errand;
   const { universe, agent } = fleet;
@@ -175,8 +186,7 @@ async function tryLanding(errand: Errand, isGated: boolean): Promise<Landing> {
   const earlier = await earlierLanding(errand, isGated);
   if (earlier) return earlier;
 
-  // On a server, another machine may be running the gates on one of them.
-  if (!fleet.origin.attachment) await dropLandingBranches(fleet, molecule.molecule);
+  await assertUnproposed(errand, prefix);
   const branch = prefix + randomBytes(2).toString("hex");
   const restored = await unlessHalted(errand, () => restoreBranch(fleet, molecule, branch, target));
   const { troubles, marked, isUnmarked, base, head } = restored;

@@ -14,6 +14,7 @@ import { isRemedy } from "./added-steps.ts";
 import { commandText } from "./briefing.ts";
 import { Citer, missingSourceError, type Stated, type Unnumbered } from "./claims.ts";
 import { append, hasCode, unlessMissing } from "./events.ts";
+import { withOutputs } from "./files/outputs.ts";
 import { filesOfChanges, keepCheckpoint, keepWork } from "./files/work.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Post } from "./folder.ts";
@@ -195,7 +196,7 @@ export async function recordStep(bench: Bench, step: Step, report: Report, first
     step: step.id,
     evidence,
     claims,
-    checkpoint,
+    checkpoint: await withOutputs(fleet, molecule, checkpoint, bench.workspace.location.root),
     usage: report.usage,
   };
   return append(fleet, post.molecule, [...first, recorded]);

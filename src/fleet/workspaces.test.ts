@@ -35,17 +35,18 @@ test("the workspace of an earlier project at this path is set aside", async () =
   expect(readFileSync(join(aside, "old.txt"), "utf8")).toBe("old\n");
 });
 
-test("an ignored output is there for the next worker, and is kept though its claim is refused", async () => {
+test("an ignored output is there for the next worker as it was recorded, and is kept though its claim is refused", async () => {
   const { fleet, make, run, textOf, notes } = await newFleet({ ".gitignore": "out/\n" });
   const molecule = await make([
     shell("find", "echo found", { output: "out/report.md" }),
     shell("draft", "echo draft", { output: "draft.md" }),
     shell("tidy", "rm draft.md"),
-    shell("use", '[ -e "$NOTES/go" ] && cp out/report.md copy.md', { attempts: 1 }),
+    shell("use", '[ -e "$NOTES/go" ] || { echo half > out/report.md; exit 1; }; cp out/report.md copy.md', {
+      attempts: 1,
+    }),
   ]);
   expect((await run(molecule)).is_stuck).toBe(true);
   writeFiles(notes, { go: "" });
-  writeFiles(fleet.folder, { [`${molecule}/unrecorded/epoch-1/draft.md`]: "Deleted since" });
   await thaw(fleet, { molecule });
   expect((await run(molecule)).checkpoint.files.map(({ path }) => path)).toEqual(["copy.md"]);
   await refuse(fleet, { molecule, claim: "find:1", reason: "No" });
@@ -79,6 +80,13 @@ test("a changed .env and a git repository are kept", async () => {
   ]);
 });
 
+test("a .git that is a file is kept too", async () => {
+  const { fleet, molecule, path, textOf } = await byHand();
+  writeFiles(path, { ".git": "gitdir: elsewhere\n" });
+  await collapse(fleet, { molecule });
+  expect(textOf(molecule, "unrecorded/epoch-1/.git")).toBe("gitdir: elsewhere\n");
+});
+
 test("what a sync brings in is neither claimed nor landed as the molecule's own", async () => {
   const { fleet, seat, molecule, path, done } = await byHand();
   seat.write({ "other.txt": "other\n" });
@@ -91,6 +99,9 @@ test("what a sync brings in is neither claimed nor landed as the molecule's own"
   const { checkpoint, steps } = await evolve(fleet, { molecule });
   expect(checkpoint.files.map((file) => file.path)).toEqual(["early.txt", "late.txt"]);
   expect(steps[0].claims.map(({ text }) => text).join()).not.toContain("other");
+  for (const revision of [`${molecule}-1...main`, "main...HEAD~0"])
+    expect(await seat.universe.revisionOf({ revision })).toBe(checkpoint.base);
+  expect(await seat.universe.revisionOf({ revision: `main...${molecule}-1~1` })).toBe(checkpoint.base);
   await complete(fleet, { molecule });
   await worker.close();
   await done(molecule);

@@ -8,7 +8,7 @@ import { createWorkspace } from "../workspace/others.ts";
 import { openResolving, sendingBack } from "./added-steps.ts";
 import { clearEpochs, setAside, vacancyOf } from "./clearing.ts";
 import { append } from "./events.ts";
-import { restoreOutputs } from "./files/unrecorded.ts";
+import { restoreOutputs } from "./files/outputs.ts";
 import { branchOf, type Fleet, privateFolder, workspacePath } from "./fleet.ts";
 import { type Post, postFileIn } from "./folder.ts";
 import { restoreBranch, targetOf } from "./restore.ts";
@@ -38,7 +38,7 @@ export async function makeWorkspace(fleet: Fleet, molecule: Molecule): Promise<{
   makeRoom(fleet, molecule);
   const { path, warnings } = await createWorkspace(origin, { agent, name, folder: workspacePath(fleet, id, epoch) });
   fleet.notices.push(...warnings.map(({ message }) => message));
-  await restoreOutputs(fleet, molecule, path);
+  restoreOutputs(fleet, molecule, path);
   if (troubles.length > 0 && !openResolving(molecule)) {
     const moves = sendingBack(molecule, "resolve", troubles.join("\n"), isUnmarked);
     await append(fleet, id, molecule.worker?.by_hand ? moves.slice(0, 1) : moves, molecule.hash);

@@ -1,5 +1,6 @@
 import { ambiguousError, nearest } from "../graph/lookup.ts";
 import { CosmError } from "../model/errors.ts";
+import { divergence } from "../store/ancestry.ts";
 import {
   findHead,
   findStoredRevision,
@@ -39,8 +40,17 @@ export async function headOf(db: Db, branch: string): Promise<StoredRevision> {
   return (await findHead(db, branch)) ?? readRevision(db, (await readBranch(db, branch)).revision);
 }
 
-/** Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor. */
+/**
+ * Reads a hash, four or more of its digits, a branch, a tag, git's hash of a commit or `HEAD`, with `~N` for an ancestor.
+ * `A...B` is the newest that both come from.
+ */
 export async function findRevision(db: Db, spec: string, branch: string): Promise<StoredRevision> {
+  const [, one, other] = /^(.+?)\.\.\.(.+)$/.exec(spec) ?? [];
+  if (one && other && !(await findBranch(db, spec.replace(/~\d*$/, "")))) {
+    const { bases } = await divergence(db, await findRevision(db, one, branch), await findRevision(db, other, branch));
+    if (bases[0]) return bases[0];
+    throw new CosmError("not_found", `${one} and ${other} have no revision in common`, "List the revisions: cosm log");
+  }
   const [, name = "", steps] = /^(.*?)(?:~(\d*))?$/s.exec(spec) ?? [];
   let revision = await (name.toUpperCase() === "HEAD" ? headOf(db, branch) : namedRevision(db, name));
   for (let left = steps === undefined ? 0 : Number(steps || 1); left > 0; left--) {

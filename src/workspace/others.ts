@@ -10,7 +10,7 @@ import { plural, someOf } from "../model/text.ts";
 import { fileId } from "../universe/identity.ts";
 import { readingNearby } from "./attaching/nearby.ts";
 import { borrow } from "./borrow.ts";
-import { readDiskFile } from "./disk.ts";
+import { readDiskFile, statOf } from "./disk.ts";
 import { diskPath } from "./disk-names.ts";
 import { followBranch, standOnBranch } from "./follow.ts";
 import { followsGit } from "./git/noticing.ts";
@@ -162,10 +162,11 @@ export async function unrecordedElsewhere(
 export function workIn(ledger: Ledger, root: string): { work: string[]; ignored: string[] } {
   const { skipped, ignored } = ledger.scan();
   const borrowed = new Map(Object.entries(ledger.facts.borrowed ?? {}));
+  const git = statOf(join(root, ".git"));
   const work = [
     ...[...ledger.unrecorded(), ...skipped].map(({ path }) => path),
     ...[...borrowed].filter(([path, hash]) => ![hash, ""].includes(copyHash(root, path))).map(([path]) => path),
-    ...(existsSync(join(root, ".git")) ? [".git/"] : []),
+    ...(git ? [git.isDirectory() ? ".git/" : ".git"] : []),
   ];
   return { work, ignored: ignored.filter((path) => !borrowed.has(path)) };
 }

@@ -67,6 +67,10 @@ export const checkpointSchema = z.object({
   files: z.array(
     z.object({ path: z.string(), mode: z.string(), before: z.string().nullable(), after: z.string().nullable() }),
   ),
+  outputs: z
+    .array(z.object({ path: z.string(), hash: z.string() }))
+    .optional()
+    .describe("Steps' outputs that the project ignores. Only the molecule's folder has their contents"),
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
