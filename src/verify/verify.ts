@@ -1,5 +1,5 @@
 // Running the gates on a standpoint's files, and keeping the evidence.
-import { type GateRun, isFailure } from "../model/gates.ts";
+import { type GateRun, hasFailedGate } from "../model/gates.ts";
 import type { Universe } from "../universe/universe.ts";
 import type { Evidence } from "../universe/verification/answers.ts";
 import type { GateRequest } from "./gates/request.ts";
@@ -27,7 +27,7 @@ async function affectedTests(universe: Universe, { query, basis }: Inspection): 
 }
 
 /** Gates that could not run say nothing of the tree, and do not outrank what is known of it. */
-const isVerdict = ({ state, gates }: GateRun): boolean => state === "verified" || gates.some(isFailure);
+const isVerdict = (run: GateRun): boolean => run.state === "verified" || hasFailedGate(run);
 
 export async function verifyInspected(
   verifier: Verifier,

@@ -1,10 +1,10 @@
 // Finds the participants that a module declares, by reading it. None of its code is run.
-import { extname } from "node:path";
 import type { Node, ObjectExpression, Program } from "oxc-parser";
 import { sha256 } from "../../model/hash.ts";
 import { attemptParse } from "../../syntax/languages/typescript/oxc.ts";
 import type { Span } from "../../syntax/outline.ts";
 import { lineFinder } from "../../syntax/parsing/lines.ts";
+import { sourceReaderOf } from "../../syntax/readers.ts";
 import { FOLDERS, type Role } from "../project/modules.ts";
 import { importedPaths } from "./imports.ts";
 import { kindNamed } from "./kinds.ts";
@@ -108,7 +108,7 @@ function declarationsIn(program: Program, path: string): Declaration[] {
 }
 
 export function parseModule(path: string, text: string): Module {
-  const { result, problems } = attemptParse(text, /\.d\.m?ts$/.exec(path)?.[0] ?? extname(path));
+  const { result, problems } = attemptParse(text, sourceReaderOf(path)?.extension ?? "");
   const [first] = problems;
   return {
     path,

@@ -1,5 +1,5 @@
 // A project's modules as they are on disk now. Each is parsed again only when its text has changed.
-import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { textOf } from "../../model/text.ts";
 import { hostedModules, modulesIn, ONCE_FOLDER } from "../project/modules.ts";
@@ -17,10 +17,14 @@ export interface Source extends Module {
 const OWNER_WRITES = 0o200;
 const NOT_UTF_8 = { line: 1, message: "It is not saved as UTF-8." };
 
-function obstacleToWriting(root: string, bytes: Buffer, { path, problem }: Module): string | undefined {
+function obstacleToWriting(
+  root: string,
+  bytes: Buffer,
+  stat: Stats | undefined,
+  { path, problem }: Module,
+): string | undefined {
   if (textOf(bytes) === undefined) return `${path} is not saved as UTF-8.`;
   if (problem) return `${path} has a syntax error on line ${problem.line}: ${problem.message}`;
-  const stat = lstatSync(join(root, path), { throwIfNoEntry: false });
   if (stat?.isSymbolicLink()) return `${path} is a link to another file.`;
   if (!isOwn(root, path)) return `${path} is in a linked folder outside the project.`;
   return stat && !(stat.mode & OWNER_WRITES) ? `${path} is a read-only file.` : undefined;
@@ -51,12 +55,13 @@ export function sourceReader(root: string): () => Source[] {
       if (!bytes) continue;
       const module = reread(path, bytes.toString(), known.get(path));
       const problem = module.problem && (textOf(bytes) === undefined ? NOT_UTF_8 : module.problem);
+      const stat = lstatSync(file, { throwIfNoEntry: false });
       sources.push({
         ...module,
         problem,
         isHosted: hosted.has(path),
-        readOnly: obstacleToWriting(root, bytes, module),
-        mode: statSync(file, { throwIfNoEntry: false })?.mode,
+        readOnly: obstacleToWriting(root, bytes, stat, module),
+        mode: stat?.mode,
       });
       for (const other of module.imports) if (!paths.has(other) && isOwn(root, other)) paths.add(other);
     }

@@ -123,9 +123,8 @@ export class Studio {
     const last = from.pop();
     if (!last) throw new CosmError("not_found", `There is nothing to ${verb}`, "Genesis undoes only its own edits.");
     const rewrites = reversed(last.rewrites);
-    const copy = this.#draft();
     // What could be redone is forgotten at the next edit, and when Genesis ends.
-    if (verb === "undo" && last.typedIn) copy.keepAside(last.typedIn);
+    const copy = verb === "undo" && last.typedIn ? this.#copyOf(last.typedIn) : { rewrites: [], notes: [] };
     try {
       rewriteAll(this.#root, [...copy.rewrites, ...rewrites]);
     } catch (error) {
@@ -138,6 +137,12 @@ export class Studio {
 
   move(positions: Board["positions"]): void {
     writePositions(this.#root, positions);
+  }
+
+  #copyOf(path: string): Draft {
+    const draft = this.#draft();
+    draft.keepAside(path);
+    return draft;
   }
 
   #draft(): Draft {
